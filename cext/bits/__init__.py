@@ -1,0 +1,1 @@
+"""Inline building blocks for rules and search: words, wide bitboards, random numbers and atomics."""

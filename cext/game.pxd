@@ -1,0 +1,117 @@
+# The one interface between rules and search.
+#
+# A Game holds a game's options and tables and never changes, so threads share it. A position is a flat state of
+# `state_size` bytes that memcpy copies. Equal positions have equal bytes: zero the padding, keep nothing of the path.
+#
+# The unit is the step: one action of a player or one outcome of chance. Nothing assumes that players alternate.
+# Values are expected scores (win 1, draw 1/2, loss 0), or their logits, always from the first player's side.
+
+from libc.stdint cimport uint16_t, uint64_t
+
+from trellis.cext.bits.random cimport Rng
+
+ctypedef void State
+ctypedef uint16_t Move  # Below `action_count`. Tokens exist only in Python.
+
+cdef enum:  # Who acts
+    FIRST = 0
+    SECOND = 1
+    CHANCE = 2
+    NOBODY = 3  # The game is over.
+
+cdef enum:
+    MAX_STATE_WORDS = 512  # Of 8 bytes
+    MAX_MOVES = 2048
+    MAX_TERMS = 16
+    MAX_PLAYOUT_STEPS = 10000  # A playout that is still going by then counts as a draw.
+    NEVER = 30000  # More steps than any search looks ahead
+
+
+cdef struct Playout:
+    float score
+    int steps
+
+
+cdef struct Outlook:  # What is certain about the end of a game without searching. Distances are in steps.
+    int soonest[2]  # Against the best defence this player cannot win in fewer; NEVER if not at all.
+    int winner  # A player who can force a win in exactly `soonest[winner]`, else NOBODY.
+    int latest  # The game is over after this many at most, or NEVER.
+
+
+cdef class Game:
+    cdef readonly int state_size
+    cdef readonly int action_count  # Moves and outcomes are numbered from 0 up to this.
+    cdef readonly int max_moves  # The most that one position can have
+    cdef readonly int term_count
+    cdef readonly int feature_words
+    cdef readonly int stage_count
+    cdef readonly int symmetry_count  # Besides the identity
+    # Rules that can fail (those written in Python) store their exception here, and answer NOBODY from then on.
+    # A search stops when it sees one, and `check` raises it.
+    cdef object failure
+
+    # ---- The rules. Every game has these. Only `turn`, `owner`, `result` and `hash` are asked of a finished game.
+
+    cdef int turn(self, const State* state) noexcept nogil
+    # The player whose turn it is or, at a chance step or the end, was.
+    cdef int owner(self, const State* state) noexcept nogil
+    # The first player's score in a finished game.
+    cdef float result(self, const State* state) noexcept nogil
+    # Write the legal moves, or the outcomes of chance, and return how many: at least one.
+    cdef int moves(self, const State* state, Move* moves) noexcept nogil
+    # Make a legal move, and return who acts next.
+    cdef int play(self, State* state, Move move) noexcept nogil
+    cdef uint64_t hash(self, const State* state) noexcept nogil
+    # The probability of each of the outcomes that `moves` listed. Default: all equal.
+    cdef void odds(self, const State* state, const Move* outcomes, int count, double* odds) noexcept nogil
+
+    # ---- Speed and strength. Each has a default.
+
+    # Play uniformly random moves to the end. Override it, so that the compiler inlines the rules.
+    cdef Playout playout(self, const State* state, Rng* rng) noexcept nogil
+    # A noisy estimate of the expected score, from sensible random play, which may stop early. Default: `playout`.
+    cdef Playout guided_playout(self, const State* state, Rng* rng) noexcept nogil
+    # Write `term_count` logits whose sum is the static evaluation. Asked at chance steps too. Default: none.
+    cdef void terms(self, const State* state, float* terms) noexcept nogil
+    # A player's moves without those that are provably no better, and no quicker, than one that is kept.
+    # Proofs rely on this; a mere guess belongs in `priors`. Returns at least one. Default: `moves`.
+    cdef int candidates(self, const State* state, Move* moves) noexcept nogil
+    # How promising each move is for its player, as logits. Selective search tries a move late, or not at all,
+    # if it is several units below the best. Default: all 0.
+    cdef void priors(self, const State* state, const Move* moves, int count, float* priors) noexcept nogil
+    # The few moves that change the evaluation so much that a search must not stop before them. Default: none.
+    cdef int forcing(self, const State* state, Move* moves) noexcept nogil
+    # Fill in every field. Proofs rely on this. Default: nothing is known.
+    cdef void outlook(self, const State* state, Outlook* outlook) noexcept nogil
+
+    # ---- Learning
+
+    # Write `feature_words` words of yes-or-no features. They should say all that matters about the position, and a
+    # step should change few of them, since a net's cost is the number of bits that changed. Default: none.
+    cdef void features(self, const State* state, uint64_t* words) noexcept nogil
+    # A number below `stage_count` that selects a net's output layer: who acts, with how many actions. Default: `owner`.
+    cdef int stage(self, const State* state) noexcept nogil
+    # Write the image of a state under a symmetry below `symmetry_count`, and return whether the players changed sides.
+    cdef bint reflect(self, const State* state, int symmetry, State* image) noexcept nogil
+    # The move in the image that matches a move in `state`.
+    cdef Move reflect_move(self, const State* state, int symmetry, Move move) noexcept nogil
+
+    # ---- For Python
+
+    # The state inside a bytes object, after checking its size.
+    cdef const State* view(self, bytes state) except NULL
+    cdef bytes freeze(self, const State* state)
+    cpdef check(self)
+
+
+cdef inline void know_nothing(Outlook* outlook) noexcept nogil:
+    outlook.soonest[FIRST] = outlook.soonest[SECOND] = 1
+    outlook.winner = NOBODY
+    outlook.latest = NEVER
+
+
+cdef inline Playout finished(float score, int steps) noexcept nogil:
+    cdef Playout playout
+    playout.score = score
+    playout.steps = steps
+    return playout

@@ -1,0 +1,228 @@
+"""The defaults of the game interface (see game.pxd), and its methods as Python sees them."""
+
+from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
+from libc.stdint cimport uint64_t
+from libc.string cimport memcpy, memset
+
+from trellis.cext.bits.random cimport Rng, below, seeded, weighted
+
+
+cdef class Game:
+    """Compiled rules. Python holds a state as bytes."""
+
+    def __cinit__(self, *arguments, **keywords):
+        self.max_moves = MAX_MOVES
+        self.stage_count = 2
+
+    cdef int turn(self, const State* state) noexcept nogil:
+        return NOBODY
+
+    cdef int owner(self, const State* state) noexcept nogil:
+        return FIRST
+
+    cdef float result(self, const State* state) noexcept nogil:
+        return 0.5
+
+    cdef int moves(self, const State* state, Move* moves) noexcept nogil:
+        return 0
+
+    cdef int play(self, State* state, Move move) noexcept nogil:
+        return NOBODY
+
+    cdef uint64_t hash(self, const State* state) noexcept nogil:
+        return 0
+
+    cdef void odds(self, const State* state, const Move* outcomes, int count, double* odds) noexcept nogil:
+        cdef int i
+        for i in range(count):
+            odds[i] = 1.0 / count
+
+    cdef Playout playout(self, const State* state, Rng* rng) noexcept nogil:
+        cdef uint64_t current[MAX_STATE_WORDS]
+        cdef Move moves[MAX_MOVES]
+        cdef double odds[MAX_MOVES]
+        cdef int steps, count, turn = self.turn(state)
+        memcpy(current, state, self.state_size)
+        for steps in range(MAX_PLAYOUT_STEPS):
+            if turn == NOBODY:
+                return finished(self.result(current), steps)
+            count = self.moves(current, moves)
+            if turn == CHANCE:
+                self.odds(current, moves, count, odds)
+                turn = self.play(current, moves[weighted(rng, odds, count)])
+            else:
+                turn = self.play(current, moves[below(rng, count)])
+        return finished(0.5, MAX_PLAYOUT_STEPS)
+
+    cdef Playout guided_playout(self, const State* state, Rng* rng) noexcept nogil:
+        return self.playout(state, rng)
+
+    cdef void terms(self, const State* state, float* terms) noexcept nogil:
+        pass
+
+    cdef int candidates(self, const State* state, Move* moves) noexcept nogil:
+        return self.moves(state, moves)
+
+    cdef void priors(self, const State* state, const Move* moves, int count, float* priors) noexcept nogil:
+        memset(priors, 0, count * sizeof(float))
+
+    cdef int forcing(self, const State* state, Move* moves) noexcept nogil:
+        return 0
+
+    cdef void outlook(self, const State* state, Outlook* outlook) noexcept nogil:
+        know_nothing(outlook)
+
+    cdef void features(self, const State* state, uint64_t* words) noexcept nogil:
+        pass
+
+    cdef int stage(self, const State* state) noexcept nogil:
+        return self.owner(state)
+
+    cdef bint reflect(self, const State* state, int symmetry, State* image) noexcept nogil:
+        memcpy(image, state, self.state_size)
+        return False
+
+    cdef Move reflect_move(self, const State* state, int symmetry, Move move) noexcept nogil:
+        return move
+
+    cdef const State* view(self, bytes state) except NULL:
+        if state is None or len(state) != self.state_size:
+            raise ValueError(f"a state of this game has {self.state_size} bytes")
+        return PyBytes_AS_STRING(state)
+
+    cdef bytes freeze(self, const State* state):
+        self.check()
+        return PyBytes_FromStringAndSize(<const char*>state, self.state_size)
+
+    cpdef check(self):
+        """Raise the exception that the rules stored, if any, and forget it."""
+        failure, self.failure = self.failure, None
+        if failure is not None:
+            raise failure
+
+    def turn_of(self, bytes state):
+        return checked(self, self.turn(self.view(state)))
+
+    def owner_of(self, bytes state):
+        return checked(self, self.owner(self.view(state)))
+
+    def result_of(self, bytes state):
+        """The first player's score, or None while the game goes on."""
+        return checked(self, self.result(self.view(state))) if self.turn_of(state) == NOBODY else None
+
+    def hash_of(self, bytes state):
+        return checked(self, self.hash(self.view(state)))
+
+    def moves_of(self, bytes state):
+        cdef Move moves[MAX_MOVES]
+        cdef int count = list_moves(self, self.view(state), moves)
+        return checked(self, [moves[i] for i in range(count)])
+
+    def odds_of(self, bytes state):
+        """The probability of each of `moves_of`; empty unless chance acts."""
+        cdef Move moves[MAX_MOVES]
+        cdef double odds[MAX_MOVES]
+        if self.turn_of(state) != CHANCE:
+            return []
+        cdef int count = self.moves(self.view(state), moves)
+        self.odds(self.view(state), moves, count, odds)
+        return checked(self, [odds[i] for i in range(count)])
+
+    def after(self, bytes state, int move):
+        """The state after a move, which must be legal."""
+        cdef uint64_t child[MAX_STATE_WORDS]
+        require_legal(self, self.view(state), move)
+        memcpy(child, self.view(state), self.state_size)
+        self.play(child, move)
+        return self.freeze(child)
+
+    def terms_of(self, bytes state):
+        """The evaluation's terms; all 0 in a finished game."""
+        cdef float terms[MAX_TERMS]
+        memset(terms, 0, sizeof(terms))
+        if self.turn_of(state) != NOBODY:
+            self.terms(self.view(state), terms)
+        return checked(self, [terms[i] for i in range(self.term_count)])
+
+    def candidates_of(self, bytes state):
+        """Each candidate move with its prior; empty unless a player acts."""
+        cdef Move moves[MAX_MOVES]
+        cdef float priors[MAX_MOVES]
+        if self.turn_of(state) > SECOND:
+            return {}
+        cdef int count = self.candidates(self.view(state), moves)
+        self.priors(self.view(state), moves, count, priors)
+        return checked(self, {moves[i]: priors[i] for i in range(count)})
+
+    def forcing_of(self, bytes state):
+        cdef Move moves[MAX_MOVES]
+        cdef int count = self.forcing(self.view(state), moves) if self.turn_of(state) <= SECOND else 0
+        return checked(self, [moves[i] for i in range(count)])
+
+    def outlook_of(self, bytes state):
+        cdef Outlook outlook
+        know_nothing(&outlook)
+        if self.turn_of(state) != NOBODY:
+            self.outlook(self.view(state), &outlook)
+        return checked(self, outlook)
+
+    def features_of(self, bytes state):
+        """The feature words, in the machine's byte order; all 0 in a finished game."""
+        words = bytearray(8 * self.feature_words)
+        if self.turn_of(state) != NOBODY:
+            self.features(self.view(state), <uint64_t*><char*>words)
+        return checked(self, bytes(words))
+
+    def stage_of(self, bytes state):
+        return checked(self, self.stage(self.view(state))) if self.turn_of(state) != NOBODY else 0
+
+    def reflected(self, bytes state, int symmetry):
+        """The image of a state, and whether the players changed sides."""
+        cdef uint64_t image[MAX_STATE_WORDS]
+        require_symmetry(self, symmetry)
+        swapped = self.reflect(self.view(state), symmetry, image)
+        return self.freeze(image), swapped
+
+    def reflected_move(self, bytes state, int symmetry, int move):
+        require_symmetry(self, symmetry)
+        require_legal(self, self.view(state), move)
+        return self.reflect_move(self.view(state), symmetry, move)
+
+    def playouts(self, bytes state, int count, uint64_t seed=0, bint guided=False):
+        """The first player's mean score, and the mean number of steps, over `count` playouts."""
+        cdef const State* start = self.view(state)
+        cdef Rng rng = seeded(seed)
+        cdef Playout playout
+        cdef double score = 0, steps = 0
+        if count < 1 or self.turn_of(state) == NOBODY:
+            raise ValueError("playouts need an unfinished game and a positive count")
+        with nogil:
+            for _ in range(count):
+                playout = self.guided_playout(start, &rng) if guided else self.playout(start, &rng)
+                score += playout.score
+                steps += playout.steps
+        return checked(self, (score / count, steps / count))
+
+
+cdef object checked(Game game, object answer):
+    game.check()
+    return answer
+
+
+cdef int list_moves(Game game, const State* state, Move* moves) noexcept:
+    return 0 if game.turn(state) == NOBODY else game.moves(state, moves)
+
+
+cdef require_legal(Game game, const State* state, int move):
+    cdef Move moves[MAX_MOVES]
+    cdef int i
+    for i in range(list_moves(game, state, moves)):
+        if moves[i] == move:
+            return
+    game.check()
+    raise ValueError(f"move {move} is not legal here")
+
+
+cdef require_symmetry(Game game, int symmetry):
+    if not 0 <= symmetry < game.symmetry_count:
+        raise ValueError(f"this game has {game.symmetry_count} symmetries")

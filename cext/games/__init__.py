@@ -1,0 +1,5 @@
+"""The rules of each game, on bitboards."""
+
+from trellis.cext.variant import prefer_tuned
+
+prefer_tuned(__path__)

@@ -1,0 +1,9 @@
+from typing import final
+
+from trellis.cext.game import Game
+
+@final
+class Connect4(Game):
+    def pack(self, first: int, second: int) -> bytes: ...
+    def unpack(self, state: bytes) -> tuple[int, int]: ...
+    def has_four(self, stones: int) -> bool: ...

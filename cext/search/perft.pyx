@@ -1,0 +1,48 @@
+"""Counts the sequences of steps of a given length: the usual test of a move generator."""
+
+cimport cython
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdint cimport uint64_t
+from libc.string cimport memcpy
+
+from trellis.cext.game cimport MAX_MOVES, MAX_STATE_WORDS, NOBODY, Game, Move, State
+
+MAX_DEPTH = 64  # Keeps the recursion within a thread's stack.
+
+
+@cython.final
+cdef class Counter:
+    cdef Game game
+    cdef unsigned int visits
+
+    cdef long long count(self, const State* state, int depth) except -1 nogil:
+        cdef uint64_t child[MAX_STATE_WORDS]
+        cdef Move moves[MAX_MOVES]
+        cdef long long total = 0
+        cdef int i, count = self.game.moves(state, moves)
+        if depth == 1:
+            return count
+        self.visits += 1
+        if self.visits & 0xFFFF == 0:
+            with gil:
+                PyErr_CheckSignals()
+        for i in range(count):
+            memcpy(child, state, self.game.state_size)
+            if self.game.play(child, moves[i]) != NOBODY:
+                total += self.count(child, depth - 1)
+        return total
+
+
+def perft(Game game not None, bytes state, int depth):
+    cdef const State* root = game.view(state)
+    cdef Counter counter = Counter()
+    cdef long long total
+    if not 0 <= depth <= MAX_DEPTH:
+        raise ValueError(f"the depth must be 0 to {MAX_DEPTH}")
+    if depth == 0 or game.turn_of(state) == NOBODY:
+        return int(depth == 0)
+    counter.game = game
+    with nogil:
+        total = counter.count(root, depth)
+    game.check()
+    return total

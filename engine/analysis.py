@@ -1,0 +1,42 @@
+"""What a search found."""
+
+from typing import Any, NamedTuple
+
+
+class RankedMove(NamedTuple):
+    """One move, or one outcome of chance. Its `value` is for the same player as the analysis's."""
+
+    move: str
+    value: float
+    exact: bool
+    visits: int  # Simulations for MCTS, nodes for alpha-beta
+    line: tuple[str, ...]  # Begins with `move`.
+    ends_in: int | None = None  # Steps to the end of a proven win or loss, this one included
+    probability: float | None = None  # Of an outcome of chance
+
+    def to_dict(self) -> dict[str, Any]:
+        data = {key: value for key, value in self._asdict().items() if value is not None}
+        return data | {"line": list(self.line)}
+
+
+class Analysis(NamedTuple):
+    """The value of a position for `player`, as an expected score, and its moves from the best down."""
+
+    game: str
+    to_move: str | None
+    result: str | None
+    engine: str
+    player: str  # Whose turn it is or was; `for` in JSON
+    value: float
+    exact: bool
+    ends_in: int | None
+    best: str | None
+    turn: tuple[str, ...]  # The best line up to the end of this player's turn or the next chance step
+    moves: tuple[RankedMove, ...]
+    nodes: int
+    depth: int
+    seconds: float
+
+    def to_dict(self) -> dict[str, Any]:
+        data = {"for" if key == "player" else key: value for key, value in self._asdict().items()}
+        return data | {"turn": list(self.turn), "moves": [move.to_dict() for move in self.moves]}

@@ -1,0 +1,37 @@
+"""The error for bad input, and the wording that its messages share."""
+
+from collections.abc import Iterable
+
+_LONGEST_QUOTE = 60
+
+
+class PositionError(ValueError):
+    """Bad input. The message names the place and the cause."""
+
+
+def printable(text: str) -> str:
+    """Text from a user, with the characters that would steer a terminal written as escapes."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def quote(value: object) -> str:
+    """A user's value as a message shows it: in quotes, short and harmless."""
+    text = str(value)
+    return f"'{printable(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + '...')}'"
+
+
+def nearest(word: str, known: Iterable[str], count: int, likeness: float = 0.0) -> list[str]:
+    """The known words most like `word`, the closest first."""
+    from difflib import get_close_matches
+
+    return get_close_matches(word[:_LONGEST_QUOTE], list(known), count, likeness)
+
+
+def unknown(kind: str, word: str, known: Iterable[str]) -> str:
+    """The cause for a word that is not one of those known, with a guess at what was meant."""
+    names = list(known)
+    if not names:
+        return f"unknown {kind} {quote(word)}; there are none here"
+    guess = nearest(word, names, 1, likeness=0.5)
+    hint = f"did you mean {quote(guess[0])}? " if guess else ""
+    return f"unknown {kind} {quote(word)}; {hint}(known: {printable(', '.join(names))})"

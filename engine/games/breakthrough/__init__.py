@@ -1,0 +1,1 @@
+"""Breakthrough, a reference game."""

@@ -1,0 +1,88 @@
+"""Breakthrough's tokens, setup and diagram."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+from trellis.cext.games import breakthrough
+from trellis.fields import Field
+from trellis.games.grid import read_grid
+from trellis.games.rules import Rules
+
+SQUARES = [file + rank for rank in "12345678" for file in "abcdefgh"]
+_TOKEN = re.compile(r"([a-h][1-8])([-x]?)([a-h][1-8])")
+_RANK_1, _RANK_8 = 0xFF, 0xFF << 56
+
+
+class Breakthrough(Rules):
+    name = "breakthrough"
+    summary = "Dan Troyka's race of pawns on 8x8 (a reference game)"
+    players = ("white", "black")
+    terms: ClassVar[Mapping[str, str]] = {
+        "material": "pieces on the board",
+        "progress": "pieces far up the board that cannot be taken for nothing",
+        "home guard": "pieces still on the b, c, f and g squares of the home rank",
+    }
+    core: breakthrough.Breakthrough
+
+    def __init__(self, options: Mapping[str, Any]) -> None:
+        super().__init__(options)
+        self.core = breakthrough.Breakthrough()
+
+    def start(self) -> bytes:
+        return self.core.pack(0xFFFF, 0xFFFF << 48, False)
+
+    def read_setup(self, setup: Field) -> bytes:
+        fields = setup.entries(["grid", "to_move"])
+        letters = "".join(reversed(read_grid(fields["grid"], 8, 8, ".wb")))
+        white, black = (sum(1 << square for square in range(64) if letters[square] == side) for side in "wb")
+        white_won, black_won = bool(white & _RANK_8 or not black), bool(black & _RANK_1 or not white)
+        to_move = fields["to_move"].choice(self.players, default="black" if white_won else "white")
+        if white_won and black_won:
+            fields["grid"].fail("both sides have won")
+        if white_won if to_move == "white" else black_won:
+            fields["to_move"].fail(f"{to_move} has already won, so the other side cannot have moved last")
+        return self.core.pack(white, black, to_move == "black")
+
+    def write_setup(self, state: bytes) -> dict[str, Any]:
+        return {"to_move": self.players[self.core.unpack(state)[2]], "grid": self.grid(state)}
+
+    def grid(self, state: bytes) -> list[str]:
+        """The ranks from 8 down to 1, as `.`, `w` and `b`."""
+        white, black, _ = self.core.unpack(state)
+        letters = "".join("w" if white >> square & 1 else "b" if black >> square & 1 else "." for square in range(64))
+        return [letters[start : start + 8] for start in range(56, -8, -8)]
+
+    def token(self, state: bytes, move: int) -> str:
+        white, black, black_to_move = self.core.unpack(state)
+        way, target = divmod(move, 64)
+        origin, target = (target - 7 - way) ^ 56 * black_to_move, target ^ 56 * black_to_move
+        return SQUARES[origin] + ("x" if (white | black) >> target & 1 else "-") + SQUARES[target]
+
+    def why_illegal(self, state: bytes, token: str) -> str:
+        parts = _TOKEN.fullmatch(token)
+        if not parts:
+            return "a move is written a2-a3, and a capture a2xb3"
+        origin, target = SQUARES.index(parts[1]), SQUARES.index(parts[3])
+        white, black, black_to_move = self.core.unpack(state)
+        mine, theirs = (black, white) if black_to_move else (white, black)
+        if not mine >> origin & 1:
+            return f"{self.players[black_to_move]} has no piece on {parts[1]}"
+        if target // 8 - origin // 8 != (-1 if black_to_move else 1) or abs(target % 8 - origin % 8) > 1:
+            return "a piece moves one square forward, straight or diagonally"
+        if mine >> target & 1:
+            return f"{parts[3]} holds a piece of the same colour"
+        if not theirs >> target & 1:
+            return "a move to an empty square is written with -"
+        return "a piece captures only diagonally" if target % 8 == origin % 8 else "a capture is written with x"
+
+    def diagram(self, state: bytes) -> str:
+        ranks = [f"{8 - index}  {' '.join(row.replace('w', 'W'))}" for index, row in enumerate(self.grid(state))]
+        return "\n".join([*ranks, "   a b c d e f g h"])
+
+    def kind_of(self, state: bytes, move: int) -> str:
+        return "capture" if "x" in self.token(state, move) else "step"
+
+    def ending(self, state: bytes) -> str:
+        white, black, _ = self.core.unpack(state)
+        return "far rank reached" if white & _RANK_8 or black & _RANK_1 else "last piece taken"

@@ -1,0 +1,127 @@
+"""What a game gives Python beside its compiled core: names, options, setups, tokens and pictures."""
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Mapping
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+from trellis.cext.game import Game
+from trellis.fields import Field
+
+if TYPE_CHECKING:
+    from trellis.draw.scene import Scene
+
+# Who acts, as `Game.turn_of` numbers them.
+FIRST, SECOND, CHANCE, NOBODY = range(4)
+
+
+class Option(NamedTuple):
+    default: Any
+    meaning: str
+
+
+class Rules(ABC):
+    """One game with one choice of options. A state is the bytes of the compiled core's state."""
+
+    name: ClassVar[str]
+    summary: ClassVar[str]  # One line, for `trellis games`
+    players: ClassVar[tuple[str, str]]
+    known_options: ClassVar[Mapping[str, Option]] = {}
+    terms: ClassVar[Mapping[str, str]] = {}  # Each term of the evaluation, in the core's order, with its meaning
+    # Settings that beat the defaults in this game: `auto` holds an engine's spec, `mcts` and `alphabeta` settings.
+    tuning: ClassVar[Mapping[str, str]] = {}
+
+    core: Game
+
+    def __init__(self, options: Mapping[str, Any]) -> None:
+        """Subclasses make their `core` here, from what `read_options` returned."""
+        self.options = options
+
+    @classmethod
+    def read_options(cls, options: Field, setup: Field) -> dict[str, Any]:
+        """Every option as JSON data, checked. The setup is there for games in which it implies options."""
+        options.entries((), kind="option")
+        return {}
+
+    @abstractmethod
+    def start(self) -> bytes:
+        """The state before the first step."""
+
+    def read_setup(self, setup: Field) -> bytes:
+        setup.fail(f"{self.name} has no setup; give the moves from the start")
+
+    def write_setup(self, state: bytes) -> dict[str, Any] | None:
+        """The setup that `read_setup` turns into this state, or None if no setup describes it."""
+        return None
+
+    @abstractmethod
+    def token(self, state: bytes, move: int) -> str:
+        """How a legal move is written: in lower case, without spaces, commas or semicolons."""
+
+    def legal(self, state: bytes) -> dict[str, int]:
+        """The move of each legal token, in the core's order."""
+        return {self.token(state, move): move for move in self.core.moves_of(state)}
+
+    def split(self, word: str) -> list[str]:
+        """The tokens in one word of a record, for games whose tokens may be run together."""
+        return [word]
+
+    def interpret(self, state: bytes, phrase: str) -> str | None:
+        """The token, legal or not, that plain words or another spelling stand for here."""
+        return None
+
+    def ignores(self, state: bytes, token: str) -> bool:
+        """Whether a record may hold this token here although it is no step and changes nothing."""
+        return False
+
+    def why_illegal(self, state: bytes, token: str) -> str:
+        """The rule that a token breaks in an unfinished game. The token may be any text."""
+        return "it is not among the legal steps"
+
+    def identity(self, state: bytes) -> Hashable:
+        """A value that equal positions, and only they, share."""
+        return state
+
+    def scores(self, state: bytes) -> dict[str, int] | None:
+        return None
+
+    @abstractmethod
+    def diagram(self, state: bytes) -> str:
+        """The board as plain text for a terminal, with coordinates, but without who is to move."""
+
+    def scene(self, state: bytes) -> "Scene | None":
+        """What pictures and the web board draw."""
+        return None
+
+    def kind_of(self, state: bytes, move: int) -> str:
+        """The kind of a player's move, in a word or two, for reports."""
+        return "move"
+
+    def ending(self, state: bytes) -> str:
+        """How a finished game ended, in a few words that name no winner, for reports."""
+        return "draw" if self.core.result_of(state) == 0.5 else "win"
+
+    # Subclasses leave the rest as it is.
+
+    @classmethod
+    def with_options(cls, options: Mapping[str, Any]) -> "Rules":
+        """The shared instance for options that `read_options` returned."""
+        return _instance(cls, json.dumps(options))
+
+    def changed_options(self) -> dict[str, Any]:
+        return {name: value for name, value in self.options.items() if value != self.known_options[name].default}
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (type(other) is type(self) and other.options == self.options)
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _instance, (type(self), json.dumps(self.options))
+
+
+@lru_cache(maxsize=64)
+def _instance(kind: type[Rules], options: str) -> Rules:
+    return kind(json.loads(options))

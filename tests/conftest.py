@@ -1,0 +1,13 @@
+import pytest
+from hypothesis import settings
+
+settings.register_profile("trellis", derandomize=True, deadline=None, database=None, max_examples=50)
+settings.load_profile("trellis")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    """Keep solved tables out of the user's own cache folder."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TRELLIS_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
