@@ -1,0 +1,1 @@
+"""Runs the compiled searches and turns what they find into an Analysis."""
