@@ -1,0 +1,202 @@
+"""A small net as an evaluator, in the manner of NNUE. layout.pxd gives its formula.
+
+The first layer's sum is kept from one call to the next, and only the features that differ from those seen last are
+added or taken away. Integers wrap exactly, so an answer depends neither on what was asked before nor on the build.
+"""
+
+cimport cython
+from libc.stdint cimport int16_t, uint64_t, uintptr_t
+from libc.string cimport memcpy
+
+from trellis.cext.bits.word cimport lowest, mix
+from trellis.cext.game cimport MAX_MOVES, MAX_STATE_WORDS, MAX_TERMS, NOBODY, Game, Move, State
+from trellis.cext.learn.layout cimport BLOCK, MAX_FEATURE_WORDS, MAX_FEATURES, MAX_WIDTH, Layout, lay_out, policy_row
+from trellis.cext.search.evaluator cimport Evaluator
+
+cdef enum:
+    ONE = 1024  # Parameters and hidden units are fixed-point numbers.
+    CACHE_LINE = 64
+    SIGNATURE_STEPS = 400
+
+UNIT = ONE
+WIDTHS = tuple(range(BLOCK, MAX_WIDTH + 1, BLOCK))
+FEATURE_WORD_LIMIT = MAX_FEATURE_WORDS
+
+
+cdef inline float dot(const int16_t* weights, const int16_t* hidden) noexcept nogil:
+    cdef int i, total = 0
+    for i in range(BLOCK):
+        total += weights[i] * hidden[i]
+    return total * <float>(1.0 / ONE / ONE)
+
+
+cdef inline float real(int16_t parameter) noexcept nogil:
+    return parameter * <float>(1.0 / ONE)
+
+
+@cython.final
+cdef class Network(Evaluator):
+    cdef Layout at
+    cdef bytearray storage  # Shared with forks
+    cdef const int16_t* parameters
+    cdef readonly dict temperatures
+    cdef uint64_t seen[MAX_FEATURE_WORDS]
+    cdef int16_t sums[MAX_WIDTH]  # Of the inputs of the features in `seen`
+    cdef int16_t hidden[MAX_WIDTH]
+
+    def __init__(self, Game game, bytes parameters not None, int width, int rows, dict temperatures not None):
+        """The parameters are 16-bit integers in the machine's byte order."""
+        self.at = lay_out(game, width, rows)
+        if len(parameters) != 2 * self.at.size:
+            raise ValueError(f"a net of this shape has {self.at.size} parameters")
+        self.storage = bytearray(len(parameters) + CACHE_LINE)
+        cdef char* start = self.storage
+        start += -<uintptr_t>start % CACHE_LINE
+        memcpy(start, <const char*>parameters, len(parameters))
+        self.parameters = <const int16_t*>start
+        self.temperatures = temperatures
+
+    cpdef Evaluator fork(self):
+        cdef Network twin = Network.__new__(Network, self.game)
+        twin.at = self.at
+        twin.storage = self.storage
+        twin.parameters = self.parameters
+        twin.temperatures = self.temperatures
+        return twin
+
+    cdef int find_changes(self, const State* state, int* changes) noexcept nogil:
+        """List the features that differ from those seen last: twice the index, plus 1 if the feature is now on."""
+        cdef uint64_t words[MAX_FEATURE_WORDS]
+        cdef uint64_t flipped[MAX_FEATURE_WORDS]
+        cdef int places[MAX_FEATURE_WORDS]
+        cdef int place, index, pending = 0, count = 0
+        self.game.features(state, words)
+        # Which words differ cannot be predicted, so neither loop branches on it.
+        for place in range(self.game.feature_words):
+            places[pending] = place
+            flipped[pending] = words[place] ^ self.seen[place]
+            pending += words[place] != self.seen[place]
+            self.seen[place] = words[place]
+        cdef int done = 0
+        while done < pending:
+            place, index = places[done], lowest(flipped[done])
+            changes[count] = 2 * (64 * place + index) + (words[place] >> index & 1)
+            count += 1
+            flipped[done] &= flipped[done] - 1
+            done += flipped[done] == 0
+        return count
+
+    cdef int activate(self, const State* state) noexcept nogil:
+        """Bring `hidden` up to date, and return the stage."""
+        cdef int changes[MAX_FEATURES]
+        cdef int16_t sums[BLOCK]
+        cdef const int16_t* row
+        cdef int16_t sign, level
+        cdef int block, start, change, i, width = self.at.width
+        cdef int count = self.find_changes(state, changes), stage = self.game.stage(state)
+        for block in range(width // BLOCK):
+            start = block * BLOCK
+            for i in range(BLOCK):
+                sums[i] = self.sums[start + i]
+            for change in range(count):
+                row = self.parameters + (changes[change] >> 1) * width + start
+                sign = 2 * (changes[change] & 1) - 1
+                for i in range(BLOCK):
+                    sums[i] += sign * row[i]
+            row = self.parameters + self.at.biases + stage * width + start
+            for i in range(BLOCK):
+                self.sums[start + i] = sums[i]
+            for i in range(BLOCK):
+                level = sums[i] + row[i]
+                level = 8 * min(max(level, <int16_t>0), <int16_t>ONE)  # The high half of its square is to scale.
+                sums[i] = level * level >> 16
+            for i in range(BLOCK):
+                self.hidden[start + i] = sums[i]
+        return stage
+
+    cdef float logit(self, const State* state) noexcept nogil:
+        cdef float terms[MAX_TERMS]
+        cdef int i, stage = self.activate(state), term_count = self.game.term_count
+        cdef float total = real(self.parameters[self.at.offsets + stage])
+        cdef const int16_t* outputs = self.parameters + self.at.outputs + stage * self.at.width
+        for i in range(self.at.width // BLOCK):
+            total += dot(outputs + i * BLOCK, self.hidden + i * BLOCK)
+        self.game.terms(state, terms)
+        for i in range(term_count):
+            total += real(self.parameters[self.at.scales + stage * term_count + i]) * terms[i]
+        return total
+
+    cdef void priors(self, const State* state, const Move* moves, int count, float* priors) noexcept nogil:
+        cdef int i, row, stage = self.activate(state), player = self.game.turn(state)
+        cdef float scale = real(self.parameters[self.at.prior_scales + stage])
+        self.game.priors(state, moves, count, priors)
+        for i in range(count):
+            row = policy_row(&self.at, player, moves[i])
+            priors[i] = (scale * priors[i] + real(self.parameters[self.at.policy_offsets + row])
+                         + dot(self.parameters + self.at.policy + row * BLOCK, self.hidden))
+
+    def terms_of(self, bytes state):
+        """The game's terms, each times its learned scale."""
+        cdef int first = self.at.scales + self.game.stage_of(state) * self.game.term_count
+        return [real(self.parameters[first + i]) * term for i, term in enumerate(self.game.terms_of(state))]
+
+    def priors_of(self, bytes state):
+        """Each candidate move with its prior; empty unless a player acts."""
+        cdef Move moves[MAX_MOVES]
+        cdef float priors[MAX_MOVES]
+        candidates = list(self.game.candidates_of(state))
+        for i, move in enumerate(candidates):
+            moves[i] = move
+        if candidates:
+            self.priors(self.game.view(state), moves, len(candidates), priors)
+        self.game.check()
+        return {move: priors[i] for i, move in enumerate(candidates)}
+
+
+def shapes(Game game not None, int width, int rows):
+    """The name and shape of each part of a net, in the order of its parameters."""
+    lay_out(game, width, rows)
+    stages = game.stage_count
+    return {
+        "inputs": (64 * game.feature_words, width),
+        "biases": (stages, width),
+        "outputs": (stages, width),
+        "policy": (rows, <int>BLOCK),
+        "policy_offsets": (rows,),
+        "scales": (stages, game.term_count),
+        "offsets": (stages,),
+        "prior_scales": (stages,),
+    }
+
+
+def signature(Game game not None, bytes start):
+    """What a game shows a net along some fixed games: a digest of moves, stages and features, and each term's sum.
+
+    Terms are summed, not hashed, because mathematical libraries differ in their last digits. Stored weights hold
+    a signature, so this function must never change.
+    """
+    cdef uint64_t state[MAX_STATE_WORDS]
+    cdef uint64_t words[MAX_FEATURE_WORDS]
+    cdef Move moves[MAX_MOVES]
+    cdef float terms[MAX_TERMS]
+    cdef uint64_t digest = 0
+    cdef int step, i, chosen, turn = NOBODY
+    sums = [0.0] * game.term_count
+    lay_out(game, BLOCK, 1)
+    for step in range(SIGNATURE_STEPS if game.turn_of(start) != NOBODY else 0):
+        if turn == NOBODY:
+            memcpy(state, game.view(start), game.state_size)
+        game.features(state, words)
+        for i in range(game.feature_words):
+            digest = mix(digest, words[i])
+        game.terms(state, terms)
+        for i in range(game.term_count):
+            sums[i] += <double>terms[i] * (1 + step % 7)
+        chosen = 0  # Whatever the order in which the moves are listed
+        for i in range(game.moves(state, moves)):
+            if mix(mix(0, step), moves[i]) < mix(mix(0, step), moves[chosen]):
+                chosen = i
+        digest = mix(mix(digest, game.stage(state)), moves[chosen])
+        turn = game.play(state, moves[chosen])
+        game.check()
+    return f"{digest:016x}", sums

@@ -1,0 +1,1 @@
+"""Learning a game from self-play, and the weights that come of it."""
