@@ -1,0 +1,9 @@
+cimport cython
+
+from trellis.cext.game cimport Game
+from trellis.cext.games.cups_rules cimport Variant
+
+
+@cython.final
+cdef class Cups(Game):
+    cdef Variant variant

@@ -1,0 +1,1 @@
+"""Plants v. Zombies CUPS."""

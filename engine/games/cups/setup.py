@@ -1,0 +1,80 @@
+"""Reads the options and the setup of CUPS."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from trellis.errors import quote
+from trellis.fields import Field
+from trellis.games.cups.board import CUPS, PLAYERS, Square
+from trellis.games.rules import Option
+
+OPTIONS = {
+    "rows": Option(2, "2 to 8, and no more than columns"),
+    "columns": Option(5, "5 to 12"),
+    "die": Option(6, "sides of each die, 2 to 100"),
+    "first": Option("plants", "who starts: plants or zombies"),
+    "goal": Option("clear_row", "where a zombie wins: clear_row (the end of a row without plants) or reach_end"),
+    "planting": Option("anywhere", "anywhere, or ahead (never behind a zombie)"),
+}
+START_STASH = (10, 15)
+_SIZES = {"rows": (2, 8), "columns": (5, 12)}
+_CHOICES = {"first": PLAYERS, "goal": ("clear_row", "reach_end"), "planting": ("anywhere", "ahead")}
+_KEYS = ("to_move", "grid", "stash")
+
+
+def read_options(options: Field, setup: Field) -> dict[str, Any]:
+    given = options.entries(OPTIONS, kind="option")
+    chosen: dict[str, Any] = {name: given[name].integer(*_SIZES[name], OPTIONS[name].default) for name in _SIZES}
+    source = options if setup.missing else setup.entries(_KEYS)["grid"]
+    if not setup.missing:
+        grid = _read_grid(source)
+        for name, size in ("rows", len(grid)), ("columns", len(grid[0])):
+            low, high = _SIZES[name]
+            if not low <= size <= high:
+                source.fail(f"expected {low} to {high} {name}, not {size}")
+            if not given[name].missing and size != chosen[name]:
+                source.fail(f"it has {size} {name}, but {given[name].path} is {chosen[name]}")
+            chosen[name] = size
+    if chosen["rows"] > chosen["columns"]:
+        source.fail(f"{chosen['rows']} rows are more than the {chosen['columns']} columns; zombies walk the long way")
+    chosen["die"] = given["die"].integer(2, 100, OPTIONS["die"].default)
+    return chosen | {name: given[name].choice(values, OPTIONS[name].default) for name, values in _CHOICES.items()}
+
+
+def read_setup(setup: Field, options: Mapping[str, Any]) -> tuple[int, int, int, int, int]:
+    """The arguments of the core's `pack`."""
+    fields = setup.entries(_KEYS)
+    grid = _read_grid(fields["grid"])
+    if (len(grid), len(grid[0])) != (options["rows"], options["columns"]):
+        fields["grid"].fail(f"expected {options['rows']} rows of {options['columns']} squares")
+    cups = dict.fromkeys(".pz", 0)
+    for row, letters in enumerate(grid):
+        for column, letter in enumerate(letters):
+            cups[letter] |= Square(row, column).bit
+    stashes = []
+    for (side, stash), default in zip(fields["stash"].entries(PLAYERS).items(), START_STASH, strict=True):
+        on_grid = cups[side[0]].bit_count()
+        if on_grid > CUPS:
+            fields["grid"].fail(f"it holds {on_grid} {side}, but each side has only {CUPS} cups")
+        stashes.append(stash.integer(0, CUPS, default))
+        if on_grid + stashes[-1] > CUPS:
+            stash.fail(
+                f"{stashes[-1]} {side} in the stash{' (the default)' if stash.missing else ''} and {on_grid} on the "
+                f"grid make {on_grid + stashes[-1]}, but each side has only {CUPS} cups"
+            )
+    to_move = fields["to_move"].choice(PLAYERS, options["first"], kind="player")
+    return cups["p"], cups["z"], stashes[0], stashes[1], PLAYERS.index(to_move)
+
+
+def _read_grid(grid: Field) -> list[str]:
+    """Rows of equal length, in lower case."""
+    if grid.missing or not (rows := grid.items(limit=_SIZES["rows"][1])):
+        grid.fail('missing; expected the rows, such as ["Z.P..", "....P"]')
+    words = [row.word() for row in rows]
+    for index, (row, word) in enumerate(zip(rows, words, strict=True)):
+        if len(word) != len(words[0]):
+            row.fail(f"it has {len(word)} squares, but row a has {len(words[0])}")
+        for column, letter in enumerate(word):
+            if letter not in ".pz":
+                row.fail(f"square {Square(index, column)} is {quote(letter)}; expected ., P or Z")
+    return words
