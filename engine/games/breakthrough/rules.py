@@ -2,12 +2,16 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from trellis.cext.games import breakthrough
 from trellis.fields import Field
 from trellis.games.grid import read_grid
 from trellis.games.rules import Rules
+
+if TYPE_CHECKING:
+    from trellis.draw.editor import Editor
+    from trellis.draw.scene import Scene
 
 SQUARES = [file + rank for rank in "12345678" for file in "abcdefgh"]
 _TOKEN = re.compile(r"([a-h][1-8])([-x]?)([a-h][1-8])")
@@ -79,6 +83,16 @@ class Breakthrough(Rules):
     def diagram(self, state: bytes) -> str:
         ranks = [f"{8 - index}  {' '.join(row.replace('w', 'W'))}" for index, row in enumerate(self.grid(state))]
         return "\n".join([*ranks, "   a b c d e f g h"])
+
+    def scene(self, state: bytes) -> "Scene":
+        from trellis.games.breakthrough.scene import scene
+
+        return scene(self, state)
+
+    def editor(self, state: bytes) -> "Editor":
+        from trellis.games.breakthrough.scene import BreakthroughEditor
+
+        return BreakthroughEditor(self, state)
 
     def kind_of(self, state: bytes, move: int) -> str:
         return "capture" if "x" in self.token(state, move) else "step"

@@ -1,12 +1,16 @@
 """Connect Four's tokens, setup and diagram."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from trellis.cext.games import connect4
 from trellis.fields import Field
 from trellis.games.grid import read_grid
 from trellis.games.rules import Rules
+
+if TYPE_CHECKING:
+    from trellis.draw.editor import Editor
+    from trellis.draw.scene import Scene
 
 COLUMNS, ROWS = 7, 6
 _TOKENS = "1234567"
@@ -65,6 +69,16 @@ class Connect4(Rules):
 
     def diagram(self, state: bytes) -> str:
         return "\n".join(" ".join(row) for row in [*self.grid(state), _TOKENS])
+
+    def scene(self, state: bytes) -> "Scene":
+        from trellis.games.connect4.scene import scene
+
+        return scene(self, state)
+
+    def editor(self, state: bytes) -> "Editor":
+        from trellis.games.connect4.scene import Connect4Editor
+
+        return Connect4Editor(self, state)
 
     def kind_of(self, state: bytes, move: int) -> str:
         return "drop"

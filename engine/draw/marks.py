@@ -1,0 +1,90 @@
+"""What is drawn on a scene to show steps: arrows for those to come, highlights for those just played."""
+
+import math
+from collections.abc import Iterable
+from functools import lru_cache
+
+from trellis.draw.scene import Cell, Scene, Step
+from trellis.draw.shapes import ORIGIN, Point, Shape, circle, group, place, polygon, text
+from trellis.games.rules import CHANCE, Rules
+from trellis.position import Position, origin_of, unwrap
+from trellis.record import read_step
+
+ADVICE = "#0a64c2"
+_HALO = "#ffffff"
+_HIGHLIGHT = "#ffd83d"
+
+
+@lru_cache(maxsize=64)
+def scene_of(rules: Rules, state: bytes) -> Scene | None:
+    """A game's scene, shared between callers: do not draw on it."""
+    return rules.scene(state)
+
+
+def turn_marks(position: Position, tokens: Iterable[str], color: str = ADVICE) -> Shape:
+    """An arrow or a ring for each of some steps played in a row, numbered if there are several."""
+    rules, state = unwrap(position)
+    placed: list[tuple[Scene, Step]] = []
+    for token in tokens:
+        proper, move = read_step(rules, state, token)
+        if move is None:
+            continue
+        scene = scene_of(rules, state)
+        if scene and (step := scene.steps.get(proper)) and step.cells:
+            placed.append((scene, step))
+        state = rules.core.after(state, move)
+
+    marks = [_mark(scene, step, color) for scene, step in placed]
+    if len(placed) > 1:
+        for number, (scene, step) in enumerate(placed, start=1):
+            x, y = scene.cells[step.cells[-1]].center
+            marks.append(_badge((x + 0.34, y - 0.32), str(number), color))
+    return group(*marks)
+
+
+def last_turn_highlights(position: Position) -> list[Shape]:
+    """A tint on each cell that the latest player to act has touched in that turn."""
+    rules, state = unwrap(origin_of(position))
+    turn: list[tuple[bytes, str]] = []
+    for token in position.history:
+        actor = rules.core.turn_of(state)
+        if actor != CHANCE:
+            if turn and rules.core.turn_of(turn[-1][0]) != actor:
+                turn.clear()
+            turn.append((state, token))
+        state = rules.core.after(state, rules.legal(state)[token])
+
+    touched: dict[str, Cell] = {}
+    for before, token in turn:
+        if (scene := scene_of(rules, before)) and (step := scene.steps.get(token)):
+            touched |= {name: scene.cells[name] for name in step.arrow or step.cells}
+    return [group(*(polygon(cell.corners, _HIGHLIGHT) for cell in touched.values()), opacity=0.55)] if touched else []
+
+
+def _mark(scene: Scene, step: Step, color: str) -> Shape:
+    target = scene.cells[step.cells[-1]].center
+    shapes = []
+    if step.icon:
+        shapes.append(group(place(target, step.icon), opacity=0.6))
+    if step.arrow:
+        start, end = (scene.cells[name].center for name in step.arrow)
+        shapes.append(_arrow(start, end, color, short=bool(step.sign or step.icon)))
+    else:
+        shapes += circle(target, 0.45, stroke=_HALO, width=0.14), circle(target, 0.45, stroke=color, width=0.09)
+    if step.sign:
+        shapes.append(_badge(target, step.sign, color, 1.25))
+    return group(*shapes)
+
+
+def _arrow(start: Point, end: Point, color: str, short: bool) -> Shape:
+    """A `short` arrow leaves room for something at its end."""
+    tip = math.dist(start, end) - (0.22 if short else -0.05)
+    side = [(0.22, 0.085), (tip - 0.36, 0.085), (tip - 0.36, 0.25)]
+    outline = [*side, (tip, 0), *((x, -y) for x, y in reversed(side))]
+    angle = math.degrees(math.atan2(end[1] - start[1], end[0] - start[0]))
+    return place(start, polygon(outline, color, _HALO, 0.035), angle=angle)
+
+
+def _badge(center: Point, character: str, color: str, scale: float = 1) -> Shape:
+    disc = circle(ORIGIN, 0.19, color, _HALO, 0.035)
+    return place(center, disc, text(ORIGIN, character, 0.26, _HALO, bold=True), scale=scale)

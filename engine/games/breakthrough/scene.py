@@ -1,0 +1,74 @@
+"""Breakthrough's picture and position editor."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from trellis.draw.editor import ERASER, Editor, Setting, Tool
+from trellis.draw.scene import Scene
+from trellis.draw.shapes import Shape, box, path, text, upright
+from trellis.games.breakthrough.rules import SQUARES, Breakthrough
+
+_RIM = 0.42
+_PAWN = (
+    "M-.28 .36Q-.29 .17-.1 .08Q-.07-.02-.08-.06L-.16-.07Q-.15-.13-.08-.15A.135 .135 0 1 1 .08-.15"
+    "Q.15-.13 .16-.07L.08-.06Q.07-.02 .1 .08Q.29 .17 .28 .36Z"
+)
+_PAWNS: Mapping[str, Shape] = {
+    "w": upright(path(_PAWN, "#fffdf7", "#26221c", 0.035)),
+    "b": upright(path(_PAWN, "#35312c", "#11100e", 0.035)),
+}
+
+
+def scene(rules: Breakthrough, state: bytes) -> Scene:
+    picture = _board(_squares(rules, state))
+    for token in rules.legal(state):
+        picture.step(token, token[:2], token[3:], sign="×" if token[2] == "x" else "")
+    return picture
+
+
+class BreakthroughEditor(Editor):
+    def __init__(self, rules: Breakthrough, state: bytes) -> None:
+        self._players = rules.players
+        self._squares = _squares(rules, state)
+        self._setup = rules.write_setup(state)
+
+    def tools(self) -> list[Tool]:
+        choices = [("White", _PAWNS["w"], "w"), ("Black", _PAWNS["b"], "b"), ("Erase", ERASER, ".")]
+        return [Tool("Pieces", label, icon, partial(self._set, letter)) for label, icon, letter in choices]
+
+    def settings(self) -> list[Setting]:
+        return [Setting("Turn", "To move", self._setup, "to_move", self._players)]
+
+    def clear(self) -> None:
+        self._squares = dict.fromkeys(SQUARES, ".")
+
+    def scene(self) -> Scene:
+        return _board(self._squares)
+
+    def document(self) -> dict[str, Any]:
+        grid = ["".join(self._squares[file + rank] for file in "abcdefgh") for rank in "87654321"]
+        return {"setup": self._setup | {"grid": grid}}
+
+    def _set(self, letter: str, square: str) -> None:
+        self._squares[square] = "." if self._squares[square] == letter else letter
+
+
+def _squares(rules: Breakthrough, state: bytes) -> dict[str, str]:
+    return dict(zip(SQUARES, "".join(reversed(rules.grid(state))), strict=True))
+
+
+def _board(squares: Mapping[str, str]) -> Scene:
+    side = 8 + 2 * _RIM
+    picture = Scene(side, side, turnable=True)
+    picture.backdrop(box((side / 2, side / 2), (side, side), "#5b4330", rounding=0.14))
+    for index, square in enumerate(SQUARES):
+        rank, file = divmod(index, 8)
+        picture.cell(square, (_RIM + file + 0.5, _RIM + 7.5 - rank), "#efdcb8" if (rank + file) % 2 else "#b88d62")
+        if squares[square] in _PAWNS:
+            picture.put(square, _PAWNS[squares[square]])
+    for index in range(8):
+        for edge in (_RIM / 2, side - _RIM / 2):
+            picture.draw(text((_RIM + index + 0.5, edge), "abcdefgh"[index], 0.22, "#efdcb8"))
+            picture.draw(text((edge, _RIM + 7.5 - index), str(index + 1), 0.22, "#efdcb8"))
+    return picture
