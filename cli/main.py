@@ -1,22 +1,26 @@
 """The two programs, `trellis` and `analyze`."""
 
+import os
 import sys
 from importlib import import_module
+from typing import NoReturn
 
 import click
 
 from trellis import __version__
 from trellis.cli import commands
-from trellis.errors import PositionError, unknown
+from trellis.cli.output import complain, tolerate_any_terminal
+from trellis.errors import PositionError, printable, unknown
+
+_HELP = ["--help", "-h"]
 
 
 class _Commands(click.Group):
     """Imports a command's module only when that command runs."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        from pkgutil import iter_modules
-
-        return sorted(module.name for module in iter_modules(commands.__path__))
+        files = os.listdir(commands.__path__[0])  # noqa: PTH208 - pathlib and pkgutil are slow to import
+        return sorted(file.removesuffix(".py") for file in files if file.endswith(".py") and file[0].isalpha())
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         names = self.list_commands(ctx)
@@ -45,12 +49,39 @@ def group() -> None:
     """Analyse, play and study board games."""
 
 
-def _run(command: click.Command, name: str) -> None:
+def _run(command: click.Command, name: str) -> NoReturn:
+    """Run a command, and turn whatever stops it into one message and a status."""
+    tolerate_any_terminal()
     try:
-        command.main(prog_name=name)
-    except PositionError as error:
-        click.echo(f"error: {error}", err=True)
+        status = command.main(prog_name=name, standalone_mode=False, help_option_names=_HELP, max_content_width=100)
+        if sys.stdout:
+            sys.stdout.flush()
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message(), err=True)
         sys.exit(2)
+    except click.UsageError as error:
+        cause = " ".join(error.format_message().split())
+        _fail(f"{printable(cause)} (see '{error.ctx.command_path if error.ctx else name} --help')", 2)
+    except click.ClickException as error:
+        _fail(error.format_message(), error.exit_code)
+    except PositionError as error:
+        _fail(str(error), 2)
+    except (click.Abort, KeyboardInterrupt):
+        sys.exit(130)
+    except MemoryError:
+        _fail("out of memory; try a smaller --memory", 1)
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Python would try the unwritten output again as it exits.
+        if isinstance(error, BrokenPipeError):
+            sys.exit(1)
+        place = f"{printable(str(error.filename))}: " if error.filename else ""
+        _fail(f"{place}{error.strerror or error}", 1)
+    sys.exit(status if isinstance(status, int) else 0)
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    complain(message)
+    sys.exit(status)
 
 
 def trellis() -> None:

@@ -1,20 +1,23 @@
 """Turns the bytes of a file, however it was saved, into JSON data."""
 
 import codecs
+import io
 import json
 import math
+import numbers
 import os
 import re
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, NoReturn
+from typing import Any, BinaryIO, NoReturn
 
 from trellis.errors import PositionError, printable, quote
 
 MAX_BYTES = 4 * 2**20
 MAX_NESTING = 64
 MAX_VALUES = 1_000_000
+TOO_LARGE = f"larger than the limit of {MAX_BYTES // 2**20} MB"
 
 _MARKS = [
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -22,7 +25,11 @@ _MARKS = [
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 ]
+_PADDING = " \t\r\n\0\x1a\u00a0\u200b\ufeff"  # What editors, old and new, leave around a text
+_STRING = r'"(?:[^"\\]++|\\.)*+"?'
+_LANDMARK = re.compile(rf"(?P<string>{_STRING})(?P<colon>\s*:)?|[\[\]{{}}]|NaN|-?Infinity")
 _TOO_DEEP = f"nested more than {MAX_NESTING} levels deep"
+_LONGEST_INTEGER = 4096  # In bits; Python refuses to print much longer ones.
 
 
 @contextmanager
@@ -35,7 +42,7 @@ def located(place: str) -> Iterator[None]:
 
 
 def display_name(path: str | os.PathLike[str]) -> str:
-    return "standard input" if path == "-" else os.fspath(path)
+    return "standard input" if path == "-" else os.fsdecode(path)
 
 
 def encoding_of(head: bytes) -> str | None:
@@ -61,33 +68,68 @@ def decode(data: bytes) -> str:
 
 def read_text(path: str | os.PathLike[str], limit: int = MAX_BYTES) -> str:
     """The text of a file, or of standard input for `-`."""
-    try:
-        if path == "-":
-            data = sys.stdin.buffer.read(limit + 1)
-        else:
-            with open(path, "rb") as file:  # noqa: PTH123 - pathlib is slow to import
-                data = file.read(limit + 1)
-    except (OSError, ValueError) as error:
-        raise PositionError(f"cannot be read: {getattr(error, 'strerror', None) or error}") from None
+    with _opened(path) as file:
+        data = file.read(limit + 1)
     if len(data) > limit:
         raise PositionError(f"larger than the limit of {limit // 2**20} MB")
     return decode(data)
 
 
+def read_lines(path: str | os.PathLike[str]) -> Iterator[str]:
+    """The lines of a file of any size, or of standard input for `-`, without their ends."""
+    with _opened(path) as file:
+        chunk = file.read(4)
+        wide = encoding_of(chunk)
+        # Latin-1 keeps the bytes as they are, so that `decode` can judge each line by itself.
+        decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(wide or "latin-1")(), translate=True)
+        number, rest = 0, ""
+        while True:
+            try:
+                *lines, rest = (rest + decoder.decode(chunk, final=not chunk)).split("\n")
+            except UnicodeError:
+                raise PositionError(f"after line {number}: not valid {str(wide).upper()}") from None
+            if rest and (not chunk or len(rest) > MAX_BYTES):
+                lines.append(rest)
+            for line in lines:
+                number += 1
+                with located(f"line {number}"):
+                    if len(line) > MAX_BYTES:
+                        raise PositionError(TOO_LARGE)
+                    text = line if wide else decode(line.encode("latin-1"))
+                yield text
+            if not chunk:
+                return
+            chunk = getattr(file, "read1", file.read)(2**16)
+
+
+def is_blank(text: str) -> bool:
+    return not text.strip(_PADDING)
+
+
+def is_complete(line: str) -> bool:
+    """Whether a line closes every bracket that it opens."""
+    marks = [mark[0] for mark in _LANDMARK.finditer(line)]
+    return marks.count("{") + marks.count("[") <= marks.count("}") + marks.count("]")
+
+
 def parse(text: str) -> Any:
-    """JSON data, refusing what JSON readers disagree on: duplicate keys and numbers that are not finite."""
-    if not text.strip():
+    """JSON data, refusing what JSON readers disagree on: duplicate keys, NaN and Infinity, and deep nesting."""
+    if is_blank(text):
         raise PositionError("empty; expected a JSON object")
+    text = text.rstrip(_PADDING).lstrip("\ufeff")
+    if not text.isascii():  # Text copied from a web page is indented with no-break spaces.
+        text = re.sub(f"({_STRING})|[\u00a0\u200b\u202f]", lambda found: found[1] or " ", text)
     try:
-        return json.loads(text.strip("\x1a\0"), object_pairs_hook=_without_duplicates, parse_constant=_refuse_constant)
+        data = json.loads(text)
     except json.JSONDecodeError as error:
-        raise PositionError(f"line {error.lineno}, column {error.colno}: not JSON: {_diagnose(error)}") from None
+        _refuse_at(text, error.pos, f"not JSON: {_diagnose(error)}")
     except RecursionError:
+        _check_landmarks(text)
         raise PositionError(_TOO_DEEP) from None
-    except PositionError:
-        raise
     except ValueError:
         raise PositionError("holds a number with thousands of digits") from None
+    _check_landmarks(text)
+    return data
 
 
 def json_copy(data: object) -> Any:
@@ -97,34 +139,83 @@ def json_copy(data: object) -> Any:
     def copy(value: object, depth: int) -> object:
         nonlocal budget
         budget -= 1
-        if depth > MAX_NESTING:
-            raise PositionError(_TOO_DEEP)
         if budget < 0:
             raise PositionError(f"holds more than {MAX_VALUES} values")
-        if isinstance(value, Mapping):
-            return {str(key): copy(item, depth + 1) for key, item in value.items()}
-        if isinstance(value, list | tuple):
+        if not isinstance(value, Mapping | list | tuple):
+            return _scalar(value)
+        if depth >= MAX_NESTING:  # One level is left for the document around the data.
+            raise PositionError(_TOO_DEEP)
+        if not isinstance(value, Mapping):
             return [copy(item, depth + 1) for item in value]
-        if isinstance(value, float) and not math.isfinite(value):
-            _refuse_constant(str(value))
-        if value is None or isinstance(value, str | int | float):
-            return value
-        raise PositionError(f"JSON cannot hold a value of type {type(value).__name__}")
+        entries: dict[str, object] = {}
+        for key, item in value.items():
+            name = str(_scalar(key))
+            if name in entries:
+                raise PositionError(_given_twice(name))
+            entries[name] = copy(item, depth + 1)
+        return entries
 
     return copy(data, 1)
 
 
-def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    data: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in data:
-            raise PositionError(f"the key {quote(key)} is given twice")
-        data[key] = value
-    return data
+@contextmanager
+def _opened(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    try:
+        if path != "-":
+            with open(path, "rb") as file:  # noqa: PTH123 - pathlib is slow to import
+                yield file
+        elif sys.stdin is None:
+            raise PositionError("cannot be read: it is closed")
+        else:
+            yield sys.stdin.buffer if hasattr(sys.stdin, "buffer") else io.BytesIO(sys.stdin.read().encode())
+    except PositionError:
+        raise
+    except (OSError, ValueError) as error:
+        raise PositionError(f"cannot be read: {getattr(error, 'strerror', None) or error}") from None
 
 
-def _refuse_constant(name: str) -> NoReturn:
-    raise PositionError(f"{name} is not a number that JSON allows")
+def _scalar(value: object) -> object:
+    if value is None or isinstance(value, bool):
+        return value
+    if isinstance(value, str):
+        return str.__str__(value)
+    if isinstance(value, numbers.Integral):
+        if int(value).bit_length() > _LONGEST_INTEGER:
+            raise PositionError("holds a number with over a thousand digits")
+        return int(value)
+    if isinstance(value, numbers.Real) and not isinstance(value, numbers.Rational):
+        if not math.isfinite(value):
+            raise PositionError(f"{value} is not a number that JSON allows")
+        return float(value)
+    raise PositionError(f"JSON cannot hold a value of type {type(value).__name__}")
+
+
+def _check_landmarks(text: str) -> None:
+    """Walk the keys, brackets and constants of JSON text, since `json` cannot say where such a fault lies."""
+    open_brackets: list[set[str]] = []  # For each, the keys seen in it
+    for mark in _LANDMARK.finditer(text):
+        if mark["colon"]:
+            key = json.loads(mark["string"]) if "\\" in mark[0] else mark["string"][1:-1]
+            if key in open_brackets[-1]:
+                _refuse_at(text, mark.start(), _given_twice(key))
+            open_brackets[-1].add(key)
+        elif mark[0] in ("[", "{"):
+            open_brackets.append(set())
+            if len(open_brackets) > MAX_NESTING:
+                _refuse_at(text, mark.start(), _TOO_DEEP)
+        elif mark[0] in ("]", "}"):
+            open_brackets.pop()
+        elif not mark["string"]:
+            _refuse_at(text, mark.start(), f"{mark[0]} is not a number that JSON allows")
+
+
+def _given_twice(key: str) -> str:
+    return f"the key {quote(key)} is given twice"
+
+
+def _refuse_at(text: str, offset: int, cause: str) -> NoReturn:
+    lines = re.split(r"\r\n?|\n", text[:offset])
+    raise PositionError(f"line {len(lines)}, column {len(lines[-1]) + 1}: {cause}") from None
 
 
 def _diagnose(error: json.JSONDecodeError) -> str:
@@ -135,6 +226,10 @@ def _diagnose(error: json.JSONDecodeError) -> str:
         return "JSON has no comments; put notes under the key 'info'"
     if (before.endswith(",") and rest[:1] in ("]", "}")) or re.match(r",\s*[]}]", rest):
         return "remove the comma before the closing bracket"
-    if error.msg == "Extra data":
+    if not rest:
+        return "the text ends before its brackets are closed"
+    if error.msg == "Extra data" and rest.startswith("{"):
         return "more text follows the position; several positions go in a .jsonl file, one a line"
+    if error.msg == "Extra data":
+        return "more text follows the closing bracket" if before[-1] in "]}" else "expected an object in { }"
     return error.msg[0].lower() + error.msg[1:].removesuffix(" at").removesuffix(" starting")

@@ -16,7 +16,10 @@ def printable(text: str) -> str:
 
 def quote(value: object) -> str:
     """A user's value as a message shows it: in quotes, short and harmless."""
-    text = str(value)
+    try:
+        text = str(value)
+    except (ValueError, RecursionError):  # Python refuses to print huge numbers and very deep lists.
+        return f"a huge {type(value).__name__}"
     return f"'{printable(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + '...')}'"
 
 

@@ -1,6 +1,5 @@
 """Reads typed values out of loosely typed input, and names the place when one is wrong."""
 
-import math
 import numbers
 import re
 import unicodedata
@@ -10,7 +9,9 @@ from typing import NoReturn
 from trellis.errors import PositionError, quote, unknown
 
 _LOOK_ALIKES = str.maketrans(
-    dict.fromkeys("‐‑‒–—―−", "-") | dict.fromkeys("×✕✖⨯", "x") | dict.fromkeys("\u00ad\u200b\u200c\u200d\u2060\ufeff")
+    dict.fromkeys("‐‑‒–—―−", "-")
+    | dict.fromkeys("×✕✖⨯", "x")
+    | dict.fromkeys("\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff")
 )
 _NUMBER = re.compile(r"[+-]?(\d{1,30}\.?\d{0,30}|\.\d{1,30})(e[+-]?\d{1,3})?", re.ASCII)
 _FLAGS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
@@ -21,7 +22,7 @@ def plain(text: str) -> str:
     return (text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_LOOK_ALIKES)).lower().strip()
 
 
-def _bare(name: str) -> str:
+def bare(name: str) -> str:
     """A name without what people vary in it, so that `To Move` and `to-move` both match `to_move`."""
     return re.sub(r"[\s_-]+", "", plain(name))
 
@@ -51,12 +52,14 @@ class Field:
         given = {} if self.value is None else self.value
         if not isinstance(given, Mapping):
             self._expected("an object")
-        names = {_bare(name): name for name in known}
+        names = {bare(name): name for name in known}
         values: dict[str, object] = {}
         for key, value in given.items():
-            name = names.get(_bare(str(key)))
+            if not isinstance(key, str):
+                self.fail(f"a {kind} must be text, not {quote(key)}")
+            name = names.get(bare(key))
             if name is None:
-                self.fail(unknown(kind, plain(str(key)), names.values()))
+                self.fail(unknown(kind, plain(key), names.values()))
             if name in values:
                 self.fail(f"the {kind} {quote(name)} is given twice")
             values[name] = value
@@ -84,10 +87,10 @@ class Field:
     def choice(self, names: Iterable[str], default: str | None = None, kind: str = "value") -> str:
         if self.missing and default is not None:
             return default
-        known = {_bare(name): name for name in names}
+        known = {bare(name): name for name in names}
         if not isinstance(self.value, str):
             self._expected(f"one of {', '.join(known.values())}")
-        return known.get(_bare(self.value)) or self.fail(unknown(kind, plain(self.value), known.values()))
+        return known.get(bare(self.value)) or self.fail(unknown(kind, plain(self.value), known.values()))
 
     def integer(self, low: int, high: int, default: int | None = None) -> int:
         if self.missing and default is not None:
@@ -125,9 +128,11 @@ class Field:
             return int(spelled) if spelled.lstrip("+-").isdigit() else float(spelled)
         if isinstance(value, bool) or not isinstance(value, numbers.Real):
             return None
-        if isinstance(value, numbers.Integral):
-            return int(value)
-        return float(value) if math.isfinite(value) else None
+        try:
+            approximation = float(value)
+        except OverflowError:
+            return None
+        return int(value) if isinstance(value, numbers.Integral) else approximation
 
     def _expected(self, wanted: str) -> NoReturn:
         value = self.value
@@ -135,8 +140,8 @@ class Field:
             self.fail(f"missing; expected {wanted}")
         if isinstance(value, Mapping | list | tuple):
             found = "an object" if isinstance(value, Mapping) else "a list"
-        elif isinstance(value, int) and value.bit_length() > 128:
-            found = "a huge number"
+        elif isinstance(value, bool):
+            found = str(value).lower()
         else:
             found = quote(value)
         self.fail(f"expected {wanted}, not {found}")

@@ -2,13 +2,16 @@
 
 import os
 from collections.abc import Mapping
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from trellis import document, games
 from trellis.errors import PositionError
-from trellis.fields import Field
+from trellis.fields import Field, bare
 from trellis.games.rules import CHANCE, NOBODY, Rules
-from trellis.record import MAX_STEPS, read_step, replay
+from trellis.record import MAX_STEPS, read_step, replay, written
+
+if TYPE_CHECKING:
+    from random import Random
 
 FORMAT = 1
 _KEYS = ("format", "game", "options", "setup", "moves", "info")
@@ -74,7 +77,7 @@ class Position:
 
     def play(self, token: str) -> "Position":
         """The position after one step."""
-        proper, move = read_step(self._rules, self._state, Field(token, "token").text())
+        proper, move = read_step(self._rules, self._state, written(Field(token, "token")))
         return self if move is None else _extend(self, self._rules.core.after(self._state, move), [proper])
 
     def to_dict(self) -> dict[str, Any]:
@@ -144,11 +147,15 @@ def from_document(data: object, kind: type[Rules] | None = None) -> Position:
     """The position that JSON data describes. `kind` stands in for looking up the game's name."""
     if not isinstance(data, Mapping):
         raise PositionError('expected a JSON object, such as {"game": "centerpede"}')
+    # The version comes first, since a newer format may have keys that this one lacks.
+    stated = Field(next((data[key] for key in data if isinstance(key, str) and bare(key) == "format"), None), "format")
+    if (version := stated.integer(1, 10**9, default=FORMAT)) > FORMAT:
+        stated.fail(f"format {version} needs a newer Trellis; this one reads format {FORMAT}")
     fields = Field(data).entries(_KEYS)
-    version = fields["format"].integer(1, 10**9, default=FORMAT)
-    if version > FORMAT:
-        fields["format"].fail(f"format {version} needs a newer Trellis; this one reads format {FORMAT}")
-    kind = kind or games.find(fields["game"])
+    if kind is None:
+        kind = games.find(fields["game"])
+    elif not fields["game"].missing:
+        fields["game"].choice([kind.name], kind="game")
     rules = kind.with_options(kind.read_options(fields["options"], fields["setup"]))
     origin = rules.start() if fields["setup"].missing else rules.read_setup(fields["setup"])
     state, steps = replay(rules, origin, fields["moves"])
@@ -162,6 +169,13 @@ def unwrap(position: Position) -> tuple[Rules, bytes]:
     if not isinstance(position, Position):
         raise PositionError(f"expected a Position from trellis.load, not a {type(position).__name__}")
     return position._rules, position._state
+
+
+def full_document(position: Position) -> dict[str, Any]:
+    """The position's document with nothing left to a default: every option, and the setup if the game can write it."""
+    rules, data = position._rules, position.to_dict()
+    data |= {"options": document.json_copy(rules.options), "setup": rules.write_setup(position._origin)}
+    return {key: data[key] for key in _KEYS if key == "moves" or data.get(key)}
 
 
 def origin_of(position: Position) -> Position:
@@ -178,6 +192,18 @@ def play_move(position: Position, move: int) -> Position:
     """The position after a legal compiled move."""
     rules, state = position._rules, position._state
     return _extend(position, rules.core.after(state, move), [rules.token(state, move)])
+
+
+def play_chance(position: Position, rng: "Random") -> Position:
+    """The position after rolling or drawing until a player acts or the game is over."""
+    while odds := position.chances():
+        position = position.play(rng.choices(list(odds), list(odds.values()))[0])
+    return position
+
+
+def owner(position: Position) -> str:
+    """The player whose turn it is or, at a chance step or the end, was."""
+    return position.players[position._rules.core.owner_of(position._state)]
 
 
 def _extend(position: Position, state: bytes, tokens: list[str]) -> Position:

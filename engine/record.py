@@ -1,12 +1,17 @@
 """Reads the steps of a game as people write them down."""
 
+import numbers
 import re
+from collections.abc import Iterable
 
+from trellis.document import MAX_BYTES
 from trellis.errors import PositionError, nearest, quote
 from trellis.fields import Field, plain
 from trellis.games.rules import NOBODY, Rules
 
 MAX_STEPS = 20_000
+_MOST_WORDS = 4 * MAX_STEPS  # Leaves room for move numbers.
+_TOO_LONG = f"more than the limit of {MAX_STEPS} steps"
 _LONGEST_PHRASE = 6  # In words, as in "dark draws a double fork"
 _MOVE_NUMBER = re.compile(r"\d+(?:\.+|\))")
 _WHOLE_NUMBER = re.compile(r"(\d+)\.0+")
@@ -16,7 +21,7 @@ def replay(rules: Rules, state: bytes, moves: Field) -> tuple[bytes, list[str]]:
     """Play a list of tokens, or a string of them, and return the state reached and each step's proper token."""
     phrases = _phrases(rules, moves)
     if sum(map(len, phrases)) > MAX_STEPS:
-        moves.fail(f"more than the limit of {MAX_STEPS} steps")
+        moves.fail(_TOO_LONG)
     tokens: list[str] = []
     number = 0
     for words in phrases:
@@ -45,13 +50,34 @@ def read_step(rules: Rules, state: bytes, text: str) -> tuple[str, int | None]:
     return token, legal.get(token)
 
 
+def turns(rules: Rules, state: bytes, tokens: Iterable[str]) -> list[tuple[str, list[str]]]:
+    """Legal tokens grouped into turns, each with its player's name. Chance belongs to the turn that it happens in."""
+    grouped: list[tuple[str, list[str]]] = []
+    for token in tokens:
+        player = rules.players[rules.core.owner_of(state)]
+        if not grouped or grouped[-1][0] != player:
+            grouped.append((player, []))
+        grouped[-1][1].append(token)
+        state = rules.core.after(state, rules.legal(state)[token])
+    return grouped
+
+
+def written(step: Field) -> str:
+    """The text of a step, which may be given as a number where tokens are digits."""
+    if isinstance(step.value, bool) or not isinstance(step.value, numbers.Real):
+        return step.text()
+    return str(step.integer(0, 10**100 if isinstance(step.value, numbers.Integral) else 2**53))
+
+
 def _phrases(rules: Rules, moves: Field) -> list[list[str]]:
     """The words of a record, without move numbers. No step spans two phrases."""
-    texts = []
-    for part in moves.items(MAX_STEPS) if moves.missing or isinstance(moves.value, list | tuple) else [moves]:
-        is_number = isinstance(part.value, int | float) and not isinstance(part.value, bool)
-        largest = 2**53 if isinstance(part.value, float) else 10**100
-        texts += re.split(r"[,;]", plain(str(part.integer(0, largest)) if is_number else part.text()))
+    parts = moves.items(MAX_STEPS) if moves.missing or isinstance(moves.value, list | tuple) else [moves]
+    record = ",".join(map(written, parts))
+    if len(record) > MAX_BYTES or len(record.split(maxsplit=_MOST_WORDS)) > _MOST_WORDS:
+        moves.fail(_TOO_LONG)
+    texts = re.findall(r"[^,;]+", plain(record))
+    if len(texts) > _MOST_WORDS:
+        moves.fail(_TOO_LONG)
 
     phrases: list[list[str]] = []
     pending = None  # A move number that no step has followed yet. Dropping it could lose a step written `4.`.

@@ -1,0 +1,34 @@
+"""`trellis evaluate`: the static evaluation, with its terms."""
+
+import click
+
+import trellis
+from trellis.cli import options
+from trellis.cli.findings import percent
+from trellis.cli.output import print_board, print_json, table
+
+
+@click.command("evaluate")
+@click.argument("file")
+@options.weights
+@options.moves
+@options.game
+@options.as_json
+def command(file: str, weights: str | None, moves: str | None, game: str | None, as_json: bool) -> None:
+    """Explain a position's value without searching.
+
+    Each term is a logit for the player whose turn it is: 0 is even, and +1 alone makes 73%.
+    """
+    position = options.only_position(file, moves, game)
+    evaluation = trellis.evaluate(position, weights=weights)
+    if as_json:
+        print_json(evaluation.to_dict())
+        return
+    print_board(position)
+    if evaluation.terms:
+        rows = [["term", evaluation.player, "meaning"]]
+        rows += [[term.name, f"{term.logit:+z.2f}", term.meaning] for term in evaluation.terms]
+        rows.append(["sum", f"{sum(term.logit for term in evaluation.terms):+z.2f}", ""])
+        click.echo(f"\n{table(rows, '<><')}")
+    verdict = f"{evaluation.player} {percent(evaluation.value, exact=bool(position.result))}"
+    click.echo(f"\n{click.style(verdict, bold=True)}")

@@ -1,0 +1,31 @@
+"""`trellis perft`: counts sequences of steps."""
+
+import click
+
+import trellis
+from trellis.cli import options
+from trellis.cli.output import print_json
+
+
+@click.command("perft")
+@click.argument("file")
+@click.argument("depth", type=options.Whole(0))
+@click.option("--divide", is_flag=True, help="First give the count under each legal step.")
+@options.moves
+@options.game
+@options.as_json
+def command(file: str, depth: int, divide: bool, moves: str | None, game: str | None, as_json: bool) -> None:
+    """Count the sequences of DEPTH steps.
+
+    Outcomes of chance are steps too. The count stands alone on the last line.
+    """
+    position = options.only_position(file, moves, game)
+    tokens = position.moves() if divide and depth else []
+    parts = {token: trellis.perft(position.play(token), depth - 1) for token in tokens}
+    count = sum(parts.values()) if parts else trellis.perft(position, depth)
+    if as_json:
+        print_json({"depth": depth, "count": count} | ({"moves": parts} if divide else {}))
+        return
+    for token, part in parts.items():
+        click.echo(f"{token} {part}")
+    click.echo(count)

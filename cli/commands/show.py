@@ -1,0 +1,22 @@
+"""`trellis show`: the board, in the terminal or as a picture."""
+
+import click
+
+from trellis.cli import options
+from trellis.cli.output import print_board
+
+
+@click.command("show")
+@click.argument("file")
+@click.option("--out", metavar="PICTURE", help="Write a .svg or .png file instead.")
+@options.moves
+@options.game
+def command(file: str, out: str | None, moves: str | None, game: str | None) -> None:
+    """Show the board, or draw it as a picture."""
+    position = options.only_position(file, moves, game)
+    if out is None:
+        print_board(position)
+    else:
+        from trellis.draw import save_picture
+
+        save_picture(position, out)

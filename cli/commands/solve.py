@@ -1,0 +1,34 @@
+"""`trellis solve`: the exact value of a position."""
+
+from typing import Any
+
+import click
+
+import trellis
+from trellis.cli import findings, options
+from trellis.cli.progress import interruptible, live_line, progress_bar
+
+
+@click.command("solve")
+@click.argument("file")
+@click.option("--time", type=options.Seconds(), help="Give up after this long.  [default: never]")
+@click.option("--top", type=options.Whole(1), metavar="K", default=1, help="Prove the best K moves.  [default: 1]")
+@options.threads
+@options.memory
+@options.moves
+@options.game
+@options.as_json
+def command(file: str, moves: str | None, game: str | None, as_json: bool, **settings: Any) -> None:
+    """Prove the exact value of a position.
+
+    A small game is solved whole, once, into a table that is kept. Any other position is searched until its value is
+    proven, --time is up, or you press Ctrl-C.
+    """
+    position = options.only_position(file, moves, game)
+    if not findings.report(position, lambda: _prove(position, settings), as_json).exact:
+        click.echo("warning: stopped before a proof; the value is an estimate", err=True)
+
+
+def _prove(position: trellis.Position, settings: dict[str, Any]) -> trellis.Analysis:
+    with interruptible() as stop, live_line() as show, progress_bar("solving the whole game") as on_build:
+        return trellis.solve(position, stop=stop, progress=findings.watcher(show), on_build=on_build, **settings)

@@ -1,0 +1,65 @@
+"""Shows that a long job is alive, and lets Ctrl-C end it early."""
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+
+
+def on_terminal() -> bool:
+    return sys.stderr is not None and sys.stderr.isatty()
+
+
+@contextmanager
+def interruptible() -> Iterator[threading.Event]:
+    """An event that the first Ctrl-C sets. A second one interrupts as usual."""
+    stop = threading.Event()
+
+    def ask_to_stop(number: int, frame: object) -> None:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        stop.set()
+
+    previous = signal.signal(signal.SIGINT, ask_to_stop)
+    try:
+        yield stop
+    finally:
+        signal.signal(signal.SIGINT, previous)
+
+
+@contextmanager
+def live_line() -> Iterator[Callable[[str], None]]:
+    """A function that rewrites one line on standard error, if that is a terminal. The line is wiped at the end."""
+    used = False
+
+    def show(text: str) -> None:
+        nonlocal used
+        if on_terminal():
+            used = True
+            width = os.get_terminal_size(sys.stderr.fileno()).columns or 80
+            print(f"\r{text[: width - 1]:{width - 1}}\r", end="", file=sys.stderr, flush=True)
+
+    try:
+        yield show
+    finally:
+        if used:
+            show("")
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
+    """A function that takes the fraction done. The bar appears on a terminal at its first call."""
+    bar = None
+    with ExitStack() as stack:
+
+        def advance(fraction: float) -> None:
+            nonlocal bar
+            if bar is None:
+                from tqdm import tqdm
+
+                shape = "{l_bar}{bar}| {elapsed}<{remaining}"
+                bar = stack.enter_context(tqdm(desc=label, total=1, bar_format=shape, leave=False, disable=None))
+            bar.update(min(fraction, 1) - bar.n)
+
+        yield advance
