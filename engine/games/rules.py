@@ -10,6 +10,8 @@ from trellis.cext.game import Game
 from trellis.fields import Field
 
 if TYPE_CHECKING:
+    from trellis.cext.exact.index import Index
+    from trellis.draw.editor import Editor
     from trellis.draw.scene import Scene
 
 # Who acts, as `Game.turn_of` numbers them.
@@ -31,6 +33,9 @@ class Rules(ABC):
     terms: ClassVar[Mapping[str, str]] = {}  # Each term of the evaluation, in the core's order, with its meaning
     # Settings that beat the defaults in this game: `auto` holds an engine's spec, `mcts` and `alphabeta` settings.
     tuning: ClassVar[Mapping[str, str]] = {}
+    has_chance: ClassVar[bool] = True  # Whether chance may act, with any options
+    parallel: ClassVar[bool] = True  # Whether more threads search faster. Not so if the core takes the GIL.
+    revision: ClassVar[str] = ""  # Changes when the rules may have, so that old results are not taken for new ones.
 
     core: Game
 
@@ -92,6 +97,14 @@ class Rules(ABC):
 
     def scene(self, state: bytes) -> "Scene | None":
         """What pictures and the web board draw."""
+        return None
+
+    def editor(self, state: bytes) -> "Editor | None":
+        """What the web board's position editor changes, starting from this state."""
+        return None
+
+    def index(self) -> "Index | None":
+        """A numbering of all positions, for a game that is small enough to be solved whole."""
         return None
 
     def kind_of(self, state: bytes, move: int) -> str:

@@ -1,0 +1,22 @@
+from collections.abc import Callable, Mapping
+from typing import Any, final
+
+from trellis.cext.game import Game
+from trellis.cext.plugin_referee import Referee
+
+@final
+class Node: ...
+
+@final
+class Bridge(Game):
+    def __init__(
+        self,
+        referee: Referee,
+        start: object,
+        numbers: Mapping[str, int],
+        action_count: int,
+        blame: Callable[[BaseException], BaseException],
+    ) -> None: ...
+    def start(self) -> bytes: ...
+    def object_of(self, state: bytes) -> Any: ...
+    def tokens_of(self, state: bytes) -> Mapping[int, str]: ...

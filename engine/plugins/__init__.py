@@ -1,0 +1,14 @@
+"""All that the author of a game needs. docs/plugins.md is the guide.
+
+A game in Python derives from `PythonGame`. A game in Cython derives its core from `Game` in trellis/cext/game.pxd,
+which `get_include` finds, and gives Python a subclass of `Rules`.
+"""
+
+from trellis.fields import Field
+from trellis.games.rules import Option, Rules
+from trellis.plugins.game import PythonGame
+from trellis.plugins.headers import get_include
+from trellis.plugins.loading import register
+from trellis.plugins.options import option
+
+__all__ = ["Field", "Option", "PythonGame", "Rules", "get_include", "option", "register"]

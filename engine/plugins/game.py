@@ -1,0 +1,92 @@
+"""The class that a game written in Python derives from."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Mapping
+from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
+
+from trellis.plugins import features
+
+if TYPE_CHECKING:
+    from trellis.draw.scene import Scene
+
+State = TypeVar("State")
+
+
+class PythonGame(ABC, Generic[State]):
+    """The rules of a game for two players, with or without chance, in which nothing is hidden.
+
+    A state is any value that never changes: numbers, text, tuples (named ones too), frozensets, enums and frozen
+    dataclasses. It holds all that matters for the rest of the game, and every method depends on it alone.
+
+    A step is one action of a player or one outcome of chance, and is named by a token: text in lower case without
+    spaces, commas or semicolons. Players need not alternate.
+
+    Options are declared with `option`, and have their values by the time that `__init__` runs.
+    """
+
+    name: ClassVar[str]  # For position files. Default: the name of the class in lower case
+    players: ClassVar[tuple[str, str]] = ("first", "second")
+    terms: ClassVar[Mapping[str, str]] = {}  # The name and the meaning of each term of `evaluate`
+    feature_count: int = features.COUNT  # Set it along with `features`.
+
+    @abstractmethod
+    def start(self) -> State:
+        """The state before the first step."""
+
+    @abstractmethod
+    def result(self, state: State) -> str | None:
+        """The winner's name, "draw", or None while the game goes on."""
+
+    @abstractmethod
+    def to_move(self, state: State) -> str:
+        """A player's name or "chance", in a game that goes on."""
+
+    @abstractmethod
+    def moves(self, state: State) -> Iterable[str]:
+        """The tokens that the player to move may choose from: at least one, in any order."""
+
+    def chances(self, state: State) -> Mapping[str, float]:
+        """The probability of each outcome's token, when chance acts."""
+        raise NotImplementedError("to_move() returned 'chance', so the game needs the method chances()")
+
+    @abstractmethod
+    def play(self, state: State, token: str) -> State:
+        """A new state: the one after a legal move or outcome."""
+
+    # The rest is optional.
+
+    def diagram(self, state: State) -> str:
+        """The board as plain text."""
+        return str(state)
+
+    def scene(self, state: State) -> "Scene | None":
+        """What pictures and the web board draw."""
+        return None
+
+    def evaluate(self, state: State) -> Mapping[str, float]:
+        """A logit for each of `terms`. Their sum says how well the first player stands: 0 is even, 1 is 73%."""
+        return {}
+
+    def features(self, state: State) -> Iterable[int]:
+        """The facts that hold, as numbers below `feature_count`, for learning. Default: hashed parts of the state."""
+        return features.hashed(self.key(state))
+
+    def scores(self, state: State) -> Mapping[str, int] | None:
+        """Each player's points, in a game that has points."""
+        return None
+
+    def kind_of(self, state: State, token: str) -> str:
+        """The kind of a player's move, in a word or two, for reports."""
+        return "move"
+
+    def ending(self, state: State) -> str:
+        """How a finished game ended, in a few words that name no winner, for reports."""
+        return "draw" if self.result(state) == "draw" else "win"
+
+    def tokens(self) -> Iterable[str] | None:
+        """Every token that can ever occur. With it, the adapters' action numbers are few and have fixed meanings."""
+        return None
+
+    def key(self, state: State) -> Hashable:
+        """The value that identifies a position, if the state is some other kind of object or holds more."""
+        return state

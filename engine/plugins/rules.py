@@ -1,0 +1,144 @@
+"""Presents a game written in Python as the rules that the rest of Trellis knows."""
+
+import re
+import sys
+from collections.abc import Callable, Hashable, Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+
+from trellis.cext.plugin import Bridge
+from trellis.cext.plugin_referee import Breach, Referee
+from trellis.fields import Field
+from trellis.games.rules import Option, Rules
+from trellis.plugins.blame import Blame
+from trellis.plugins.game import PythonGame
+from trellis.plugins.options import declared_in
+from trellis.plugins.tokens import Numbers
+
+if TYPE_CHECKING:
+    from trellis.draw.scene import Scene
+
+MAX_TERMS = 16  # As in game.pxd
+MAX_FEATURES = 8192
+Answer = TypeVar("Answer")
+
+
+class PythonRules(Rules):
+    """Each Python game gets a subclass, with the attributes from `attributes_for`."""
+
+    author: ClassVar[type[PythonGame[Any]]]
+    blame: ClassVar[Blame]
+    parallel = False
+    core: Bridge
+
+    def __init__(self, options: Mapping[str, Any]) -> None:
+        super().__init__(options)
+        with self.blame:
+            self.game = self.author.__new__(self.author)
+            vars(self.game).update(options)
+            self.game.__init__()  # type: ignore[misc]
+            count = self.game.feature_count
+            if not isinstance(count, int) or not 0 < count <= MAX_FEATURES:
+                raise Breach("features", f"needs a `feature_count` from 1 to {MAX_FEATURES}, not {count!r}")
+            numbers = self._numbers()
+            self.core = Bridge(self.referee(), self.game.start(), numbers, numbers.count, self.blame)
+        self._start = self.core.start()
+
+    def referee(self) -> Referee:
+        return Referee(self.game)
+
+    @classmethod
+    def read_options(cls, options: Field, setup: Field) -> dict[str, Any]:
+        declared = declared_in(cls.author)
+        return {name: declared[name].read(field) for name, field in options.entries(declared, kind="option").items()}
+
+    def start(self) -> bytes:
+        return self._start
+
+    def token(self, state: bytes, move: int) -> str:
+        with self.blame:
+            return self.core.tokens_of(state)[move]
+
+    def legal(self, state: bytes) -> dict[str, int]:
+        with self.blame:
+            return {token: move for move, token in self.core.tokens_of(state).items()}
+
+    def identity(self, state: bytes) -> Hashable:
+        with self.blame:
+            return self.game.key(self.core.object_of(state))
+
+    def scores(self, state: bytes) -> dict[str, int] | None:
+        with self.blame:
+            scores = self.game.scores(self.core.object_of(state))
+            if scores is None:
+                return None
+            if not isinstance(scores, Mapping) or set(scores) != set(self.players):
+                raise Breach("scores", "must return a dict from each player's name to a whole number, or None")
+            return {player: int(scores[player]) for player in self.players}
+
+    def diagram(self, state: bytes) -> str:
+        return self._text(self.game.diagram, state)
+
+    def scene(self, state: bytes) -> "Scene | None":
+        from trellis.draw.scene import Scene
+
+        with self.blame:
+            scene = self.game.scene(self.core.object_of(state))
+            if not isinstance(scene, Scene | None):
+                raise Breach("scene", f"returned a {type(scene).__name__}; expected a Scene or None")
+            return scene
+
+    def kind_of(self, state: bytes, move: int) -> str:
+        return self._text(self.game.kind_of, state, self.token(state, move))
+
+    def ending(self, state: bytes) -> str:
+        return self._text(self.game.ending, state)
+
+    def _text(self, method: Callable[..., str], state: bytes, *arguments: str) -> str:
+        with self.blame:
+            text = method(self.core.object_of(state), *arguments)
+            if not isinstance(text, str):
+                raise Breach(method.__name__, f"returned a {type(text).__name__}; expected text")
+            return text
+
+    def _numbers(self) -> Numbers:
+        listed = self.game.tokens()
+        tokens = None if listed is None else list(listed)
+        try:
+            return Numbers(tokens)
+        except ValueError as error:
+            raise Breach("tokens", f"returned {error}") from None
+
+
+def attributes_for(author: type[PythonGame[Any]]) -> dict[str, Any]:
+    """The class attributes of a game's rules, after checking what its class declares."""
+    blame = Blame(
+        getattr(sys.modules.get(author.__module__), "__file__", None) or author.start.__code__.co_filename, author
+    )
+    with blame:
+        _check_declarations(author)
+    name = getattr(author, "name", author.__name__.lower())
+    return {
+        "author": author,
+        "blame": blame,
+        "name": name,
+        "summary": (author.__doc__ or "").strip().partition("\n")[0].removesuffix(".") or "A game written in Python",
+        "players": tuple(author.players),
+        "known_options": {name: Option(found.default, found.meaning) for name, found in declared_in(author).items()},
+        "has_chance": author.chances is not PythonGame.chances,
+        "terms": dict(author.terms),
+    }
+
+
+def _check_declarations(author: type[PythonGame[Any]]) -> None:
+    if missing := sorted(author.__abstractmethods__):
+        raise TypeError(f"{author.__name__} needs these methods too: {', '.join(missing)}")
+    players = author.players
+    names = {name for name in players if isinstance(name, str) and re.fullmatch(r"\w[\w-]*", name) and name.islower()}
+    if len(players) != 2 or len(names - {"chance", "draw"}) != 2:
+        raise ValueError("`players` must be two different words in lower case, other than 'chance' and 'draw'")
+    if not isinstance(author.terms, Mapping) or len(author.terms) > MAX_TERMS:
+        raise ValueError(f"`terms` must be a dict of at most {MAX_TERMS} names, each with its meaning")
+    if author.evaluate is not PythonGame.evaluate and not author.terms:
+        raise ValueError("evaluate() needs `terms`: a dict of the names that it returns, each with its meaning")
+    if taken := [name for name in declared_in(author) if name == "name" or hasattr(PythonGame, name)]:
+        raise ValueError(f"an option cannot be called {taken[0]!r}, which is a part of every game")
