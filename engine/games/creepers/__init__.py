@@ -1,0 +1,1 @@
+"""Creepers, a tile-laying game with random draws."""
