@@ -2,15 +2,16 @@
 
 import os
 import sys
+from functools import cache
 from importlib import import_module
 from typing import NoReturn
 
 import click
 
-from trellis import __version__
+from trellis import __version__, games
 from trellis.cli import commands
 from trellis.cli.output import complain, tolerate_any_terminal
-from trellis.errors import PositionError, printable, unknown
+from trellis.errors import PositionError, printable, quote, unknown
 
 _HELP = ["--help", "-h"]
 
@@ -29,9 +30,19 @@ class _Commands(click.Group):
         return _load(cmd_name)
 
 
+@cache
 def _load(name: str) -> click.Command:
     command: click.Command = import_module(f"{commands.__name__}.{name}").command
-    return command
+    meaning = "Load a game written in Python, so that positions can name it."
+    flag = click.option("--game", "game_files", metavar="FILE.py", multiple=True, is_eager=True, expose_value=False,
+                        callback=_register_games, help=meaning)  # fmt: skip
+    return flag(command)
+
+
+def _register_games(context: click.Context, parameter: click.Parameter, files: tuple[str, ...]) -> None:
+    for file in files:
+        if games.from_argument(file) is None:
+            raise click.BadParameter(f"expected a .py file, not {quote(file)}")
 
 
 def _print_version(context: click.Context, parameter: click.Parameter, wanted: bool) -> None:

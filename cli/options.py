@@ -10,7 +10,7 @@ from trellis import sources
 from trellis.document import display_name, located
 from trellis.errors import PositionError, printable, quote
 from trellis.fields import Field
-from trellis.position import Position, play_moves, unwrap
+from trellis.position import Position, play_moves
 
 
 class Whole(click.ParamType):  # type: ignore[type-arg]  # Generic only in the newest Click
@@ -48,7 +48,6 @@ def _name_of(parameter: click.Parameter | None) -> str:
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, and nothing else, on standard output.")
 moves = click.option("--moves", metavar="STEPS", help="Play these steps first.")
-game = click.option("--game", metavar="GAME.py", help="The rules, for a position of a game that is not installed.")
 weights = click.option("--weights", metavar="FILE", help="Trained weights; 'none' for the hand-written evaluation.")
 engine = click.option("--engine", metavar="SPEC", default="auto", help="auto, mcts or alphabeta, with any settings.")
 nodes = click.option("--nodes", type=Whole(1), metavar="N", help="Stop after N nodes; for MCTS, simulations.")
@@ -58,17 +57,17 @@ memory = click.option("--memory", type=Whole(1), metavar="MB", help="Memory for 
 seed = click.option("--seed", type=Whole(0, 2**64 - 1), metavar="N", default=0, help="Seed for random choices.")
 
 
-def position_of(entry: sources.Entry, moves: str | None, game: str | None) -> Position:
-    """An entry's position under the flags --moves and --game."""
-    position = entry.load(None if game is None else type(unwrap(sources.open_game(game))[0]))
+def position_of(entry: sources.Entry, moves: str | None) -> Position:
+    """An entry's position after the steps of --moves."""
+    position = entry.load()
     with located(entry.place):
         return play_moves(position, Field(moves, "--moves"))
 
 
-def only_position(file: str, moves: str | None = None, game: str | None = None) -> Position:
+def only_position(file: str, moves: str | None = None) -> Position:
     """The position of a FILE argument that must hold just one."""
     entry, *more = islice(sources.entries(file), 2)
     if more:
         more[0].load()  # Where the second is no position, that is the fault to name.
         raise PositionError(f"{printable(display_name(file))}: holds several positions; this command takes one")
-    return position_of(entry, moves, game)
+    return position_of(entry, moves)

@@ -226,6 +226,8 @@ def _diagnose(error: json.JSONDecodeError) -> str:
         return "JSON has no comments; put notes under the key 'info'"
     if (before.endswith(",") and rest[:1] in ("]", "}")) or re.match(r",\s*[]}]", rest):
         return "remove the comma before the closing bracket"
+    if rest.startswith("```"):
+        return "remove the ``` lines around the position"
     if not rest:
         return "the text ends before its brackets are closed"
     if error.msg == "Extra data" and rest.startswith("{"):

@@ -6,8 +6,6 @@ from typing import Any, NamedTuple
 
 from trellis.position import Position, owner, unwrap
 
-_LEARNED = "what the trained weights add"
-
 
 class Term(NamedTuple):
     name: str
@@ -23,7 +21,7 @@ class Evaluation(NamedTuple):
     result: str | None
     player: str  # Whose turn it is or was; `for` in JSON
     value: float
-    terms: tuple[Term, ...]  # None in a finished game, whose value is its result
+    terms: tuple[Term, ...]  # Empty in a finished game, whose value is its result
 
     def to_dict(self) -> dict[str, Any]:
         data = {"for" if key == "player" else key: value for key, value in self._asdict().items()}
@@ -35,15 +33,15 @@ class Evaluation(NamedTuple):
 
 def evaluate(position: Position, *, weights: str | os.PathLike[str] | None = None) -> Evaluation:
     """What the searches think of a position where they stop. `weights` is a file, or "none" for no trained ones."""
-    from trellis.learn.weights import explain
+    from trellis.learn.weights import LEARNED_TERMS, explain
 
     rules, state = unwrap(position)
     player = owner(position)
     sign = 1 if player == position.players[0] else -1
     score = rules.core.result_of(state)
     if score is None:
-        logits = explain(rules, state, weights)
-        terms = tuple(Term(name, sign * logit + 0.0, rules.terms.get(name, _LEARNED)) for name, logit in logits.items())
+        logits, meanings = explain(rules, state, weights), {**rules.terms, **LEARNED_TERMS}
+        terms = tuple(Term(name, sign * logit + 0.0, meanings[name]) for name, logit in logits.items())
         value = (1 + math.tanh(sum(term.logit for term in terms) / 2)) / 2
     else:
         terms, value = (), score if sign == 1 else 1 - score

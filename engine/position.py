@@ -152,10 +152,7 @@ def from_document(data: object, kind: type[Rules] | None = None) -> Position:
     if (version := stated.integer(1, 10**9, default=FORMAT)) > FORMAT:
         stated.fail(f"format {version} needs a newer Trellis; this one reads format {FORMAT}")
     fields = Field(data).entries(_KEYS)
-    if kind is None:
-        kind = games.find(fields["game"])
-    elif not fields["game"].missing:
-        fields["game"].choice([kind.name], kind="game")
+    kind = kind or games.find(fields["game"])
     rules = kind.with_options(kind.read_options(fields["options"], fields["setup"]))
     origin = rules.start() if fields["setup"].missing else rules.read_setup(fields["setup"])
     state, steps = replay(rules, origin, fields["moves"])

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from trellis import document, games
 from trellis.errors import PositionError, quote
 from trellis.fields import Field, bare
-from trellis.games.rules import Rules
 from trellis.position import Position, from_document, unwrap
 
 _LINE_FORMATS = (".jsonl", ".ndjson")
@@ -25,14 +24,13 @@ class Entry(NamedTuple):
         name = document.display_name(self.source)
         return name if self.line is None else f"{name}: line {self.line}"
 
-    def load(self, kind: type[Rules] | None = None) -> Position:
-        """The position. `kind` is the game that it must be of, which need not be an installed one."""
+    def load(self) -> Position:
         if self.text is None and (start := _start_of(self.source)):
             return start
         try:
             with document.located(self.place):
                 data = document.parse(document.read_text(self.source) if self.text is None else self.text)
-                return from_document(data, kind)
+                return from_document(data)
         except PositionError as error:  # JSON counts its lines from the entry's own.
             raise PositionError(str(error).replace(f"line {self.line}: line 1,", f"line {self.line},", 1)) from None
 
@@ -84,7 +82,7 @@ def _argument(game: object) -> str:
 
 def _start_of(argument: str) -> Position | None:
     """The start of the game that an argument names, or None if it names a position file."""
-    kind = getattr(games, "from_argument", lambda _: None)(argument)
+    kind = games.from_argument(argument)
     if kind is None:
         if argument == "-" or os.path.isfile(argument):  # noqa: PTH113 - pathlib is slow to import
             return None

@@ -26,12 +26,9 @@ from trellis.errors import PositionError, printable
 @options.seed
 @options.weights
 @options.moves
-@options.game
 @click.option("--out", metavar="PICTURE", help="Also draw the board with the best turn, as .svg or .png.")
 @options.as_json
-def command(
-    files: tuple[str, ...], moves: str | None, game: str | None, out: str | None, as_json: bool, **settings: Any
-) -> int:
+def command(files: tuple[str, ...], moves: str | None, out: str | None, as_json: bool, **settings: Any) -> int:
     """Find the best moves in a position.
 
     FILE is a position file, - for standard input, or a game's name for its start. Several files, or a .jsonl file of
@@ -42,11 +39,11 @@ def command(
     if len(first) == len(files) == 1 and not sources.holds_lines(files[0]):
         if isinstance(first[0], PositionError):
             raise first[0]
-        _analyze_one(options.position_of(first[0], moves, game), out, as_json, settings)
+        _analyze_one(options.position_of(first[0], moves), out, as_json, settings)
         return 0
     if out is not None:
         raise click.UsageError("--out draws one position, and there are several")
-    return _analyze_many(chain(first, entries), moves, game, as_json, settings)
+    return _analyze_many(chain(first, entries), moves, as_json, settings)
 
 
 def _entries(files: Iterable[str]) -> Iterator[sources.Entry | PositionError]:
@@ -74,7 +71,6 @@ def _analyze_one(position: trellis.Position, out: str | None, as_json: bool, set
 def _analyze_many(
     entries: Iterable[sources.Entry | PositionError],
     moves: str | None,
-    game: str | None,
     as_json: bool,
     settings: dict[str, Any],
 ) -> int:
@@ -84,7 +80,7 @@ def _analyze_many(
         try:
             if isinstance(entry, PositionError):
                 raise entry
-            position = options.position_of(entry, moves, game)
+            position = options.position_of(entry, moves)
         except PositionError as error:
             exit_status = 2
             complain(str(error))

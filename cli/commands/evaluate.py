@@ -12,14 +12,13 @@ from trellis.cli.output import print_board, print_json, table
 @click.argument("file")
 @options.weights
 @options.moves
-@options.game
 @options.as_json
-def command(file: str, weights: str | None, moves: str | None, game: str | None, as_json: bool) -> None:
+def command(file: str, weights: str | None, moves: str | None, as_json: bool) -> None:
     """Explain a position's value without searching.
 
     Each term is a logit for the player whose turn it is: 0 is even, and +1 alone makes 73%.
     """
-    position = options.only_position(file, moves, game)
+    position = options.only_position(file, moves)
     evaluation = trellis.evaluate(position, weights=weights)
     if as_json:
         print_json(evaluation.to_dict())

@@ -9,14 +9,13 @@ from trellis.cli.output import print_json, status
 @click.command("moves")
 @click.argument("file")
 @options.moves
-@options.game
 @options.as_json
-def command(file: str, moves: str | None, game: str | None, as_json: bool) -> None:
+def command(file: str, moves: str | None, as_json: bool) -> None:
     """List the legal steps.
 
     One is printed on each line; an outcome of chance is followed by its probability.
     """
-    position = options.only_position(file, moves, game)
+    position = options.only_position(file, moves)
     tokens, chances = position.moves(), position.chances()
     if as_json:
         print_json({"to_move": position.to_move, "result": position.result, "moves": tokens, "chances": chances})

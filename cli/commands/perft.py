@@ -12,14 +12,13 @@ from trellis.cli.output import print_json
 @click.argument("depth", type=options.Whole(0))
 @click.option("--divide", is_flag=True, help="First give the count under each legal step.")
 @options.moves
-@options.game
 @options.as_json
-def command(file: str, depth: int, divide: bool, moves: str | None, game: str | None, as_json: bool) -> None:
+def command(file: str, depth: int, divide: bool, moves: str | None, as_json: bool) -> None:
     """Count the sequences of DEPTH steps.
 
     Outcomes of chance are steps too. The count stands alone on the last line.
     """
-    position = options.only_position(file, moves, game)
+    position = options.only_position(file, moves)
     tokens = position.moves() if divide and depth else []
     parts = {token: trellis.perft(position.play(token), depth - 1) for token in tokens}
     count = sum(parts.values()) if parts else trellis.perft(position, depth)

@@ -10,10 +10,9 @@ from trellis.cli.output import print_board
 @click.argument("file")
 @click.option("--out", metavar="PICTURE", help="Write a .svg or .png file instead.")
 @options.moves
-@options.game
-def command(file: str, out: str | None, moves: str | None, game: str | None) -> None:
+def command(file: str, out: str | None, moves: str | None) -> None:
     """Show the board, or draw it as a picture."""
-    position = options.only_position(file, moves, game)
+    position = options.only_position(file, moves)
     if out is None:
         print_board(position)
     else:

@@ -16,15 +16,14 @@ from trellis.cli.progress import interruptible, live_line, progress_bar
 @options.threads
 @options.memory
 @options.moves
-@options.game
 @options.as_json
-def command(file: str, moves: str | None, game: str | None, as_json: bool, **settings: Any) -> None:
+def command(file: str, moves: str | None, as_json: bool, **settings: Any) -> None:
     """Prove the exact value of a position.
 
     A small game is solved whole, once, into a table that is kept. Any other position is searched until its value is
     proven, --time is up, or you press Ctrl-C.
     """
-    position = options.only_position(file, moves, game)
+    position = options.only_position(file, moves)
     if not findings.report(position, lambda: _prove(position, settings), as_json).exact:
         click.echo("warning: stopped before a proof; the value is an estimate", err=True)
 
