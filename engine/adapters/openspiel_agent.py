@@ -44,7 +44,8 @@ def make(settings: str, seed: int) -> Callable[[Position], str]:
             state.get_game(), evaluator, exploration, simulations, memory, solve, rng.randrange(_MOST), False,
             max_wall_clock_time=seconds,
         )  # fmt: skip
-        return tokens[bot.step(state)]
+        # Not `bot.step`, which lets go of the GIL and then crashes in a game that calls back into Python.
+        return tokens[bot.mcts_search(state).best_child().action]
 
     return choose
 
