@@ -156,10 +156,10 @@ cdef class Cups(Game):
         cdef uint64_t digest = mix(mix(0, low_word(board.plants)), low_word(board.zombies))
         return mix(mix(digest, high_word(board.plants) << 32 | high_word(board.zombies)), counters)
 
-    cdef void odds(self, const State* state, const Move* outcomes, int count, double* odds) noexcept nogil:
+    cdef void odds(self, const State* state, const Move* outcomes, int listed, double* odds) noexcept nogil:
         cdef double tie = self.variant.tie_odds if tie_counts(<const Board*>state) else 0
         cdef int i
-        for i in range(count):
+        for i in range(listed):
             odds[i] = tie if outcomes[i] == TIE else (1 - tie) / 2
 
     cdef Playout playout(self, const State* state, Rng* rng) noexcept nogil:

@@ -3,7 +3,9 @@
 from libc.stdint cimport uint8_t
 
 from trellis.cext.game cimport CHANCE, NOBODY, Move
-from trellis.cext.games.cups_grid cimport SQUARES, Squares, behind, count, down, forward, holds, only, rows_of, whole_rows
+from trellis.cext.games.cups_grid cimport (
+    SQUARES, Squares, behind, count, down, forward, holds, only, rows_of, whole_rows,
+)
 
 
 cdef enum:

@@ -56,7 +56,9 @@ def why_illegal(board: Board, mover: str, ahead: bool, token: str) -> str:
     if token == "pass":
         return f"the {mover} may pass only when they have no other action"
     if token == "earn":
-        return "the plants' graveyard is empty" if mover == "plants" else "it is the zombies' turn, and they cannot earn"
+        return (
+            "the plants' graveyard is empty" if mover == "plants" else "it is the zombies' turn, and they cannot earn"
+        )
     placing, walking = _PLACING.fullmatch(token), _WALKING.fullmatch(token)
     names = [placing[2]] if placing else [walking[1], walking[3]] if walking else []
     if not names:

@@ -11,6 +11,7 @@ from trellis.games.cups.setup import OPTIONS, START_STASH, read_options, read_se
 from trellis.games.rules import NOBODY, Option, Rules
 
 if TYPE_CHECKING:
+    from trellis.cext.exact.index import Index
     from trellis.draw.editor import Editor
     from trellis.draw.scene import Scene
 
@@ -49,7 +50,9 @@ class Cups(Rules):
         plants, zombies, stash, graveyard, fight, passes = self.core.unpack(state)
         shifts = range(0, 8 * self.options["columns"], 8)
         grid = (
-            "".join("P" if plants >> shift + row & 1 else "Z" if zombies >> shift + row & 1 else "." for shift in shifts)
+            "".join(
+                "P" if plants >> shift + row & 1 else "Z" if zombies >> shift + row & 1 else "." for shift in shifts
+            )
             for row in range(self.options["rows"])
         )
         return Board(
@@ -87,6 +90,12 @@ class Cups(Rules):
         from trellis.games.cups.editor import CupsEditor
 
         return CupsEditor(self, state)
+
+    def index(self) -> "Index":
+        from trellis.cext.games.cups_index import CupsIndex
+
+        key = "{rows}x{columns}-d{die}-{goal}-{planting}".format_map(self.options)
+        return CupsIndex(self.core, key)
 
     def kind_of(self, state: bytes, move: int) -> str:
         return notation.kind(self.core.unpack(state)[0], move)

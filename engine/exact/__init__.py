@@ -1,0 +1,57 @@
+"""Tables with the exact value of every position, for games whose rules offer an index."""
+
+import math
+from collections.abc import Callable
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from trellis.games.rules import Rules
+
+if TYPE_CHECKING:
+    from threading import Event
+
+    from trellis.cext.exact.index import Index
+    from trellis.exact.table import Table
+
+__all__ = ["build_table", "find_table"]
+
+
+def find_table(
+    rules: Rules, state: bytes, *, memory: int, seconds: float, stop: "Event | None" = None
+) -> "Table | None":
+    """The game's table if it is cached, or if it can be built in `memory` MB and `seconds`."""
+    index = _index_of(rules)
+    if index is None:
+        return None
+    from trellis.exact.cache import Shelf
+
+    shelf = Shelf(rules.name, index)
+    if (table := shelf.open()) and table.can_answer(state):
+        return table
+    return shelf.build(memory, seconds, stop) if shelf.is_within(memory, seconds) else None
+
+
+def build_table(
+    rules: Rules,
+    state: bytes,
+    *,
+    memory: int,
+    stop: "Event | None" = None,
+    on_build: Callable[[float], None] | None = None,
+) -> "Table | None":
+    """The game's table, built unless a sound one is cached. None if the game has no index, or if `stop` is set first.
+
+    `on_build` hears what fraction of a build is done. A build that needs more than `memory` MB is refused.
+    """
+    index = _index_of(rules)
+    if index is None:
+        return None
+    from trellis.exact.cache import Shelf
+
+    shelf = Shelf(rules.name, index)
+    return shelf.open(check_all=True) or shelf.build(memory, math.inf, stop, on_build)
+
+
+@lru_cache(maxsize=8)
+def _index_of(rules: Rules) -> "Index | None":
+    return rules.index()

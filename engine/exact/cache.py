@@ -1,0 +1,170 @@
+"""Keeps solved tables in the user's cache folder, and sees that only one process at a time builds each."""
+
+import io
+import math
+import os
+import re
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
+
+from trellis.cext.exact.index import Index
+from trellis.cext.exact.runs import MAX_SIZE
+from trellis.cext.exact.solution import Solution
+from trellis.errors import PositionError, printable
+from trellis.exact.solver import Solver, memory_needed
+from trellis.exact.storage import TableFile
+from trellis.exact.table import Table
+
+if TYPE_CHECKING:
+    from threading import Event
+
+_SECONDS_PER_POSITION = 3e-7  # A first guess at the time of a build
+
+# What this process has learned about the table that belongs at each path
+_unsaved: dict[Path, bytes] = {}  # The last one that could not be written
+_too_short: dict[Path, float] = {}  # Seconds in which a build did not finish
+_checked: dict[Path, int] = {}  # When the file was last changed, if it was sound throughout
+
+
+def cache_folder() -> Path:
+    if chosen := os.environ.get("TRELLIS_CACHE"):
+        return Path(os.path.expanduser(chosen)).absolute()  # noqa: PTH111 - pathlib's raises for an unknown user
+    from platformdirs import user_cache_path
+
+    return user_cache_path("trellis", appauthor=False)
+
+
+class Shelf:
+    """The place of one index's table, which may be empty."""
+
+    def __init__(self, game: str, index: Index) -> None:
+        self._game = game
+        self._index = index
+        self._path = cache_folder() / (re.sub(r"[^\w-]", "_", f"{game}-{index.key}")[:200] + ".table")
+
+    def open(self, *, check_all: bool = False) -> Table | None:
+        """The table, unless it is missing or is seen to be damaged."""
+        file = self._file()
+        changed = self._changed()
+        check_all = check_all and _checked.get(self._path) != changed
+        if self._index.size > MAX_SIZE or not file.is_sound(check_all=check_all):
+            return None
+        if check_all:
+            _checked[self._path] = changed
+        return Table(self._index, file, self._repair)
+
+    def is_within(self, memory: int, seconds: float) -> bool:
+        """Whether a build is likely to succeed with this much memory and time."""
+        size = self._index.size
+        expected = max(size * _SECONDS_PER_POSITION, 2 * _too_short.get(self._path, 0))
+        return size <= MAX_SIZE and memory_needed(self._index) <= memory and expected < seconds
+
+    def build(
+        self, memory: int, seconds: float, stop: "Event | None", on_build: Callable[[float], None] | None = None
+    ) -> Table | None:
+        """Solve the game, or wait for the process that is solving it. None if the time is up, or on `stop`."""
+        self._require_room(memory)
+        deadline = time.monotonic() + seconds
+        reported = -1.0
+
+        def go_on(fraction: float) -> bool:
+            nonlocal reported
+            if on_build and fraction >= reported + 0.005:
+                on_build(reported := fraction)
+            if time.monotonic() > deadline:
+                _too_short[self._path] = seconds
+                return False
+            return not (stop and stop.is_set())
+
+        with ExitStack() as held:
+            while not self._try_lock(held):
+                if not go_on(0):
+                    return None
+            _checked.pop(self._path, None)
+            if not self.open(check_all=True):
+                solver = self._solver(memory)
+                if not all(map(go_on, solver.work())):
+                    return None
+                self._save(solver.solution)
+        if on_build:
+            on_build(1.0)
+        return Table(self._index, self._file(), self._repair)
+
+    def _repair(self) -> TableFile:
+        self.build(memory_needed(self._index), math.inf, None)
+        return self._file()
+
+    def _require_room(self, memory: int) -> None:
+        needed = memory_needed(self._index)
+        cause = f"solving this game whole takes {_in_figures(needed)} MB for {_in_figures(self._index.size)} positions"
+        if self._index.size > MAX_SIZE:
+            raise PositionError(f"memory: {cause}, and a table holds at most {MAX_SIZE}; analyze it instead")
+        if needed > memory:
+            raise PositionError(f"memory: {cause}, but the limit is {memory} MB; raise it, or analyze instead")
+
+    def _solver(self, memory: int) -> Solver:
+        try:
+            return Solver(self._index, memory)
+        except MemoryError:
+            raise PositionError(f"memory: this machine cannot spare {memory_needed(self._index)} MB") from None
+
+    def _try_lock(self, held: ExitStack) -> bool:
+        """Wait a moment for the right to build. Where no lock can be made, everyone has it."""
+        from filelock import FileLock, Timeout
+
+        try:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            held.enter_context(FileLock(self._path.with_suffix(".lock"), timeout=0.02))
+        except Timeout:
+            return False
+        except (OSError, NotImplementedError):
+            pass
+        return True
+
+    def _save(self, solution: Solution) -> None:
+        partial = self._path.with_suffix(".partial")  # A fixed name, so that a killed build leaves nothing for long
+        try:
+            with partial.open("wb", buffering=2**20) as file:
+                self._file().write(solution, file)
+            partial.replace(self._path)
+            _unsaved.pop(self._path, None)
+        except OSError as error:
+            self._keep_in_memory(solution, error)
+        finally:
+            with suppress(OSError):
+                partial.unlink()
+
+    def _keep_in_memory(self, solution: Solution, error: OSError) -> None:
+        import logging
+
+        logging.getLogger("trellis").warning(
+            "cannot save the solved table in %s (%s), so the next run solves it again; set TRELLIS_CACHE to a folder "
+            "that can be written",
+            printable(str(self._path.parent)),
+            error.strerror,
+        )
+        _unsaved.clear()
+        buffer = io.BytesIO()
+        self._file().write(solution, buffer)
+        _unsaved[self._path] = buffer.getvalue()
+
+    def _file(self) -> TableFile:
+        content = _unsaved.get(self._path)
+
+        def opener() -> BinaryIO:
+            return self._path.open("rb") if content is None else io.BytesIO(content)
+
+        return TableFile(self._game, self._index, opener)
+
+    def _changed(self) -> int:
+        try:
+            return self._path.stat().st_mtime_ns
+        except OSError:
+            return 0
+
+
+def _in_figures(number: int) -> str:
+    return str(number) if number < 10**12 else f"about {number:.1e}"
