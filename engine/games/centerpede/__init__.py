@@ -1,0 +1,1 @@
+"""Centerpede, by Corey L. Clark."""

@@ -1,0 +1,97 @@
+"""Centerpede's names and tokens, and the way between its compiled state and a `Board`."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from trellis.cext.games import centerpede
+from trellis.fields import Field
+from trellis.games.centerpede.board import PLAYERS, START, Board, Colony
+from trellis.games.centerpede.cells import BITS, NAMES
+from trellis.games.centerpede.diagram import draw
+from trellis.games.centerpede.referee import Referee
+from trellis.games.centerpede.setups import read_board, write_board
+from trellis.games.rules import Rules
+
+if TYPE_CHECKING:
+    from trellis.draw.scene import Scene
+
+_BARE_MOVE = re.compile(r"([a-o]\d\d?)([a-o]\d\d?)", re.ASCII)
+
+
+class Centerpede(Rules):
+    name = "centerpede"
+    summary = "Corey L. Clark's game of growing chains and racing Queens, on 169 hexes, with two actions a turn"
+    players = PLAYERS
+    core: centerpede.Centerpede
+
+    def __init__(self, options: Mapping[str, Any]) -> None:
+        super().__init__(options)
+        self.core = centerpede.Centerpede()
+        self._start = self._pack(START)
+
+    def start(self) -> bytes:
+        return self._start
+
+    def board(self, state: bytes) -> Board:
+        colonies, black_to_move, two_actions = self.core.unpack(state)
+        white, black = (
+            Colony(_names(queen), tuple(map(_names, others)), _names(workers), reserve)
+            for queen, others, workers, reserve in colonies
+        )
+        return Board(white, black, int(black_to_move), 1 + two_actions)
+
+    def read_setup(self, setup: Field) -> bytes:
+        return self._pack(read_board(setup))
+
+    def write_setup(self, state: bytes) -> dict[str, Any] | None:
+        return write_board(self.board(state))
+
+    def token(self, state: bytes, move: int) -> str:
+        kind, piece, target = self.core.describe(state, move)
+        if kind == "remove":
+            return f"x{NAMES[target]}"
+        return f"{NAMES[piece]}{'+' if kind == 'grow' else '-'}{NAMES[target]}"
+
+    def interpret(self, state: bytes, phrase: str) -> str | None:
+        """A move may be written without its dash, as chess programs do."""
+        bare = _BARE_MOVE.fullmatch(phrase)
+        return f"{bare[1]}-{bare[2]}" if bare else None
+
+    def why_illegal(self, state: bytes, token: str) -> str:
+        return Referee(self.board(state)).objection(token) or super().why_illegal(state, token)
+
+    def diagram(self, state: bytes) -> str:
+        return draw(self.board(state))
+
+    def scene(self, state: bytes) -> "Scene":
+        from trellis.games.centerpede.scene import scene
+
+        return scene(self, state)
+
+    def kind_of(self, state: bytes, move: int) -> str:
+        kind, cell, _ = self.core.describe(state, move)
+        if kind in ("grow", "remove"):
+            return kind
+        return f"{self.board(state).occupants()[NAMES[cell]].kind.lower()} move"
+
+    def ending(self, state: bytes) -> str:
+        board = self.board(state)
+        if not (board.white.queen and board.black.queen):
+            return "queen removed"
+        return "queen reached the enemy home" if any(map(board.queen_has_arrived, (0, 1))) else "no legal action"
+
+    def _pack(self, board: Board) -> bytes:
+        colonies = [
+            (_bits(queen), [_bits(chain) for chain in others], _bits(workers), reserve)
+            for queen, others, workers, reserve in board.colonies
+        ]
+        return self.core.pack(colonies, board.side == 1, board.actions_left == 2)
+
+
+def _names(bits: Iterable[int]) -> tuple[str, ...]:
+    return tuple(NAMES[bit] for bit in bits)
+
+
+def _bits(cells: Iterable[str]) -> list[int]:
+    return [BITS[cell] for cell in cells]
