@@ -1,0 +1,36 @@
+"""Players, made from specs such as `greedy`, `mcts:nodes=2000` or `ugi:./engine`."""
+
+from trellis.agents.agent import Agent, Forfeit
+from trellis.agents.specs import AgentSpec, read_spec
+from trellis.fields import Field
+
+__all__ = ["Agent", "Forfeit", "make_agent"]
+
+DEFAULT_TIMEOUT = 10.0
+
+
+def make_agent(spec: str | AgentSpec, seed: int = 0, *, timeout: float = DEFAULT_TIMEOUT) -> Agent:
+    """The agent that a spec describes. One in a process of its own forfeits `timeout` seconds past its time."""
+    if not isinstance(spec, AgentSpec):
+        spec = read_spec(Field(spec, "agent"))
+    match spec.kind:
+        case "random" | "greedy":
+            from trellis.agents.simple import GreedyAgent, RandomAgent
+
+            return RandomAgent(seed) if spec.kind == "random" else GreedyAgent(seed)
+        case "python":
+            from trellis.agents.python import PythonAgent
+
+            return PythonAgent(spec, seed, timeout)
+        case "ugi":
+            from trellis.agents.ugi import UgiAgent
+
+            return UgiAgent(spec, seed, timeout)
+        case "openspiel":
+            from trellis.agents.openspiel import OpenSpielAgent
+
+            return OpenSpielAgent(spec, seed)
+        case _:
+            from trellis.agents.search import SearchAgent
+
+            return SearchAgent(spec, seed)

@@ -1,0 +1,123 @@
+"""What every agent is: something that picks a move in a game, within limits."""
+
+import math
+from abc import ABC, abstractmethod
+from typing import NamedTuple, Self
+
+from trellis.errors import PositionError
+from trellis.games.rules import SECOND, Rules
+from trellis.position import Position, play_move, unwrap
+
+MAX_SECONDS = 10**6
+MAX_NODES = 10**15
+MAX_DEPTH = 1000
+_MOVES_TO_COME = 25  # What a player on the clock plans for
+
+
+class Limits(NamedTuple):
+    """How long one move may take: seconds, nodes and depth, or what both players have left on the clock."""
+
+    time: float | None = None
+    nodes: int | None = None
+    depth: int | None = None
+    clocks: tuple[float, float] | None = None
+    increments: tuple[float, float] = (0.0, 0.0)
+
+    def budget(self, player: int) -> float | None:
+        """The seconds that are wise to spend on this move."""
+        if self.clocks is None:
+            return self.time
+        left = self.clocks[player]
+        return max(min(left / _MOVES_TO_COME + 0.8 * self.increments[player], left / 2), 1e-4)
+
+    def allowance(self, player: int) -> float:
+        """The seconds that this move is entitled to; 0 if it is not timed."""
+        return (self.time or 0.0) if self.clocks is None else self.clocks[player]
+
+
+NO_LIMITS = Limits()
+
+
+class Forfeit(Exception):
+    """An agent lost the game by misbehaving. The message says how."""
+
+
+class Killed(Forfeit):
+    """An agent's process was ended by a signal from outside, which may be no fault of its own."""
+
+
+class LiveGame:
+    """A game in progress. It builds a Position only for those who ask, since built-in agents need just the state."""
+
+    __slots__ = ("_position", "_unapplied", "rules", "start", "state", "tokens", "turn")
+
+    def __init__(self, start: Position) -> None:
+        self.start = self._position = start
+        self.rules, self.state = unwrap(start)
+        self.turn = self.rules.core.turn_of(self.state)
+        self.tokens: list[str] = []  # The steps since `start`
+        self._unapplied: list[int] = []
+
+    def play(self, move: int) -> None:
+        core = self.rules.core
+        self.tokens.append(self.rules.token(self.state, move))
+        self._unapplied.append(move)
+        self.state = core.after(self.state, move)
+        self.turn = core.turn_of(self.state)
+
+    def position(self) -> Position:
+        for move in self._unapplied:
+            self._position = play_move(self._position, move)
+        self._unapplied.clear()
+        return self._position
+
+
+class Agent(ABC):
+    """A player. Close it, or use it in a `with` block, as it may own a process."""
+
+    limited = False  # Whether its spec holds a limit, which then beats any other
+
+    def __init__(self, seed: int) -> None:
+        self._seed = seed
+        self._rules: Rules | None = None
+
+    def choose(
+        self, position: Position, *, time: float | None = None, nodes: int | None = None, depth: int | None = None
+    ) -> str:
+        """The token of one action. Raises Forfeit if the agent fails to give a legal one."""
+        game = LiveGame(position)
+        if game.turn > SECOND:
+            raise PositionError("no player is to move: " + ("chance is" if position.to_move else "the game is over"))
+        if game.rules != self._rules:
+            self.new_game(game.rules, self._seed)
+            self._rules = game.rules
+        try:
+            return game.rules.token(game.state, self.pick(game, Limits(time, nodes, depth)))
+        except Forfeit:
+            self._rules = None
+            raise
+
+    @abstractmethod
+    def new_game(self, rules: Rules, seed: int) -> None:
+        """Forget all earlier games, so that what follows depends on the seed alone."""
+
+    @abstractmethod
+    def pick(self, game: LiveGame, limits: Limits) -> int:
+        """A legal move for the player to move."""
+
+    def survey(self, game: LiveGame, limits: Limits) -> tuple[float, dict[int, int]]:
+        """The first player's expected score, and the visits of each move that was tried, the best move first.
+
+        For an agent that does not search, these are the static evaluation and one visit for its move.
+        """
+        logit = sum(game.rules.core.terms_of(game.state))
+        return (1 + math.tanh(logit / 2)) / 2, {self.pick(game, limits): 1}
+
+    def close(self) -> None:  # noqa: B027 - most agents hold nothing
+        """End the agent's process, if it has one."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()

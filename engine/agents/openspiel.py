@@ -1,0 +1,28 @@
+"""OpenSpiel's search as an agent."""
+
+from collections.abc import Callable
+
+from trellis.adapters.openspiel_agent import make
+from trellis.agents.agent import Agent, Limits, LiveGame
+from trellis.agents.specs import AgentSpec
+from trellis.fields import plain
+from trellis.games.rules import Rules
+from trellis.position import Position
+
+
+class OpenSpielAgent(Agent):
+    def __init__(self, spec: AgentSpec, seed: int) -> None:
+        super().__init__(seed)
+        self._settings = self._bot_settings = spec.rest
+        self._bot: Callable[[Position], str] | None = make(spec.rest, seed)
+        self.limited = any(plain(part.partition("=")[0]) in ("time", "nodes") for part in spec.rest.split(","))
+
+    def new_game(self, rules: Rules, seed: int) -> None:
+        self._seed, self._bot = seed, None
+
+    def pick(self, game: LiveGame, limits: Limits) -> int:
+        wanted = {} if self.limited else {"time": limits.budget(game.turn), "nodes": limits.nodes}
+        settings = ",".join([self._settings, *(f"{key}={value}" for key, value in wanted.items() if value)])
+        if self._bot is None or settings != self._bot_settings:  # A bot's limits are fixed when it is made.
+            self._bot, self._bot_settings = make(settings, self._seed + len(game.tokens)), settings
+        return game.rules.legal(game.state)[self._bot(game.position())]

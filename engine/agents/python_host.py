@@ -1,0 +1,108 @@
+"""The process in which a `python:` agent runs. Each line that comes in is a pickled request; each answer is JSON."""
+
+import base64
+import inspect
+import json
+import numbers
+import os
+import pickle
+import random
+import sys
+import traceback
+from collections.abc import Callable
+from importlib import import_module, util
+from pathlib import Path
+from typing import Any
+
+from trellis.errors import PositionError, quote, unknown
+from trellis.position import Position
+
+_LONGEST_ANSWER = 300
+
+
+class Host:
+    _target: Callable[..., Any]
+    _choose: Callable[..., object]
+    _position: Position
+
+    def load(self, source: str, name: str, search_path: list[str]) -> str:
+        sys.path[:] = [str(Path.cwd()), *search_path]
+        if source.endswith(".py") or os.sep in source:
+            path = Path(source).expanduser().absolute()
+            spec = util.spec_from_file_location("trellis_agent", path)
+            if spec is None or spec.loader is None or not path.is_file():
+                raise PositionError(f"there is no Python file {quote(source)}")
+            sys.path.insert(0, str(path.parent))  # As for a script, the files beside it can be imported.
+            module = sys.modules[spec.name] = util.module_from_spec(spec)
+            spec.loader.exec_module(module)
+        else:
+            module = import_module(source)
+        target: Any = getattr(module, name, None)
+        if not callable(target):
+            offered = [key for key, value in vars(module).items() if callable(value) and not key.startswith("_")]
+            raise PositionError(unknown("function or class", name, offered))
+        self._target = target
+        if inspect.isclass(target) and not {"choose", "__call__"} & set(dir(target)):
+            raise PositionError(f"the class {quote(name)} needs a method choose(position)")
+        return ""
+
+    def begin(self, seed: int) -> str:
+        random.seed(seed)
+        if numpy := sys.modules.get("numpy"):
+            numpy.random.seed(seed % 2**32)
+        player = self._target
+        if inspect.isclass(player):
+            player = player(**_wanted(player, {"seed": seed}))
+        self._choose = getattr(player, "choose", player)
+        return ""
+
+    def move(self, start: Position | None, steps: list[str], limits: dict[str, object]) -> str:
+        if start is not None:
+            self._position = start
+        for token in steps:
+            self._position = self._position.play(token)
+        answer = self._choose(self._position, **_wanted(self._choose, limits))
+        if not isinstance(answer, str | numbers.Integral):
+            raise PositionError(f"played an illegal move: it returned {quote(repr(answer))}, which is not a token")
+        return str(answer)
+
+
+def _wanted(function: Callable[..., object], offered: dict[str, Any]) -> dict[str, Any]:
+    """The offered values that a function has parameters for. None does not replace a default."""
+    try:
+        parameters = inspect.signature(function).parameters
+    except ValueError:  # Compiled functions may have no signature.
+        return {}
+    return {
+        name: value
+        for name, value in offered.items()
+        if name in parameters and (value is not None or parameters[name].default is inspect.Parameter.empty)
+    }
+
+
+def _complaint(error: Exception) -> str:
+    frames = traceback.extract_tb(error.__traceback__)
+    if isinstance(error, PositionError) and frames[-1].filename == __file__:
+        return str(error)
+    theirs = [frame for frame in frames if frame.filename != __file__ and "importlib" not in frame.filename]
+    place = f" ({Path(theirs[-1].filename).name}, line {theirs[-1].lineno})" if theirs else ""
+    return f"raised {type(error).__name__}: {str(error)[:200]}{place}"
+
+
+def main() -> None:
+    # The conversation moves to private descriptors, so that the agent's `print` and `input` cannot disturb it.
+    requests, answers = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    host = Host()
+    while line := requests.readline().strip():
+        try:
+            method, *arguments = pickle.loads(base64.b64decode(line))
+            done, message = True, getattr(host, method)(*arguments)
+        except Exception as error:
+            done, message = False, _complaint(error)
+        print(json.dumps([done, message[:_LONGEST_ANSWER]]), file=answers, flush=True)
+
+
+if __name__ == "__main__":
+    main()

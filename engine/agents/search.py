@@ -1,0 +1,47 @@
+"""Trellis's own searches as agents."""
+
+from trellis.agents.agent import NO_LIMITS, Agent, Limits, LiveGame
+from trellis.agents.specs import AgentSpec
+from trellis.games.rules import Rules
+from trellis.search.engine import Engine
+from trellis.search.findings import Findings
+
+
+class SearchAgent(Agent):
+    """One Engine for all its games, so that a game does not begin by allocating a tree or loading weights."""
+
+    def __init__(self, spec: AgentSpec, seed: int) -> None:
+        super().__init__(seed)
+        self.engine = Engine(f"{spec.kind}:{spec.rest}", seed=seed, weights=spec.weights)
+        self._kind = spec.kind
+        self.limited = self.engine.limited
+        self._prepared_for: Rules | None = None
+
+    def new_game(self, rules: Rules, seed: int) -> None:
+        if rules != self._prepared_for:
+            # Set up off the clock. Weights that do not fit this game are refused here, before any game is played.
+            self.engine.search(rules, rules.start(), nodes=1)
+            self._prepared_for = rules
+        self.engine.reset(seed)
+
+    def pick(self, game: LiveGame, limits: Limits) -> int:
+        moves = game.rules.core.moves_of(game.state)
+        return moves[0] if len(moves) == 1 else self._search(game, limits).rows[0].line[0]
+
+    def survey(self, game: LiveGame, limits: Limits) -> tuple[float, dict[int, int]]:
+        """Visits say how good a move is only in MCTS, and only without a proof. Otherwise the best move gets one."""
+        by_visits = self._is_mcts(game.rules)
+        found = self._search(game, limits, top=game.rules.core.max_moves if by_visits else 1)
+        best, *others = found.rows
+        if found.exact or not by_visits:
+            return found.value, {best.line[0]: 1}
+        return found.value, {best.line[0]: max(best.visits, 1)} | {r.line[0]: r.visits for r in others if r.visits}
+
+    def _is_mcts(self, rules: Rules) -> bool:
+        return self._kind == "mcts"
+
+    def _search(self, game: LiveGame, limits: Limits, top: int = 1) -> Findings:
+        if self.limited:
+            limits = NO_LIMITS
+        time = limits.budget(game.turn)
+        return self.engine.search(game.rules, game.state, time=time, nodes=limits.nodes, depth=limits.depth, top=top)

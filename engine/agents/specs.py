@@ -1,0 +1,68 @@
+"""Reads an agent's spec: its kind, its name, its own limits, and what is left for its kind to read."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from trellis.agents.agent import MAX_DEPTH, MAX_NODES, MAX_SECONDS, Limits
+from trellis.errors import quote
+from trellis.fields import Field, plain
+from trellis.spec import read_settings, split_spec
+
+SEARCHES = ("auto", "mcts", "alphabeta")
+KINDS = ("random", "greedy", *SEARCHES, "python", "ugi", "openspiel")
+MAX_NAME = 100
+
+_LIMITS = ("time", "nodes", "depth")
+# The settings that are read here, by kind. `name` is for all.
+_OWN = {"python": _LIMITS, "ugi": _LIMITS, **dict.fromkeys(SEARCHES, ("weights",))}
+_UGI_OPTION = re.compile(r"\s*option\.([^=]+)=(.*)", re.IGNORECASE)
+
+
+class AgentSpec(NamedTuple):
+    text: str  # As it was given
+    name: str
+    kind: str
+    rest: str  # What follows the colon, without the settings below
+    limits: Limits  # Of a `python` or `ugi` agent
+    options: tuple[tuple[str, str], ...]  # Of a `ugi` agent
+    weights: str | None  # Of a search
+    folder: str  # Where relative paths start, wherever a worker was started
+
+
+def read_spec(spec: Field, folder: str = "") -> AgentSpec:
+    kind, rest = split_spec(spec)
+    kind = Field(kind, spec.path).choice(KINDS, kind="agent")
+    if not rest.isprintable():
+        spec.fail(f"{quote(rest)} holds a character that cannot be printed")
+    known = ("name", *_OWN.get(kind, ()))
+    own, options, others = [], [], []
+    for part in rest.split(","):
+        if "=" in part and plain(part.partition("=")[0]) in known:
+            own.append(part)
+        elif kind == "ugi" and (option := _UGI_OPTION.fullmatch(part)):
+            options.append((option[1].strip(), option[2].strip()))
+        else:
+            others.append(part)
+    settings = read_settings(Field(",".join(own), spec.path), ("name", "weights", *_LIMITS))
+    rest = ",".join(others).strip()
+    if kind in ("random", "greedy"):
+        read_settings(Field(rest, spec.path), known)
+
+    name = settings["name"]
+    if not name.missing and len(name.text()) > MAX_NAME:
+        name.fail(f"longer than the limit of {MAX_NAME} characters")
+    text, folder = spec.text().strip(), str(Path(folder).absolute())
+    weights = None if settings["weights"].missing else settings["weights"].text()
+    if weights is not None:
+        weights = "none" if plain(weights) == "none" else str(folder / Path(weights).expanduser())
+    limits = read_limits(*(settings[key] for key in _LIMITS))
+    return AgentSpec(text, text if name.missing else name.text(), kind, rest, limits, tuple(options), weights, folder)
+
+
+def read_limits(time: Field, nodes: Field, depth: Field) -> Limits:
+    return Limits(
+        None if time.missing else time.number(1e-4, MAX_SECONDS),
+        None if nodes.missing else nodes.integer(1, MAX_NODES),
+        None if depth.missing else depth.integer(1, MAX_DEPTH),
+    )

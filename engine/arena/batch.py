@@ -1,0 +1,102 @@
+"""The task that workers run: some games in a row, with agents that are kept from one batch to the next."""
+
+import atexit
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
+
+from trellis.agents import Agent, Forfeit, make_agent
+from trellis.arena.openings import Opening
+from trellis.arena.plan import Plan
+from trellis.arena.referee import Referee
+from trellis.document import located
+from trellis.errors import quote
+from trellis.position import unwrap
+
+IDLE_SECONDS = 3.0  # A worker may outlive the run, and is not told when that ends. Agents unused this long are closed.
+
+
+class Batch(NamedTuple):
+    run: str  # Tells this run's agents from those of another on the same worker
+    plan: Plan
+    games: list[tuple[int, Opening]]
+
+
+class Played(NamedTuple):
+    records: list[bytes]
+    seconds: float
+
+
+def play_batch(batch: Batch) -> Played:
+    began = time.perf_counter()
+    with _borrow(batch) as squad:
+        referee = Referee(batch.plan, squad)
+        records = [referee.play(number, opening) for number, opening in batch.games]
+    return Played(records, time.perf_counter() - began)
+
+
+def check_agents(batch: Batch) -> None:
+    """Refuse an agent that cannot be made. One that starts and then misbehaves will forfeit its games instead."""
+    with _borrow(batch) as squad:
+        for seat, spec in enumerate(batch.plan.agents):
+            with located(f"agent {quote(spec.text)}"), suppress(Forfeit):
+                squad[seat].new_game(unwrap(batch.plan.start)[0], 0)
+
+
+class _Squad(dict[int, Agent]):
+    """The agents of one run in one thread, each made when it is first needed."""
+
+    def __init__(self, batch: Batch) -> None:
+        self.run, self._plan = batch.run, batch.plan
+
+    def __missing__(self, seat: int) -> Agent:
+        self[seat] = make_agent(self._plan.agents[seat], timeout=self._plan.timeout)
+        return self[seat]
+
+    def close(self) -> None:
+        while self:
+            self.popitem()[1].close()
+
+
+_idle: dict[threading.Timer, _Squad] = {}  # Each squad that waits for a batch, under the timer that will close it
+_lock = threading.Lock()
+
+
+@atexit.register
+def dismiss(run: str | None = None) -> None:
+    """Close this process's idle agents: those of one run, or all."""
+    while squad := _take(run):
+        squad.close()
+
+
+def _take(run: str | None) -> _Squad | None:
+    with _lock:
+        timer = next((timer for timer, squad in _idle.items() if run in (None, squad.run)), None)
+        if timer is None:
+            return None
+        timer.cancel()
+        return _idle.pop(timer)
+
+
+@contextmanager
+def _borrow(batch: Batch) -> Iterator[_Squad]:
+    squad = _take(batch.run) or _Squad(batch)
+    try:
+        yield squad
+    except BaseException:
+        squad.close()
+        raise
+
+    def expire() -> None:
+        with _lock:
+            unclaimed = _idle.pop(timer, None)
+        if unclaimed:
+            unclaimed.close()
+
+    timer = threading.Timer(IDLE_SECONDS, expire)
+    timer.daemon = True
+    with _lock:
+        _idle[timer] = squad
+    timer.start()

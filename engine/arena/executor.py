@@ -1,0 +1,105 @@
+"""The one interface through which work reaches this machine's cores or a cluster."""
+
+import os
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from itertools import islice
+from typing import Any, Protocol, Self, TypeVar
+
+from trellis.fields import Field
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+MAX_WORKERS = 1024
+_TASKS_PER_SLOT = 8  # How far the others may run ahead of a slow task
+
+
+class Pending(Protocol):
+    def result(self) -> Any: ...
+    def cancel(self) -> object: ...
+
+
+class Executor(ABC):
+    """Runs tasks somewhere. Close it, or use it in a `with` block."""
+
+    @property
+    @abstractmethod
+    def slots(self) -> int:
+        """How many tasks can run at once just now."""
+
+    @abstractmethod
+    def submit(self, function: Callable[[Task], object], task: Task) -> Pending:
+        """Start one task."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Abandon unfinished tasks, and end the processes that this executor started."""
+
+    def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Generator[Result, None, None]:
+        """Yield `function(task)` for each task, in their order, taking only a few tasks ahead of the results.
+
+        The function must be importable; tasks and results must pickle. A task whose worker dies runs again, so it
+        should have no effect but its result. An exception in the function is raised here.
+        """
+        tasks = iter(tasks)
+        window: deque[Pending] = deque()
+        try:
+            while True:
+                for task in islice(tasks, max(0, _TASKS_PER_SLOT * max(self.slots, 1) - len(window))):
+                    window.append(self.submit(function, task))
+                if not window:
+                    return
+                result = window[0].result()
+                window.popleft()
+                yield result
+        finally:
+            for pending in window:
+                pending.cancel()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+class InlineExecutor(Executor):
+    """Runs each task in the caller's own thread, when its result is asked for."""
+
+    slots = 1
+
+    def submit(self, function: Callable[[Task], object], task: Task) -> Pending:
+        return _Deferred(lambda: function(task))
+
+    def close(self) -> None:
+        pass
+
+
+class _Deferred:
+    def __init__(self, work: Callable[[], object]) -> None:
+        self._work = work
+
+    def result(self) -> object:
+        return self._work()
+
+    def cancel(self) -> None:
+        pass
+
+
+def open_executor(workers: int | None = None, cluster: str | None = None) -> Executor:
+    """An executor with that many processes (by default one for each core), or on the Dask scheduler at an address."""
+    if cluster is not None:
+        from trellis.arena.cluster import ClusterExecutor
+
+        if workers is not None:
+            Field(workers, "workers").fail("a cluster has its own workers; give workers or cluster, not both")
+        return ClusterExecutor(Field(cluster, "cluster").text())
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    count = Field(workers, "workers").integer(1, MAX_WORKERS, default=cores)
+    if count == 1:
+        return InlineExecutor()
+    from trellis.arena.pool import PoolExecutor
+
+    return PoolExecutor(count)

@@ -1,0 +1,39 @@
+"""The facts that a run keeps in each record, read without the game's rules."""
+
+from typing import Annotated, Literal
+
+import msgspec
+
+from trellis.errors import PositionError, printable
+
+Index = Annotated[int, msgspec.Meta(ge=0)]
+
+
+class Facts(msgspec.Struct):
+    number: Index
+    agents: tuple[Index, Index]  # Of the first and the second player
+    score: Annotated[float, msgspec.Meta(ge=0, le=1)]  # The first player's
+    end: Literal["rules", "forfeit", "adjudicated"]
+    reason: str = ""
+
+
+class _Record(msgspec.Struct):
+    info: Facts
+
+
+_DECODER = msgspec.json.Decoder(_Record)
+
+
+def facts_of(record: bytes) -> Facts:
+    try:
+        return _DECODER.decode(record).info
+    except (ValueError, RecursionError) as error:
+        raise PositionError(f"not the record of a game: {printable(str(error))}") from None
+
+
+def is_json(line: bytes) -> bool:
+    try:
+        msgspec.json.decode(line, type=msgspec.Raw)
+    except (ValueError, RecursionError):
+        return False
+    return True

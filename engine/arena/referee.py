@@ -1,0 +1,111 @@
+"""Plays one game by the plan, and writes its record."""
+
+import random
+from collections.abc import Mapping
+from time import monotonic
+from typing import Any
+
+import msgspec
+
+from trellis.agents.agent import Agent, Forfeit, Killed, Limits, LiveGame
+from trellis.arena.explorer import Explorer
+from trellis.arena.openings import Opening, draw_outcome, random_steps
+from trellis.arena.plan import Clock, Plan
+from trellis.games.rules import CHANCE, FIRST, NOBODY, SECOND
+from trellis.record import MAX_STEPS
+
+CLOCK_MARGIN = 0.05  # Seconds by which a player may overstep its clock, for the delay of pipes and schedulers
+
+
+class Referee:
+    def __init__(self, plan: Plan, agents: Mapping[int, Agent]) -> None:
+        self._plan, self._agents = plan, agents
+        self._random = random.Random()
+        self._opening: tuple[int, list[int], dict[str, Any]] = (-1, [], {})  # A pair, its steps and its document
+
+    def play(self, number: int, opening: Opening) -> bytes:
+        """The game's record, as one line of JSON."""
+        try:
+            record = self._play(number, opening, patient=True)
+        except Killed:  # Perhaps by an administrator, or for lack of memory. Only a second time counts.
+            record = self._play(number, opening, patient=False)
+        return msgspec.json.encode(record)
+
+    def _play(self, number: int, opening: Opening, patient: bool) -> dict[str, Any]:
+        plan, game = self._plan, LiveGame(opening.position)
+        pair, seats, players = plan.pair_of(number), plan.seats(number), game.rules.players
+        if self._opening[0] != pair:
+            self._random.seed(plan.seed_for("opening", pair))
+            steps = random_steps(game.start, plan.opening_steps, self._random)
+            self._opening = pair, steps, game.start.to_dict()
+        _, steps, document = self._opening
+        last_step = min(plan.max_steps, MAX_STEPS - len(game.start.history))
+        for move in steps[:last_step]:
+            game.play(move)
+        info: dict[str, Any] = {
+            "number": number,
+            "pair": pair,
+            "agents": seats,
+            "players": {player: plan.agents[seat].name for player, seat in zip(players, seats, strict=True)},
+            "opening_steps": len(game.start.history) + len(game.tokens),
+        }
+        if opening.book_line:
+            info["book_line"] = opening.book_line
+
+        sides = [self._agents[seat] for seat in seats]
+        if plan.variety:
+            explorer = Explorer(sides[FIRST], plan.variety)
+            sides = [explorer, explorer]
+        loser, fault = self._contest(game, sides, number, last_step)
+        if patient and isinstance(fault, Killed):
+            raise fault
+        if fault:
+            score, ending = float(loser == SECOND), {"end": "forfeit", "reason": f"{players[loser]} {fault}"}
+        elif (result := game.rules.core.result_of(game.state)) is None:
+            score, ending = 0.5, {"end": "adjudicated", "reason": f"reached the limit of {last_step} steps"}
+        else:
+            score, ending = result, {"end": "rules"}
+        info |= {"score": score, "result": "draw" if score == 0.5 else players[score < 0.5], **ending}
+        if plan.variety:
+            info["search"] = explorer.notes
+        return document | {"moves": document["moves"] + game.tokens, "info": info}
+
+    def _contest(self, game: LiveGame, sides: list[Agent], number: int, last_step: int) -> tuple[int, Forfeit | None]:
+        """Play on until the game ends or reaches its last step. Returns who forfeited it and how, if anyone did."""
+        plan, rules, dice = self._plan, game.rules, None
+        limits, timer = plan.limits, plan.clock and _Timer(plan.clock)
+        player = FIRST
+        try:
+            for player in (FIRST,) if sides[FIRST] is sides[SECOND] else (FIRST, SECOND):
+                sides[player].new_game(rules, plan.seed_for(f"player {player}", number))
+            for _ in range(last_step - len(game.tokens)):
+                player = game.turn
+                if player == NOBODY:
+                    break
+                if player == CHANCE:
+                    dice = dice or random.Random(plan.seed_for("chance", plan.pair_of(number)))
+                    game.play(draw_outcome(rules.core, game.state, dice))
+                elif timer and not sides[player].limited:
+                    game.play(timer.pick(sides[player], game))
+                else:
+                    game.play(sides[player].pick(game, limits))
+        except Forfeit as fault:
+            return player, fault
+        return NOBODY, None
+
+
+class _Timer:
+    """Both players' clocks in one game."""
+
+    def __init__(self, clock: Clock) -> None:
+        self._left = [clock.base, clock.base]
+        self._increment = clock.increment
+
+    def pick(self, agent: Agent, game: LiveGame) -> int:
+        left, increment, began = self._left, self._increment, monotonic()
+        move = agent.pick(game, Limits(clocks=(left[FIRST], left[SECOND]), increments=(increment, increment)))
+        rest = left[game.turn] - (monotonic() - began)
+        if rest < -CLOCK_MARGIN:
+            raise Forfeit(f"lost on time, by {-rest:.2f} s")
+        left[game.turn] = max(rest, 0.0) + increment
+        return move

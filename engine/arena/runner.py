@@ -1,0 +1,143 @@
+"""The coordinator: hands out the games that a run lacks, and is the only one to write them down."""
+
+import logging
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing
+from itertools import count, islice
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import msgspec
+
+from trellis.arena.batch import Batch, check_agents, dismiss, play_batch
+from trellis.arena.executor import Executor, open_executor
+from trellis.arena.folder import Folder
+from trellis.arena.openings import Opening
+from trellis.arena.settings import Run
+from trellis.arena.tally import Tally
+
+if TYPE_CHECKING:
+    from trellis.arena.shards import ShardWriter
+    from trellis.arena.standings import Standings
+
+_BATCH_SECONDS = 0.1  # Long enough to hide a round trip and an fsync; short enough to lose little and end evenly
+_LARGEST_BATCH = 500
+
+
+class Progress(NamedTuple):
+    games: int  # On the disk, those of earlier starts included
+    total: int
+    scores: dict[str, float]  # Each agent's share of its points; in self-play, each player's
+    forfeits: int
+    llr: float | None
+
+
+class Runner:
+    """Results are taken in the order of their numbers. So a folder's content does not depend on the workers, and a
+    sequential test is not misled by short games, which finish first."""
+
+    def __init__(
+        self,
+        run: Run,
+        progress: Callable[[Progress], object] | None,
+        on_game: Callable[[dict[str, Any]], object] | None,
+        shards: "ShardWriter | None" = None,
+    ) -> None:
+        self._run, self._plan = run, run.plan
+        self._progress, self._on_game, self._shards = progress, on_game, shards
+        self._id = uuid.uuid4().hex
+        self._tally = Tally(run.plan.settings())
+        self._total = run.games * len(run.plan.pairings)
+        self._batch_size = 1
+
+    def run(self, executor: Executor | None) -> "Standings":
+        with ExitStack() as stack:
+            folder = None
+            if self._run.out:
+                folder = stack.enter_context(Folder(self._run.out, self._plan.settings()))
+                folder.resume(self._resume)
+            if next(self._missing(), None) is not None and not self._tally.test():
+                stack.callback(dismiss, self._id)
+                executor = executor or stack.enter_context(open_executor(self._run.workers, self._run.cluster))
+                self._play(executor, folder)
+            if self._shards:
+                self._shards.finish()
+        from trellis.arena.standings import summarize
+
+        return summarize(self._tally)
+
+    def _resume(self, record: bytes) -> None:
+        number = self._tally.add(record).number
+        self._pass_on(number, record)
+
+    def _play(self, executor: Executor, folder: Folder | None) -> None:
+        # The check runs where the games will, since an agent's files may exist only there. Every worker starts now.
+        list(executor.map(check_agents, [Batch(self._id, self._plan, [])] * max(1, min(executor.slots, self._total))))
+        if folder:
+            folder.begin(self._run.games)
+        self._warn_of_repeats()
+        self._report()
+        with closing(executor.map(play_batch, self._batches())) as results:
+            for records, seconds in results:
+                fitting = int(_BATCH_SECONDS * len(records) / max(seconds, 1e-9))
+                self._batch_size = max(1, min(fitting, 8 * len(records), _LARGEST_BATCH))
+                numbers = self._count(records)
+                if folder:
+                    folder.append(records[: len(numbers)])
+                for number, record in zip(numbers, records, strict=False):
+                    self._pass_on(number, record)
+                self._report()
+                if self._tally.verdict != "undecided":
+                    return
+
+    def _missing(self) -> Iterator[int]:
+        plan, games = self._plan, self._run.games
+        for number in count():
+            index = plan.index_in_pairing(number)
+            if index > games:
+                return
+            if index < games and number not in self._tally:
+                yield number
+
+    def _batches(self) -> Iterator[Batch]:
+        plan, missing = self._plan, self._missing()
+        book = self._run.book or [Opening(plan.start)]
+        while numbers := list(islice(missing, self._batch_size)):
+            yield Batch(self._id, plan, [(number, book[plan.round_of(number) % len(book)]) for number in numbers])
+
+    def _count(self, records: list[bytes]) -> list[int]:
+        """Tally records up to the one that gives the sequential test its verdict, and return their numbers."""
+        numbers = []
+        for record in records:
+            numbers.append(self._tally.add(record).number)
+            if self._plan.sprt and numbers[-1] ^ 1 in self._tally and self._tally.test():
+                break
+        return numbers
+
+    def _pass_on(self, number: int, record: bytes) -> None:
+        if self._shards:
+            self._shards.add(number, record)
+        if self._on_game:
+            self._on_game(msgspec.json.decode(record))
+
+    def _report(self) -> None:
+        if not self._progress:
+            return
+        tally = self._tally
+        if tally.paired:
+            scores = {name: tally.score_of(agent) for agent, name in enumerate(tally.names)}
+        else:
+            _, draws, wins = tally.first_player.games
+            first = (wins + draws / 2) / max(tally.games, 1)
+            scores = dict(zip(tally.players, (first, 1 - first), strict=True)) if tally.games else {}
+        known = {name: score for name, score in scores.items() if score is not None}
+        total, llr = max(self._total, tally.games), tally.sprt and tally.llr
+        self._progress(Progress(tally.games, total, known, tally.forfeits.total(), llr))
+
+    def _warn_of_repeats(self) -> None:
+        openings, pairs = len(self._run.book), (self._run.games + 1) // 2
+        if self._tally.paired and not self._plan.opening_steps and 0 < openings < pairs:
+            logging.getLogger("trellis").warning(
+                "the book has %d openings for %d pairs: agents that always play alike will repeat games, which "
+                "makes the intervals too narrow; add opening steps", openings, pairs,
+            )  # fmt: skip

@@ -1,0 +1,86 @@
+"""Tournaments and self-play, as the library offers them."""
+
+import os
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from trellis.arena.executor import Executor
+from trellis.arena.runner import Progress, Runner
+from trellis.arena.settings import read_selfplay, read_tournament
+from trellis.position import Position
+
+if TYPE_CHECKING:
+    from trellis.arena.standings import Standings
+
+_HOOKS = ("executor", "progress", "on_game")
+
+
+def tournament(
+    game: str | os.PathLike[str] | Position,
+    agents: Sequence[str] | None = None,
+    *,
+    games: int | None = None,
+    out: str | os.PathLike[str] | None = None,
+    seed: int | None = None,
+    gauntlet: bool | None = None,
+    time: float | None = None,
+    nodes: int | None = None,
+    depth: int | None = None,
+    clock: str | tuple[float, float] | None = None,
+    timeout: float | None = None,
+    book: str | os.PathLike[str] | None = None,
+    opening_steps: int | None = None,
+    max_steps: int | None = None,
+    sprt: str | tuple[float, float] | None = None,
+    sprt_alpha: float | None = None,
+    sprt_beta: float | None = None,
+    sprt_model: str | None = None,
+    workers: int | None = None,
+    cluster: str | None = None,
+    executor: Executor | None = None,
+    progress: Callable[[Progress], object] | None = None,
+    on_game: Callable[[dict[str, Any]], object] | None = None,
+) -> "Standings":
+    """Play `games` games in each pairing of the agents, or resume doing so in the folder `out`.
+
+    `game` is a game's name, a position, its file, or a TOML file of settings, which keywords beat. The keywords are
+    the flags of `trellis tournament`; None stands for a flag's default. Without `out` nothing is written. An
+    `executor` replaces `workers` and `cluster`, and is left open. `on_game` gets every game's record once, those
+    that the folder already holds first.
+    """
+    settings = {key: value for key, value in locals().items() if key not in _HOOKS}
+    return Runner(read_tournament(settings), progress, on_game).run(executor)
+
+
+def selfplay(
+    game: str | os.PathLike[str] | Position,
+    agent: str | None = None,
+    *,
+    games: int | None = None,
+    out: str | os.PathLike[str] | None = None,
+    seed: int | None = None,
+    temperature: float | None = None,
+    temperature_steps: int | None = None,
+    noise: float | None = None,
+    time: float | None = None,
+    nodes: int | None = None,
+    depth: int | None = None,
+    timeout: float | None = None,
+    book: str | os.PathLike[str] | None = None,
+    opening_steps: int | None = None,
+    max_steps: int | None = None,
+    workers: int | None = None,
+    cluster: str | None = None,
+    executor: Executor | None = None,
+    progress: Callable[[Progress], object] | None = None,
+    on_game: Callable[[dict[str, Any]], object] | None = None,
+) -> "Standings":
+    """Let one agent play both sides, and write its games and NumPy shards for training to the folder `out`.
+
+    The keywords are the flags of `trellis selfplay`, and otherwise as in `tournament`.
+    """
+    settings = {key: value for key, value in locals().items() if key not in _HOOKS}
+    from trellis.arena.shards import ShardWriter
+
+    run = read_selfplay(settings)
+    return Runner(run, progress, on_game, ShardWriter(run.out, run.plan.start) if run.out else None).run(executor)

@@ -1,0 +1,199 @@
+"""Reads the settings of a run, from a caller's keywords and from a TOML file, into a plan."""
+
+import os
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from trellis import document
+from trellis.agents import DEFAULT_TIMEOUT
+from trellis.agents.agent import MAX_SECONDS, NO_LIMITS, Limits
+from trellis.agents.specs import AgentSpec, read_limits, read_spec
+from trellis.arena.executor import MAX_WORKERS
+from trellis.arena.openings import Opening, read_book
+from trellis.arena.plan import Clock, Plan, Variety
+from trellis.arena.sprt import MAX_ELO, MODELS, Sprt
+from trellis.errors import PositionError, printable, quote
+from trellis.fields import Field
+from trellis.position import Position
+from trellis.record import MAX_STEPS
+from trellis.sources import open_game
+
+FORMAT = 1
+MAX_AGENTS = 64
+MAX_GAMES = 10**9
+
+_SHARED = ("game", "games", "out", "seed", "time", "nodes", "depth", "book", "opening_steps", "max_steps", "timeout")
+_PLACES = ("workers", "cluster")
+_TOURNAMENT = ("agents", "gauntlet", "clock", "sprt", "sprt_alpha", "sprt_beta", "sprt_model")
+_SELFPLAY = ("agent", "temperature", "temperature_steps", "noise")
+_LIMITS = ("time", "nodes", "depth", "clock")
+
+
+class Run(NamedTuple):
+    """A plan, with the settings that may change when it is resumed."""
+
+    plan: Plan
+    book: list[Opening]
+    games: int  # Of each pairing
+    out: Path | None
+    workers: int | None
+    cluster: str | None
+
+
+class _Given:
+    """The caller's settings over those of a TOML file, if `game` names one."""
+
+    def __init__(self, keywords: Mapping[str, Any], known: tuple[str, ...]) -> None:
+        self.fields = {key: Field(None, key) for key in (*_TOURNAMENT, *_SELFPLAY, *known)}
+        self._folders = dict.fromkeys(self.fields, "")
+        given = {key: value for key, value in keywords.items() if value is not None}
+        given |= {key: os.fsdecode(value) for key, value in given.items() if isinstance(value, os.PathLike)}
+        if isinstance(path := given.get("game"), str) and path.lower().endswith(".toml"):
+            del given["game"]
+            # A caller's choice of limit, or of where to play, replaces the file's as a whole.
+            replaced = {key for group in (_LIMITS, _PLACES) if given.keys() & group for key in group}
+            for key, field in _read_toml(path, known).items():
+                if key not in replaced:
+                    self.fields[key] = Field(field.value, f"{printable(path)}: {key}")
+                    self._folders[key] = str(Path(path).parent)
+        for key, value in given.items():
+            self.fields[key], self._folders[key] = Field(value, key), ""
+
+    def __getitem__(self, key: str) -> Field:
+        return self.fields[key]
+
+    def path(self, key: str) -> Path | None:
+        """A path in a TOML file starts from that file's folder."""
+        if self[key].missing:
+            return None
+        if not self[key].text().strip() or "\0" in self[key].text():
+            self[key].fail(f"expected a path, not {quote(self[key].value)}")
+        return Path(self._folders[key], os.path.expanduser(self[key].text()))  # noqa: PTH111 - Path's can raise
+
+    def start(self) -> Position:
+        game = self["game"].value
+        if not isinstance(game, Position):
+            path = self.path("game")
+            is_file = self._folders["game"] and path and (path.suffix or path.is_file())
+            game = open_game(path if path and is_file and ":" not in self["game"].text() else self["game"].text())
+        if game.result is not None:
+            self["game"].fail("the game is already over in this position")
+        return game
+
+    def agent(self, key: str, spec: Field) -> AgentSpec:
+        return read_spec(spec, self._folders[key])
+
+
+def read_tournament(keywords: Mapping[str, Any]) -> Run:
+    given = _Given(keywords, (*_SHARED, *_PLACES, *_TOURNAMENT))
+    specs = [given.agent("agents", spec) for spec in given["agents"].items(MAX_AGENTS)]
+    if len(specs) < 2:
+        given["agents"].fail("a tournament needs two agents or more")
+    sprt = _read_sprt(given)
+    if sprt and len(specs) > 2:
+        given["sprt"].fail("the test compares two agents, no more")
+    games = given["games"].integer(1, MAX_GAMES, default=100_000 if sprt else 100)
+    agents, gauntlet = _named_apart(specs, given["agents"]), given["gauntlet"].flag(default=False)
+    return _read_run(given, agents, games, Limits(time=0.1), gauntlet=gauntlet, sprt=sprt)
+
+
+def read_selfplay(keywords: Mapping[str, Any]) -> Run:
+    given = _Given(keywords, (*_SHARED, *_PLACES, *_SELFPLAY))
+    agent = given.agent("agent", Field("mcts", "agent") if given["agent"].missing else given["agent"])
+    variety = Variety(
+        given["temperature"].number(0, 100, default=1.0),
+        given["temperature_steps"].integer(0, MAX_STEPS, default=20),
+        given["noise"].number(0, 1, default=0.02),
+    )
+    games = given["games"].integer(1, MAX_GAMES, default=100)
+    limits = Limits(depth=3) if agent.kind == "alphabeta" else Limits(nodes=800)
+    return _read_run(given, (agent,), games, limits, variety=variety)
+
+
+def _read_run(given: _Given, agents: tuple[AgentSpec, ...], games: int, default: Limits, **particulars: Any) -> Run:
+    start = given.start()
+    limits, clock = read_limits(given["time"], given["nodes"], given["depth"]), _read_clock(given["clock"])
+    if clock and limits != NO_LIMITS:
+        given["clock"].fail("give a clock or a limit per move, not both")
+    path = given.path("book")
+    book, digest = read_book(path, start) if path else ([], None)
+    plan = Plan(
+        start=start,
+        agents=agents,
+        seed=given["seed"].integer(0, 2**64 - 1, default=0),
+        limits=limits if clock or limits != NO_LIMITS else default,
+        clock=clock,
+        opening_steps=given["opening_steps"].integer(0, 1000, default=0 if book else 4),
+        max_steps=given["max_steps"].integer(1, MAX_STEPS, default=2000),
+        timeout=given["timeout"].number(0.001, MAX_SECONDS, default=DEFAULT_TIMEOUT),
+        book_digest=digest,
+        **particulars,
+    )
+    workers = None if given["workers"].missing else given["workers"].integer(1, MAX_WORKERS)
+    cluster = None if given["cluster"].missing else given["cluster"].text()
+    return Run(plan, book, games, given.path("out"), workers, cluster)
+
+
+def _read_toml(path: str, known: tuple[str, ...]) -> dict[str, Field]:
+    with document.located(path):
+        text = re.sub(r"\r\n?", "\n", document.read_text(path)).rstrip("\0\x1a")
+        try:
+            data = tomllib.loads(text)
+        except (ValueError, RecursionError) as error:
+            hint = '; use straight double quotes (")' if re.search(r"[=\[,]\s*[“”„‘’]", text) else ""
+            raise PositionError(f"not TOML: {printable(str(error))}{hint}") from None
+        stated = Field(next((data.pop(key) for key in list(data) if key.lower() == "format"), None), "format")
+        if (version := stated.integer(1, 10**9, default=FORMAT)) > FORMAT:
+            stated.fail(f"format {version} needs a newer Trellis; this one reads format {FORMAT}")
+        return Field(data).entries(known)
+
+
+def _named_apart(specs: list[AgentSpec], place: Field) -> tuple[AgentSpec, ...]:
+    """Agents with names that differ: a second `random` becomes `random #2`."""
+    seen: Counter[str] = Counter()
+    named = []
+    for spec in specs:
+        seen[spec.name] += 1
+        repeats = seen[spec.name] > 1 and spec.name == spec.text
+        named.append(spec._replace(name=f"{spec.name} #{seen[spec.name]}") if repeats else spec)
+    name, uses = Counter(spec.name for spec in named).most_common(1)[0]
+    if uses > 1:
+        place.fail(f"two agents are named {quote(name)}")
+    return tuple(named)
+
+
+def _parts(field: Field, separator: str) -> list[Field]:
+    """The numbers in text such as `0,5`, in a list, or standing alone."""
+    value = field.value
+    parts = value.split(separator) if isinstance(value, str) else value if isinstance(value, list | tuple) else [value]
+    return [Field(part, field.path) for part in parts]
+
+
+def _read_clock(field: Field) -> Clock | None:
+    if field.missing:
+        return None
+    parts = _parts(field, "+")
+    if len(parts) not in (1, 2):
+        field.fail(f"expected SECONDS+INCREMENT, such as 10+0.1, not {quote(field.value)}")
+    return Clock(parts[0].number(0.001, MAX_SECONDS), parts[1].number(0, MAX_SECONDS) if parts[1:] else 0.0)
+
+
+def _read_sprt(given: _Given) -> Sprt | None:
+    field = given["sprt"]
+    if field.missing:
+        for key in ("sprt_alpha", "sprt_beta", "sprt_model"):
+            if not given[key].missing:
+                given[key].fail("has no meaning without sprt")
+        return None
+    parts = _parts(field, ",")
+    if len(parts) != 2:
+        field.fail(f"expected ELO0,ELO1, such as 0,10, not {quote(field.value)}")
+    elo0, elo1 = (part.number(-MAX_ELO, MAX_ELO) for part in parts)
+    if elo0 >= elo1:
+        field.fail("ELO0 must be below ELO1")
+    alpha, beta = (given[key].number(1e-9, 0.49, default=0.05) for key in ("sprt_alpha", "sprt_beta"))
+    return Sprt(elo0, elo1, alpha, beta, given["sprt_model"].choice(MODELS, default=MODELS[0], kind="model"))

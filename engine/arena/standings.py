@@ -1,0 +1,156 @@
+"""The outcome of a run, worked out from its records."""
+
+import os
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from trellis.arena.folder import MANIFEST, read_games, read_manifest
+from trellis.arena.ratings import Rating, Results, difference, rate
+from trellis.arena.sprt import normalized_elo
+from trellis.arena.tally import Counts, Tally
+from trellis.document import located
+
+
+class Score(NamedTuple):
+    wins: int
+    draws: int
+    losses: int
+
+
+class Standing(NamedTuple):
+    """One agent. Ratings have a mean of 0, and are None until it has played."""
+
+    agent: str  # Its spec
+    name: str
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    score: float | None  # Its share of the points
+    elo: float | None
+    elo_low: float | None
+    elo_high: float | None
+    sides: dict[str, Score]  # By the player whose side it took
+    forfeits: int
+    first_forfeit: str | None
+
+
+class Pairing(NamedTuple):
+    """One agent against one other that was given after it. `elo` is its lead, from these games alone."""
+
+    name: str
+    opponent: str
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    pairs: tuple[int, ...]  # How many pairs gave it 0, ½, 1, 1½ and 2 points
+    elo: float
+    elo_low: float
+    elo_high: float
+    normalized_elo: float | None
+
+
+class Side(NamedTuple):
+    """One player's side, whoever took it, with a 95% interval for its share of the points."""
+
+    player: str
+    wins: int
+    draws: int
+    losses: int
+    score: float
+    score_low: float
+    score_high: float
+
+
+class SprtState(NamedTuple):
+    elo0: float
+    elo1: float
+    alpha: float
+    beta: float
+    model: str
+    llr: float
+    lower: float
+    upper: float
+    verdict: str  # "H1", "H0" or "undecided"
+
+
+class Standings(NamedTuple):
+    game: str
+    games: int
+    standings: tuple[Standing, ...]  # The strongest first; empty in self-play
+    pairings: tuple[Pairing, ...]
+    sides: tuple[Side, ...]  # The first player's and the second's; empty before the first game
+    forfeits: int
+    adjudicated: int
+    sprt: SprtState | None
+
+    def to_dict(self) -> dict[str, Any]:
+        data: dict[str, Any] = _plain(self)
+        return data
+
+
+def standings(folder: str | os.PathLike[str]) -> Standings:
+    """The standings of the run in a folder, which may still be running."""
+    path = Path(folder)
+    manifest = read_manifest(path)
+    with located(str(path / MANIFEST)):
+        tally = Tally(manifest)
+    read_games(path, tally.add)
+    return summarize(tally)
+
+
+def summarize(tally: Tally) -> Standings:
+    tally.test()
+    agents = []
+    if tally.paired:
+        ratings = rate({key: _results(counts) for key, counts in tally.pairings.items()}, len(tally.specs))
+        agents = [_standing(tally, agent, rating) for agent, rating in enumerate(ratings)]
+        agents.sort(key=lambda row: (row.elo is None, -round(row.elo or 0, 6)))
+    pairings = [_pairing(tally.names[a], tally.names[b], counts) for (a, b), counts in sorted(tally.pairings.items())]
+    sprt = tally.sprt and SprtState(*tally.sprt, tally.llr, *tally.sprt.bounds, tally.verdict)
+    forfeits, sides = tally.forfeits.total(), _sides(tally)
+    return Standings(tally.game, tally.games, tuple(agents), tuple(pairings), sides, forfeits, tally.adjudicated, sprt)
+
+
+def _standing(tally: Tally, agent: int, rating: Rating | None) -> Standing:
+    sides = {player: Score(*counts[::-1]) for player, counts in zip(tally.players, tally.by_side[agent], strict=True)}
+    total = Score(*map(sum, zip(*sides.values(), strict=True)))
+    forfeit = tally.first_forfeit.get(agent)
+    elo, low, high = rating or (None, None, None)
+    return Standing(
+        tally.specs[agent], tally.names[agent], sum(total), *total, tally.score_of(agent), elo, low, high, sides,
+        tally.forfeits[agent], f"game {forfeit.number}: {forfeit.reason}" if forfeit else None,
+    )  # fmt: skip
+
+
+def _pairing(name: str, opponent: str, counts: Counts) -> Pairing:
+    score, lead = Score(*counts.games[::-1]), difference(_results(counts))
+    return Pairing(name, opponent, sum(score), *score, tuple(counts.pairs), *lead, normalized_elo(counts.pairs))
+
+
+def _sides(tally: Tally) -> tuple[Side, ...]:
+    if not tally.games:
+        return ()
+    results = _results(tally.first_player)
+    losses, draws, wins = tally.first_player.games
+    score, lead = results.points / results.games, difference(results)
+    low, high = (1 / (1 + 10 ** (-elo / 400)) for elo in (lead.low, lead.high))
+    low, high = min(low, score), max(high, score)  # A finite rating stops short of 0% and 100%.
+    first, second = tally.players
+    return (
+        Side(first, wins, draws, losses, score, low, high),
+        Side(second, losses, draws, wins, 1 - score, 1 - high, 1 - low),
+    )
+
+
+def _results(counts: Counts) -> Results:
+    return Results(counts.pairs, counts.singles)
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    return [_plain(item) for item in value] if isinstance(value, tuple) else value

@@ -1,0 +1,117 @@
+"""Counts results as records arrive, in memory that does not grow with their number."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+from trellis.arena.records import Facts, facts_of
+from trellis.arena.sprt import MAX_ELO, MODELS, Sprt
+from trellis.errors import PositionError
+from trellis.fields import Field
+
+
+class Counts:
+    """Results from the worst to the best: of every game, of whole pairs, and of the games that lack a partner."""
+
+    def __init__(self) -> None:
+        self.games, self.pairs, self.singles = [0] * 3, [0] * 5, [0] * 3
+
+    def add(self, half_points: int, partner: int | None) -> None:
+        self.games[half_points] += 1
+        if partner is None:
+            self.singles[half_points] += 1
+        else:
+            self.singles[partner] -= 1
+            self.pairs[half_points + partner] += 1
+
+
+class Tally:
+    """Needs only a run's settings and its records, never the game's rules."""
+
+    def __init__(self, settings: Mapping[str, Any]) -> None:
+        def field(key: str) -> Field:
+            return Field(settings.get(key), key)
+
+        self.game = field("game").text()
+        self.paired = field("kind").choice(["tournament", "selfplay"]) == "tournament"
+        self.players, self.specs, self.names = (
+            [item.text() for item in field(key).items(1000)] for key in ("players", "agents", "names")
+        )
+        if len(self.players) != 2 or not len(self.names) == len(self.specs) > self.paired:
+            raise PositionError("expected two players, the agents, and a name for each")
+        self.sprt = None if field("sprt").missing else _read_sprt(field("sprt"))
+
+        self.games = self.adjudicated = 0
+        self.pairings: defaultdict[tuple[int, int], Counts] = defaultdict(Counts)  # For the lower-numbered agent
+        self.first_player = Counts()
+        self.by_side = [([0] * 3, [0] * 3) for _ in self.specs]  # Each agent's losses, draws and wins on each side
+        self.forfeits: Counter[int] = Counter()
+        self.first_forfeit: dict[int, Facts] = {}
+        self.llr, self.verdict = 0.0, "undecided"
+        self._all_below = 0  # Every game under this number is counted, and so are those in `_beyond`.
+        self._beyond: set[int] = set()
+        self._unpaired: dict[int, Facts] = {}
+
+    def __contains__(self, number: int) -> bool:
+        return number < self._all_below or number in self._beyond
+
+    def add(self, record: bytes) -> Facts:
+        facts = facts_of(record)
+        first, second = facts.agents
+        if max(facts.agents) >= len(self.specs) or (first == second) == self.paired or facts.score not in (0, 0.5, 1):
+            raise PositionError("its agents or its score do not fit this run")
+        self._mark(facts.number)
+        half_points, partner = int(2 * facts.score), self._partner_of(facts)
+        self.by_side[first][0][half_points] += 1
+        self.by_side[second][1][2 - half_points] += 1
+        self.first_player.add(half_points, partner)
+        if first < second:
+            self.pairings[first, second].add(half_points, None if partner is None else 2 - partner)
+        elif second < first:
+            self.pairings[second, first].add(2 - half_points, partner)
+        if facts.end == "forfeit":
+            loser = facts.agents[half_points > 0]
+            self.forfeits[loser] += 1
+            self.first_forfeit.setdefault(loser, facts)
+        self.adjudicated += facts.end == "adjudicated"
+        return facts
+
+    def test(self) -> bool:
+        """Bring the sequential test up to date, and say whether it has reached a verdict."""
+        if self.sprt and (0, 1) in self.pairings:
+            self.llr = self.sprt.llr(self.pairings[0, 1].pairs)
+            self.verdict = self.sprt.verdict(self.llr)
+        return self.verdict != "undecided"
+
+    def score_of(self, agent: int) -> float | None:
+        """An agent's share of the points."""
+        losses, draws, wins = map(sum, zip(*self.by_side[agent], strict=True))
+        return (wins + draws / 2) / games if (games := wins + draws + losses) else None
+
+    def _mark(self, number: int) -> None:
+        if number in self:
+            raise PositionError(f"game {number} is recorded twice; delete this line")
+        self.games += 1
+        self._beyond.add(number)
+        while self._all_below in self._beyond:
+            self._beyond.remove(self._all_below)
+            self._all_below += 1
+
+    def _partner_of(self, facts: Facts) -> int | None:
+        """The first player's half points in the other game of the pair, if that has been counted."""
+        if not self.paired:
+            return None
+        partner = self._unpaired.pop(facts.number ^ 1, None)
+        if partner is None:
+            self._unpaired[facts.number] = facts
+            return None
+        if partner.agents != facts.agents[::-1]:
+            raise PositionError(f"its agents are not those of game {partner.number} with sides swapped")
+        return int(2 * partner.score)
+
+
+def _read_sprt(sprt: Field) -> Sprt:
+    fields = sprt.entries(Sprt._fields)
+    elo0, elo1 = (fields[key].number(-MAX_ELO, MAX_ELO) for key in ("elo0", "elo1"))
+    alpha, beta = (fields[key].number(1e-9, 0.49) for key in ("alpha", "beta"))
+    return Sprt(elo0, elo1, alpha, beta, fields["model"].choice(MODELS))

@@ -1,0 +1,36 @@
+"""The program that each process of a `PoolExecutor` runs."""
+
+import pickle
+import signal
+import sys
+import traceback
+from contextlib import suppress
+from multiprocessing.connection import Connection
+
+
+def serve(connection: Connection) -> None:
+    sys.path[:] = connection.recv()
+    while True:
+        request = connection.recv_bytes()
+        try:
+            function, task = pickle.loads(request)
+            answer = pickle.dumps((True, function(task)))
+        except Exception as error:
+            answer = _failure(error)
+        connection.send_bytes(answer)
+
+
+def _failure(error: Exception) -> bytes:
+    trace = "".join(traceback.format_exception(error))
+    error.add_note(f"In a worker:\n{trace}")
+    try:
+        pickle.loads(answer := pickle.dumps((False, error)))
+    except Exception:
+        return pickle.dumps((False, RuntimeError(trace)))
+    return answer
+
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # Unwind, so that agents are closed in good order.
+    with suppress(EOFError, ConnectionError):
+        serve(Connection(int(sys.argv[1])))
