@@ -22,6 +22,7 @@ class Breakthrough(Rules):
     name = "breakthrough"
     summary = "Dan Troyka's race of pawns on 8x8 (a reference game)"
     players = ("white", "black")
+    has_chance = False
     terms: ClassVar[Mapping[str, str]] = {
         "material": "pieces on the board",
         "progress": "pieces far up the board that cannot be taken for nothing",

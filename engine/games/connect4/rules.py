@@ -20,6 +20,7 @@ class Connect4(Rules):
     name = "connect4"
     summary = "Connect Four on 7 columns and 6 rows (a reference game)"
     players = ("x", "o")
+    has_chance = False
     terms: ClassVar[Mapping[str, str]] = {
         "open lines": "stones in lines of four that the other side has not blocked",
         "threats": "empty cells that would complete a four",

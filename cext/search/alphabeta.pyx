@@ -1,0 +1,222 @@
+"""Alpha-beta at the root: iterative deepening, the best few moves with their lines, and the threads.
+
+Every thread deepens the same root and they share one table. Only the caller's thread reports.
+"""
+
+cimport cython
+from libc.stdint cimport int64_t, uint64_t
+from libc.string cimport memcpy
+
+from trellis.cext.bits.atomic cimport load_int, store_int
+from trellis.cext.game cimport CHANCE, FIRST, MAX_MOVES, MAX_STATE_WORDS, NOBODY, Game, Move, State
+from trellis.cext.search.evaluator cimport Evaluator
+from trellis.cext.search.limits cimport Limits
+from trellis.cext.search.memory cimport Region
+from trellis.cext.search.minimax cimport Minimax
+from trellis.cext.search.score cimport (
+    INFINITE, MAX_PLY, ONE, expected_of, final_score, is_sure, score_of, steps_to_end, win_chance,
+)
+from trellis.cext.search.table cimport NO_MOVE, Entry, Table, is_claimed, probe
+
+cdef enum:
+    MAX_LINE = 40
+    MAX_DEPTH = 100
+
+
+cdef struct RootMove:
+    int score  # For the player who chooses, or for the first at a chance step. Beyond the top moves, only a bound.
+    bint proven
+    bint waits  # To be searched in this iteration
+    float shortfall  # Of its prior
+    int64_t nodes
+    int length
+    Move line[MAX_LINE]
+
+
+@cython.final
+cdef class Deepener:
+    """One thread's ranking of the root's moves. The first `top` always have true scores."""
+
+    cdef Minimax minimax
+    cdef Game game
+    cdef Region region
+    cdef RootMove* ranking
+    cdef RootMove* reported  # The top moves when they were last all of one depth
+    cdef int count, top, turn, player, depth
+    cdef bint proven
+
+    def __cinit__(self, Minimax minimax not None):
+        self.minimax, self.game = minimax, minimax.game
+        self.region = Region(2 * self.game.max_moves * sizeof(RootMove))
+        self.ranking = <RootMove*>self.region.start
+        self.reported = self.ranking + self.game.max_moves
+
+    cdef void start(self, const State* root, int top) noexcept nogil:
+        """Rank the moves by evaluation, so that there is an answer however soon the search is stopped."""
+        cdef Move moves[MAX_MOVES]
+        cdef float priors[MAX_MOVES]
+        cdef float best_prior = 0
+        cdef const State* child = self.minimax.frames[1].state
+        cdef int i, score, turn
+        memcpy(self.minimax.frames[0].state, root, self.game.state_size)
+        self.turn = self.game.turn(root)
+        self.player = FIRST if self.turn == CHANCE else self.turn
+        self.count = self.game.moves(root, moves)
+        self.top = self.count if self.turn == CHANCE else min(top, self.count)
+        if self.turn != CHANCE:
+            self.minimax.evaluator.priors(root, moves, self.count, priors)
+            best_prior = priors[0]
+            for i in range(self.count):
+                best_prior = max(best_prior, priors[i])
+        for i in range(self.count):
+            turn = self.minimax.step(0, moves[i])
+            score = (final_score(self.game.result(child), 1) if turn == NOBODY
+                     else score_of(win_chance(self.minimax.evaluator.logit(child))))
+            self.ranking[i].score = score if self.player == FIRST else -score
+            self.ranking[i].proven = turn == NOBODY
+            self.ranking[i].shortfall = 0 if self.turn == CHANCE else best_prior - priors[i]
+            self.ranking[i].nodes = 0
+            self.ranking[i].length = 1
+            self.ranking[i].line[0] = moves[i]
+            self.promote(i, i)
+        self.depth = 0
+        self.publish(complete=True)
+
+    cdef void promote(self, int index, int place) noexcept nogil:
+        """Take a move out, and put it at `place` or as far before it as its score deserves."""
+        cdef RootMove move = self.ranking[index]
+        while index > place or index and self.ranking[index - 1].score < move.score:
+            self.ranking[index] = self.ranking[index - 1]
+            index -= 1
+        self.ranking[index] = move
+
+    cdef void publish(self, bint complete) noexcept nogil:
+        cdef int i
+        memcpy(self.reported, self.ranking, self.top * sizeof(RootMove))
+        self.proven = complete
+        for i in range(self.count):
+            self.proven &= self.ranking[i].proven
+        self.proven |= self.turn != CHANCE and self.ranking[0].score > ONE
+
+    cdef void iterate(self, int depth) noexcept nogil:
+        cdef int index, attempt
+        for index in range(self.count):
+            self.ranking[index].waits = True
+        for attempt in range(2):
+            for index in range(self.count):
+                if self.ranking[index].waits:
+                    self.try_move(index, depth, may_defer=self.minimax.shared and attempt == 0)
+                    if self.minimax.meter.stopped:
+                        return
+        self.depth = depth
+        self.publish(complete=True)
+
+    cdef void try_move(self, int index, int depth, bint may_defer) noexcept nogil:
+        """Find a move's score if it is among the top, or else that it is not."""
+        cdef RootMove* move = &self.ranking[index]
+        cdef int64_t nodes = self.minimax.nodes
+        cdef int score, reduction, alpha = -INFINITE, turn = self.minimax.step(0, move.line[0])
+        if index < self.top:
+            score = self.minimax.search_for(self.player, 1, turn, depth - 1, alpha, INFINITE)
+        elif may_defer and is_claimed(self.minimax.table, self.minimax.child_key(0)):
+            return
+        else:
+            alpha = self.ranking[self.top - 1].score
+            reduction = max(0, min(self.minimax.reduction(depth, index - self.top, move.shortfall) - 1, depth - 2))
+            score = self.minimax.search_late(self.player, 1, turn, depth - 1, reduction, alpha, INFINITE)
+        move.nodes += self.minimax.nodes - nodes
+        if self.minimax.meter.stopped:
+            return
+        move.score, move.proven, move.waits = score, self.minimax.proven, False
+        if score > alpha:
+            self.trace(move, depth)
+            self.promote(index, min(index, self.top - 1))
+            if index >= self.top - 1:
+                self.publish(complete=False)
+
+    cdef void trace(self, RootMove* move, int depth) noexcept nogil:
+        """Read a move's line from the table, taking the likeliest outcome at each chance step."""
+        cdef uint64_t state[MAX_STATE_WORDS]
+        cdef Move moves[MAX_MOVES]
+        cdef double odds[MAX_MOVES]
+        cdef Entry entry
+        cdef int i, count, chosen, turn
+        memcpy(state, self.minimax.frames[0].state, self.game.state_size)
+        turn = self.game.play(state, move.line[0])
+        move.length = 1
+        while turn != NOBODY and move.length < MAX_LINE and depth > 1:
+            if not probe(self.minimax.table, self.game.hash(state), &entry):
+                break
+            count = self.game.moves(state, moves)
+            chosen = NO_MOVE
+            if turn == CHANCE:
+                self.game.odds(state, moves, count, odds)
+                chosen = 0
+                for i in range(count):
+                    chosen = i if odds[i] > odds[chosen] else chosen
+            else:
+                depth -= 1
+                for i in range(count):
+                    chosen = i if moves[i] == entry.move else chosen
+            if chosen == NO_MOVE:
+                break
+            move.line[move.length] = moves[chosen]
+            move.length += 1
+            turn = self.game.play(state, moves[chosen])
+
+    cdef tuple row(self, int index):
+        cdef RootMove* move = &self.reported[index]
+        cdef int score = move.score if self.player == FIRST else -move.score
+        line = [move.line[i] for i in range(move.length)]
+        return line, expected_of(score), move.proven, steps_to_end(score) if is_sure(score) else None, move.nodes
+
+
+@cython.final
+cdef class AlphaBeta:
+    cdef Evaluator evaluator
+    cdef Table table
+    cdef Limits limits
+    cdef object pruning
+    cdef list threads
+    cdef int leading_depth
+
+    def __cinit__(self, Evaluator evaluator not None, size_t memory, pruning):
+        self.evaluator, self.table, self.pruning, self.threads = evaluator, Table(memory), pruning, []
+
+    def clear(self, uint64_t seed):
+        self.table.clear()
+        for thread in self.threads:
+            (<Deepener>thread).minimax.clear()
+
+    def start(self, bytes state, int top, Limits limits not None, int threads, double expected_nodes):
+        cdef Deepener thread
+        self.limits, self.leading_depth = limits, 0
+        self.table.prepare(expected_nodes)
+        while len(self.threads) < threads:
+            self.threads.append(Deepener(Minimax(self.evaluator.fork(), self.table, self.pruning)))
+        for thread in self.threads[:threads]:
+            thread.minimax.limits, thread.minimax.shared = limits, threads > 1
+            thread.start(thread.game.view(state), max(top, 1))
+
+    def work(self, int index):
+        cdef Deepener thread = self.threads[index]
+        cdef int depth = 1, last = min(self.limits.depth, MAX_DEPTH)
+        thread.minimax.meter = self.limits.start_meter(index == 0)
+        with nogil:
+            while depth <= last and not thread.minimax.meter.stopped and not (thread.proven and thread.depth):
+                thread.iterate(depth)
+                depth += 1
+                if index == 0:
+                    store_int(&self.leading_depth, depth)
+                depth = max(depth, load_int(&self.leading_depth))
+            self.limits.settle(&thread.minimax.meter)
+            if index == 0:
+                self.limits.stop()
+
+    def resume(self):
+        return False
+
+    def report(self):
+        """The top moves as (line, value, exact, ends_in, visits), whether the root is proven, and the depth."""
+        cdef Deepener leader = self.threads[0]
+        return [leader.row(index) for index in range(leader.top)], leader.proven, leader.depth

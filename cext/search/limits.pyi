@@ -1,0 +1,25 @@
+from collections.abc import Callable
+from typing import final
+
+from trellis.cext.game import Game
+
+@final
+class Limits:
+    def __init__(
+        self,
+        game: Game,
+        seconds: float | None = None,
+        nodes: int | None = None,
+        depth: int | None = None,
+        pulse: Callable[[], bool] | None = None,
+    ) -> None: ...
+    @property
+    def depth(self) -> int: ...
+    @property
+    def open_ended(self) -> bool: ...
+    @property
+    def nodes(self) -> int: ...
+    @property
+    def reached(self) -> bool: ...
+    def halt(self) -> None: ...
+    def check(self) -> None: ...

@@ -1,0 +1,58 @@
+# The tree of the MCTS: its layout, and the arena that holds it.
+
+cimport cython
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+
+from trellis.cext.bits.lanes cimport LANES
+from trellis.cext.game cimport Move
+from trellis.cext.search.memory cimport Region
+
+cdef enum:  # What is known of a child. Between OPEN and SETTLED: a sure win or loss in so many steps, its own included.
+    OPEN = 0
+    SETTLED = 254  # Its value is exact, but not a sure win or loss.
+    ABSENT = 255  # An unused lane
+
+
+# Eight children of one node, a field to a vector register: 216 bytes, or 27 a node. A node with more children has a
+# chain of broods, in the order of their priors, and gets the later ones only when the search widens to them. All
+# broods have one size, so any free one fits anywhere.
+cdef struct Brood:
+    float mean[LANES]  # Of the simulations below the child, for the first player
+    float minimax[LANES]  # Of the evaluations below it
+    float prior[LANES]  # Or the probability of an outcome
+    int32_t visits[LANES]
+    uint8_t proof[LANES]
+    uint8_t busy[LANES]  # The threads below the child now
+    uint32_t below[LANES]  # The child's first brood, or 0
+    Move move[LANES]
+    uint32_t next
+    # The rest is used in a node's first brood only.
+    float own  # What the node was thought to be worth before its children were searched
+    float next_prior  # Of the best move that has no lane yet; negative if there is none
+    int32_t total  # The children's visits
+    uint16_t moves  # How many it could have
+    uint16_t lanes  # How many it has
+    uint8_t turn
+    uint8_t lock  # Guards the whole chain.
+
+
+cdef struct Supply:  # Free broods that one thread has taken from the arena
+    uint32_t first
+    uint64_t free
+
+
+@cython.final
+cdef class Tree:
+    cdef Region region
+    cdef Brood* broods
+    cdef uint64_t* kept  # A bit for each brood that the last collection found alive
+    cdef int64_t groups, next_group, marked_groups
+    cdef uint32_t root
+    cdef int least_visits
+
+    cdef void clear(self) noexcept nogil
+    cdef uint32_t allocate(self, Supply* supply) noexcept nogil
+    cdef void collect(self) noexcept nogil
+    cdef void prune(self) noexcept nogil
+    cdef int64_t keep_from(self, int least_visits) noexcept nogil
+    cdef int64_t keep(self, uint32_t place, int least_visits) noexcept nogil

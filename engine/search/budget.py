@@ -1,0 +1,62 @@
+"""What one call may spend, shared out among the searches that serve it."""
+
+import math
+from collections.abc import Callable
+from time import monotonic
+from typing import Protocol
+
+from trellis.cext.game import Game
+from trellis.cext.search.limits import Limits
+from trellis.search.findings import Findings
+
+_REPORT_SECONDS = 0.2
+
+
+class StopFlag(Protocol):
+    """What is needed of a `threading.Event`."""
+
+    def is_set(self) -> bool: ...
+
+
+class Budget:
+    def __init__(
+        self,
+        core: Game,
+        time: float | None,
+        nodes: int | None,
+        depth: int | None,
+        stop: StopFlag | None,
+    ) -> None:
+        self.core, self.time, self.nodes, self.depth, self.stop = core, time, nodes, depth, stop
+        self.listener: Callable[[Findings], None] | None = None
+        self._started = self._reported = monotonic()
+
+    @property
+    def elapsed(self) -> float:
+        return monotonic() - self._started
+
+    @property
+    def time_left(self) -> float:
+        return math.inf if self.time is None else max(0.0, self.time - self.elapsed)
+
+    @property
+    def stopped(self) -> bool:
+        return self.stop is not None and self.stop.is_set()
+
+    def limits(
+        self, nodes: int | None, seconds: float = math.inf, so_far: Callable[[], Findings] | None = None
+    ) -> Limits:
+        """Limits for one search, within the time that is left. `so_far` gives what the listener is told."""
+
+        def pulse() -> bool:
+            if so_far and self.listener and monotonic() - self._reported >= _REPORT_SECONDS:
+                self.listener(so_far())
+                self._reported = monotonic()
+            return self.stopped
+
+        seconds = min(seconds, self.time_left)
+        timed = self.time is not None or seconds < math.inf
+        limits = Limits(self.core, seconds if timed else None, nodes, self.depth, pulse)
+        if self.stopped:
+            limits.halt()
+        return limits

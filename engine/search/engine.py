@@ -1,0 +1,224 @@
+"""The engine as its users see it."""
+
+import os
+from _thread import allocate_lock
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from trellis.analysis import Analysis
+from trellis.cext.search.evaluator import Evaluator
+from trellis.errors import PositionError
+from trellis.fields import Field
+from trellis.games.rules import Rules
+from trellis.learn.weights import evaluator_for
+from trellis.position import Position, unwrap
+from trellis.search.budget import Budget, StopFlag
+from trellis.search.findings import Findings
+from trellis.search.reporting import describe
+from trellis.search.session import Session
+from trellis.search.settings import LIMITS, Spec, read_spec
+
+DEFAULT_SECONDS = 1.0
+_MAX_TOP = 10**6
+
+Progress = Callable[[Analysis], None]
+
+
+class Engine:
+    """A search that keeps its tree and its tables from one position to the next.
+
+    `spec` is `auto`, `mcts` or `alphabeta`, with settings as in `mcts:time=0.1`. Arguments replace what it says.
+    An engine runs one search at a time.
+    """
+
+    def __init__(
+        self,
+        spec: str = "auto",
+        *,
+        threads: int | None = None,
+        memory: int | None = None,
+        seed: int = 0,
+        weights: str | os.PathLike[str] | None = None,
+    ) -> None:
+        self._spec = read_spec(Field(spec, "engine"), threads=threads, memory=memory, weights=weights)
+        self._session: Session | None = None
+        self._session_for: tuple[object, ...] = ()
+        self._busy = allocate_lock()
+        self.evaluator: Evaluator | None = None  # For training: replaces the one that `weights` names.
+        self.reset(seed)
+
+    @property
+    def limited(self) -> bool:
+        """Whether the spec holds a limit of time, nodes or depth."""
+        return any(name in self._spec.settings for name in LIMITS)
+
+    def reset(self, seed: int = 0) -> None:
+        """Forget all that earlier searches found, and go on as a new engine with this seed would."""
+        with self._exclusively():
+            self._seed = Field(seed, "seed").integer(-(2**63), 2**64 - 1, default=0) % 2**64
+            if self._session:
+                self._session.clear(self._seed)
+
+    def analyze(
+        self,
+        position: Position,
+        *,
+        time: float | None = None,
+        nodes: int | None = None,
+        depth: int | None = None,
+        top: int = 3,
+        stop: StopFlag | None = None,
+        progress: Progress | None = None,
+    ) -> Analysis:
+        """Search until the first limit is reached, the value is proven, or `stop` (a `threading.Event`) is set.
+
+        Without any limit it takes one second. `progress` gets the result so far a few times a second.
+        """
+        rules, state = unwrap(position)
+        count = _read_top(top, default=3)
+        with self._exclusively():
+            session = self._session_of(rules, self._spec)
+            budget = self._budget(rules, stop, time=time, nodes=nodes, depth=depth)
+            return _report(position, session, budget, progress, lambda: session.search(state, budget, count, True))
+
+    def solve(
+        self,
+        position: Position,
+        *,
+        time: float | None = None,
+        top: int = 1,
+        stop: StopFlag | None = None,
+        progress: Progress | None = None,
+        on_build: Callable[[float], None] | None = None,
+    ) -> Analysis:
+        """Search until the value is exact. If `time` or `stop` ends that first, the result is not `exact`.
+
+        `on_build` gets the fraction done while a game's exact table is being built.
+        """
+        rules, state = unwrap(position)
+        count = _read_top(top, default=1)
+        kept = {name: value for name, value in self._spec.settings.items() if name in ("threads", "memory", "weights")}
+        with self._exclusively():
+            session = self._session_of(rules, Spec("alphabeta", kept))
+            seconds = None if time is None else LIMITS["time"].read(Field(time, "time"))
+            budget = Budget(rules.core, seconds, None, None, _checked(stop))
+            return _report(position, session, budget, progress, lambda: session.solve(state, budget, count, on_build))
+
+    def search(
+        self,
+        rules: Rules,
+        state: bytes,
+        *,
+        time: float | None = None,
+        nodes: int | None = None,
+        depth: int | None = None,
+        top: int = 1,
+        stop: StopFlag | None = None,
+    ) -> Findings:
+        """For the package's own agents: `analyze` without tokens, and with all the effort going to the best move."""
+        if (result := rules.core.result_of(state)) is not None:
+            return Findings(result, True, [], 0, 0)
+        with self._exclusively():
+            session = self._session_of(rules, self._spec)
+            return session.search(state, self._budget(rules, stop, time=time, nodes=nodes, depth=depth), top, False)
+
+    @contextmanager
+    def _exclusively(self) -> Iterator[None]:
+        if not self._busy.acquire(blocking=False):
+            raise RuntimeError("this engine is in the middle of a search; use one engine for each thread")
+        try:
+            yield
+        except MemoryError as error:
+            self._session = None
+            raise PositionError(f"memory: {error or 'there is not enough'}") from None
+        except BaseException:
+            self._session = None  # Rules that failed may have left false results in it.
+            raise
+        finally:
+            self._busy.release()
+
+    def _session_of(self, rules: Rules, spec: Spec) -> Session:
+        wanted = (rules.core, spec, self.evaluator)
+        if self._session is None or self._session_for != wanted:
+            self._session = None  # Free its memory first.
+            weights = "none" if spec.settings.get("plain") else spec.settings.get("weights")
+            self._session = Session(rules, spec, self.evaluator or evaluator_for(rules, weights), self._seed)
+            self._session_for = wanted
+        return self._session
+
+    def _budget(self, rules: Rules, stop: StopFlag | None, **given: float | None) -> Budget:
+        limits: dict[str, Any] = {
+            name: self._spec.settings.get(name) if value is None else LIMITS[name].read(Field(value, name))
+            for name, value in given.items()
+        }
+        if not any(limits.values()):
+            limits["time"] = DEFAULT_SECONDS
+        return Budget(rules.core, stop=_checked(stop), **limits)
+
+
+def analyze(
+    position: Position,
+    *,
+    engine: str = "auto",
+    time: float | None = None,
+    nodes: int | None = None,
+    depth: int | None = None,
+    top: int = 3,
+    threads: int | None = None,
+    memory: int | None = None,
+    seed: int = 0,
+    weights: str | os.PathLike[str] | None = None,
+    stop: StopFlag | None = None,
+    progress: Progress | None = None,
+) -> Analysis:
+    """`Engine.analyze` with a new engine. A search that only time limits uses all cores, unless told otherwise."""
+    settings = read_spec(Field(engine, "engine"), nodes=nodes, depth=depth, threads=threads).settings
+    if not settings.keys() & {"nodes", "depth", "threads"}:
+        threads = usable_cores()
+    fresh = Engine(engine, threads=threads, memory=memory, seed=seed, weights=weights)
+    return fresh.analyze(position, time=time, nodes=nodes, depth=depth, top=top, stop=stop, progress=progress)
+
+
+def solve(
+    position: Position,
+    *,
+    time: float | None = None,
+    top: int = 1,
+    threads: int | None = None,
+    memory: int | None = None,
+    stop: StopFlag | None = None,
+    progress: Progress | None = None,
+    on_build: Callable[[float], None] | None = None,
+) -> Analysis:
+    """`Engine.solve` with a new engine."""
+    fresh = Engine(threads=threads, memory=memory)
+    return fresh.solve(position, time=time, top=top, stop=stop, progress=progress, on_build=on_build)
+
+
+def usable_cores() -> int:
+    return min(256, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
+
+
+def _read_top(top: object, default: int) -> int:
+    return Field(top, "top").integer(1, _MAX_TOP, default)
+
+
+def _checked(stop: StopFlag | None) -> StopFlag | None:
+    if stop is not None and not hasattr(stop, "is_set"):
+        raise PositionError("stop: expected a threading.Event")
+    return stop
+
+
+def _report(
+    position: Position, session: Session, budget: Budget, progress: Progress | None, search: Callable[[], Findings]
+) -> Analysis:
+    def analysis_of(findings: Findings) -> Analysis:
+        return describe(position, findings, session.source, session.evaluator, budget.elapsed)
+
+    result = session.rules.core.result_of(unwrap(position)[1])
+    if result is not None:
+        return analysis_of(Findings(result, True, [], 0, 0))
+    if progress is not None:
+        budget.listener = lambda findings: progress(analysis_of(findings))
+    return analysis_of(search())

@@ -1,0 +1,85 @@
+"""Turns findings into an Analysis: tokens for moves, values for the player concerned, and the whole best turn."""
+
+from trellis.analysis import Analysis, RankedMove
+from trellis.cext.search.evaluator import Evaluator
+from trellis.games.rules import CHANCE, SECOND, Rules
+from trellis.learn.weights import calibrated
+from trellis.position import Position, unwrap
+from trellis.search.findings import Findings, Row
+from trellis.search.searcher import rank
+
+_LONGEST_TURN = 64
+_MOVES_WEIGHED = 12
+
+
+def describe(position: Position, findings: Findings, source: str, evaluator: Evaluator, seconds: float) -> Analysis:
+    rules, state = unwrap(position)
+    core = rules.core
+    player, at_chance = core.owner_of(state), core.turn_of(state) == CHANCE
+    odds = dict(zip(core.moves_of(state), core.odds_of(state), strict=True)) if at_chance else {}
+    rows = rank(findings.rows, player) if at_chance else list(findings.rows)
+    turn = _whole_turn(rules, state, rows[0].line, evaluator) if rows and not at_chance else []
+    if rows and len(turn) > len(rows[0].line):
+        rows[0] = rows[0]._replace(line=turn)
+
+    def for_player(value: float, exact: bool) -> float:
+        value = value if exact else calibrated(evaluator, source, value)
+        return 1 - value if player == SECOND else value
+
+    def ranked(row: Row) -> RankedMove:
+        line = _tokens(rules, state, row.line)
+        value = for_player(row.value, row.exact)
+        return RankedMove(line[0], value, row.exact, row.visits, line, row.ends_in, odds.get(row.line[0]))
+
+    moves = tuple(map(ranked, rows))
+    value, ends_in = for_player(findings.value, findings.exact), moves[0].ends_in if moves and findings.exact else None
+    if at_chance:
+        if not findings.exact:
+            value = sum(move.value * (move.probability or 0) for move in moves)
+        sure = findings.exact and all(move.ends_in and move.value == moves[0].value for move in moves)
+        ends_in = max(move.ends_in or 0 for move in moves) if sure else None
+    return Analysis(
+        game=position.game,
+        to_move=position.to_move,
+        result=position.result,
+        engine=source,
+        player=rules.players[player],
+        value=min(max(value, 0.0), 1.0),
+        exact=findings.exact,
+        ends_in=ends_in,
+        best=moves[0].move if turn else None,
+        turn=moves[0].line[: len(turn)] if turn else (),
+        moves=moves,
+        nodes=findings.nodes,
+        depth=findings.depth,
+        seconds=seconds,
+    )
+
+
+def _tokens(rules: Rules, state: bytes, line: list[int]) -> tuple[str, ...]:
+    tokens = []
+    for move in line:
+        tokens.append(rules.token(state, move))
+        state = rules.core.after(state, move)
+    return tuple(tokens)
+
+
+def _whole_turn(rules: Rules, state: bytes, line: list[int], evaluator: Evaluator) -> list[int]:
+    """The mover's steps at the start of a line. If the search saw too few of them, the evaluation adds the rest."""
+    core, turn = rules.core, list[int]()
+    player = core.turn_of(state)
+
+    def promise(move: int) -> float:
+        child = core.after(state, move)
+        result = core.result_of(child)
+        logit = evaluator.logit_of(child) if result is None else 1000 * (result - 0.5)
+        return -logit if player == SECOND else logit
+
+    while core.turn_of(state) == player and len(turn) < _LONGEST_TURN:
+        if len(turn) < len(line):
+            turn.append(line[len(turn)])
+        else:
+            priors = core.candidates_of(state)
+            turn.append(max(sorted(priors, key=priors.__getitem__, reverse=True)[:_MOVES_WEIGHED], key=promise))
+        state = core.after(state, turn[-1])
+    return turn

@@ -1,0 +1,104 @@
+"""One game's compiled searches, with the memory that they keep between moves."""
+
+import math
+from typing import Any
+
+from trellis.cext.search.evaluator import Evaluator
+from trellis.cext.search.limits import Limits
+from trellis.games.rules import CHANCE, SECOND, Rules
+from trellis.search.budget import Budget
+from trellis.search.findings import Findings, Row
+from trellis.search.settings import Spec
+
+_MEGABYTE = 2**20
+_STORES_A_SECOND = 4e6  # A guess, for sizing alpha-beta's table
+
+
+class Searcher:
+    """Runs MCTS, plain UCT or alpha-beta, on as many threads as the settings say."""
+
+    def __init__(self, rules: Rules, spec: Spec, evaluator: Evaluator, megabytes: float) -> None:
+        self._core = rules.core
+        self._threads: int = spec.settings["threads"] if rules.parallel else 1
+        self._kind = "plain" if spec.settings.get("plain") else spec.kind
+        memory = int(megabytes * _MEGABYTE)
+        self._search: Any
+        if self._kind == "plain":
+            from trellis.cext.search.uct import Uct
+
+            self._search = Uct(rules.core, memory)
+        elif self._kind == "mcts":
+            from trellis.cext.search.mcts import Mcts
+
+            self._search = Mcts(evaluator, memory, spec.settings)
+        else:
+            from trellis.cext.search.alphabeta import AlphaBeta
+
+            self._search = AlphaBeta(evaluator, memory, spec.settings)
+
+    def clear(self, seed: int) -> None:
+        self._search.clear(seed)
+
+    def run(self, state: bytes, budget: Budget, nodes: int | None, top: int, fair: bool) -> Findings:
+        """Search within the budget's time and depth. With `fair`, all the top moves get values that can be compared."""
+
+        def so_far() -> Findings:
+            rows, exact, depth = self._search.report()
+            return self._conclude(state, [Row(*row) for row in rows], exact, limits.nodes, depth, fair and top > 1)
+
+        limits = budget.limits(nodes, so_far=so_far)
+        if self._kind == "plain":
+            self._search.start(state, top, limits)
+        elif self._kind == "mcts":
+            self._search.start(state, top, limits, self._threads, fair)
+        else:
+            by_time = budget.time_left * _STORES_A_SECOND * self._threads
+            by_depth = 1000 * 3.0 ** (budget.depth or 100)
+            self._search.start(state, top, limits, self._threads, min(nodes or math.inf, by_time, by_depth))
+        self._work(limits)
+        while self._search.resume():
+            self._work(limits)
+        limits.check()
+        return so_far()
+
+    def _work(self, limits: Limits) -> None:
+        if self._threads == 1:
+            self._search.work(0)
+            return
+        from threading import Thread
+
+        helpers = []
+        try:
+            for index in range(1, self._threads):
+                helper = Thread(target=self._search.work, args=(index,))
+                helper.start()
+                helpers.append(helper)
+            self._search.work(0)
+            for helper in helpers:
+                helper.join()
+        except BaseException:
+            limits.halt()
+            for helper in helpers:
+                helper.join()
+            raise
+
+    def _conclude(self, state: bytes, rows: list[Row], exact: bool, nodes: int, depth: int, fair: bool) -> Findings:
+        turn = self._core.turn_of(state)
+        if turn == CHANCE:
+            odds = dict(zip(self._core.moves_of(state), self._core.odds_of(state), strict=True))
+            value = sum(odds[row.line[0]] * row.value for row in rows) / sum(odds[row.line[0]] for row in rows)
+            return Findings(value, exact, rows, nodes, depth)
+        if fair and self._kind == "mcts":
+            rows = rank(rows, turn)
+        return Findings(rows[0].value, exact, rows, nodes, depth)
+
+
+def rank(rows: list[Row], player: int) -> list[Row]:
+    """Rows from the best for a player down: the sooner a win the better, and the later a loss."""
+
+    def order(row: Row) -> tuple[float, float]:
+        value = 1 - row.value if player == SECOND else row.value
+        steps = row.ends_in or math.inf
+        return -value, steps if value else -steps
+
+    return sorted(rows, key=order)

@@ -1,0 +1,154 @@
+"""An engine at work on one game: the exact table if there is one, else the prover and the search in turn."""
+
+import math
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from trellis import exact
+from trellis.cext.search.evaluator import Evaluator
+from trellis.cext.search.limits import Limits
+from trellis.cext.search.proof import Prover
+from trellis.games.rules import CHANCE, SECOND, Rules
+from trellis.search.budget import Budget
+from trellis.search.findings import Findings, Row
+from trellis.search.proving import Proof, Verdict
+from trellis.search.searcher import Searcher, rank
+from trellis.search.settings import Spec, for_game
+
+if TYPE_CHECKING:
+    from trellis.exact import Table
+
+_PROVERS_SHARE = 1 / 8  # Of the memory
+_PROOF_NODES_A_SIMULATION = 8
+_UNTIMED_SECONDS, _UNCOUNTED_NODES = 10, 2_000_000  # What `proof` is a share of, when the limits give no measure
+_AFTER_THE_PROOF = {"mcts": 2000, "alphabeta": 50_000}  # Nodes for the other top moves once the result is known
+_SMALL_PROOF, _LARGE_PROOF = 30_000, 5_000_000
+_WHOLE_LINE = 1000
+
+
+class Session:
+    def __init__(self, rules: Rules, spec: Spec, evaluator: Evaluator, seed: int) -> None:
+        self.rules, self.evaluator = rules, evaluator
+        evaluates = rules.core.term_count > 0 or type(evaluator) is not Evaluator
+        self.spec = for_game(spec, rules.tuning, evaluates)
+        self.source = self.spec.kind  # What gave the latest findings
+        self._memory: int = self.spec.settings["memory"]
+        self._searcher = Searcher(rules, self.spec, evaluator, self._memory * (1 - _PROVERS_SHARE))
+        self._table: Table | None = None
+        self._searcher.clear(seed)
+
+    @cached_property
+    def _prover(self) -> Prover:
+        return Prover(self.rules.core, int(self._memory * _PROVERS_SHARE * 2**20))
+
+    def clear(self, seed: int) -> None:
+        self._searcher.clear(seed)
+        if "_prover" in vars(self):
+            self._prover.clear()
+
+    def search(self, state: bytes, budget: Budget, top: int, thorough: bool) -> Findings:
+        """With `thorough`, the findings are for a person: all the top values are true, and proven lines are whole."""
+        if self.spec.settings["table"]:
+            seconds = 0.0 if budget.time is None else budget.time
+            self._table = exact.find_table(self.rules, state, memory=self._memory, seconds=seconds, stop=budget.stop)
+            if self._table:
+                self.source = "table"
+                return self._table.findings(state, top)
+        self.source = kind = self.spec.kind
+        if self.rules.core.turn_of(state) == CHANCE:
+            return self._searcher.run(state, budget, budget.nodes, top, thorough)
+
+        # 1. Look for a forced result.
+        best, spent = None, 0
+        if share := self.spec.settings["proof"]:
+            limits = self._share_of(budget, share)
+            best = self._prove(state, budget, limits, thorough)
+            spent = limits.nodes if kind == "alphabeta" else 0
+        nodes = budget.nodes and budget.nodes - spent
+        if best and top == 1:
+            return Findings(best.value, True, [best], spent, min(len(best.line), budget.depth or _WHOLE_LINE))
+
+        # 2. Search.
+        if best:
+            nodes = min(_AFTER_THE_PROOF[kind], _AFTER_THE_PROOF[kind] if nodes is None else nodes)
+        findings = self._searcher.run(state, budget, nodes, top, thorough)
+        findings = findings._replace(nodes=findings.nodes + spent)
+
+        # 3. A search's win may not be the shortest, nor its defence the longest.
+        if not best and findings.exact and findings.value in (0, 1) and self.spec.settings.get("selective", True):
+            effort = _LARGE_PROOF if thorough else _SMALL_PROOF + 2 * findings.nodes
+            best = self._prove(state, budget, budget.limits(effort), thorough)
+            if best and best.ends_in and best.ends_in > (findings.rows[0].ends_in or math.inf):
+                best = None
+        return self._around(best, state, findings, budget, top, _SMALL_PROOF * thorough) if best else findings
+
+    def solve(self, state: bytes, budget: Budget, top: int, on_build: Callable[[float], None] | None) -> Findings:
+        """Search until the value is exact or the budget ends. The session's search must be alpha-beta."""
+        table = exact.build_table(self.rules, state, memory=self._memory, stop=budget.stop, on_build=on_build)
+        if table:
+            self.source = "table"
+            return table.findings(state, top)
+        self.source = "alphabeta"
+        if self.rules.core.turn_of(state) == CHANCE:
+            return self._searcher.run(state, budget, None, top, True)
+
+        # The prover is the quicker where it can decide: without chance, and best where the end is in sight.
+        bounded = self._is_bounded(state)
+        limits = budget.limits(None if bounded else _LARGE_PROOF, 0.9 * budget.time_left)
+        best = self._prove(state, budget, limits, True)
+        if best and top == 1:
+            findings = Findings(best.value, True, [best], 0, len(best.line))
+        else:
+            findings = self._searcher.run(state, budget, _AFTER_THE_PROOF["alphabeta"] if best else None, top, True)
+            if not best and findings.exact and findings.value in (0, 1):
+                best = self._prove(state, budget, budget.limits(10 * _LARGE_PROOF), True)
+        if best:
+            self.source = "proof"
+            findings = self._around(best, state, findings, budget, top, None if bounded else _LARGE_PROOF)
+        return findings._replace(nodes=findings.nodes + limits.nodes)
+
+    def _is_bounded(self, state: bytes) -> bool:
+        return bool(self.rules.core.outlook_of(state)["latest"] < 250)
+
+    def _share_of(self, budget: Budget, share: float) -> Limits:
+        if budget.time is not None and budget.nodes is None:
+            return budget.limits(None, share * (_UNTIMED_SECONDS if budget.time == math.inf else budget.time))
+        scale = _PROOF_NODES_A_SIMULATION if self.spec.kind == "mcts" else 1
+        nodes = share * (scale * budget.nodes if budget.nodes else _UNCOUNTED_NODES)
+        return budget.limits(int(nodes), share * budget.time_left)
+
+    def _prove(self, state: bytes, budget: Budget, limits: Limits, whole: bool, move: int | None = None) -> Row | None:
+        """The proven best row of a state, or the proven row of one of its moves."""
+        core = self.rules.core
+        if move is not None:
+            state = core.after(state, move)
+        verdict: Verdict | None = Proof(self._prover, core, limits).settle(state)
+        if verdict is None:
+            return None
+        # The line is mostly in the prover's table by now, so it gets a moment even if the time is up.
+        seconds = None if budget.time is None else max(budget.time_left, 0.01)
+        reading = Proof(self._prover, core, Limits(core, seconds, _SMALL_PROOF + limits.nodes))
+        row = reading.row(state, verdict, [] if move is None else [move], _WHOLE_LINE if whole else 1)
+        return row and row._replace(visits=limits.nodes if self.spec.kind == "alphabeta" else 0)
+
+    def _around(self, best: Row, state: bytes, found: Findings, budget: Budget, top: int, effort: int | None) -> Findings:
+        """Put a proven best row first, and prove what can be proven of the others with `effort` nodes each."""
+        core, player = self.rules.core, self.rules.core.turn_of(state)
+        rows = {row.line[0]: row for row in found.rows}
+        visits = {move: row.visits for move, row in rows.items()}
+        lost, bounded = best.value == (player == SECOND), self._is_bounded(state)
+        if top > 1 and effort != 0:
+            if effort and (lost or bounded):
+                effort = max(effort, min(_LARGE_PROOF, 100 * (budget.nodes or _LARGE_PROOF)))
+            for move in core.moves_of(state) if lost or bounded else list(rows):
+                if move != best.line[0] and (row := self._prove(state, budget, budget.limits(effort), True, move)):
+                    rows[move] = row._replace(visits=visits.get(move, row.visits))
+        best = best._replace(visits=visits.get(best.line[0], best.visits))
+        cap = max if player == SECOND else min
+        others = [
+            row._replace(value=cap(row.value, best.value), exact=row.exact or lost)
+            for move, row in rows.items()
+            if move != best.line[0]
+        ]
+        return Findings(best.value, True, [best, *rank(others, player)][:top], found.nodes, found.depth)
