@@ -1,4 +1,3 @@
-from collections.abc import Mapping
 from typing import final
 
 from trellis.cext.game import Game

@@ -132,7 +132,9 @@ class Session:
         row = reading.row(state, verdict, [] if move is None else [move], _WHOLE_LINE if whole else 1)
         return row and row._replace(visits=limits.nodes if self.spec.kind == "alphabeta" else 0)
 
-    def _around(self, best: Row, state: bytes, found: Findings, budget: Budget, top: int, effort: int | None) -> Findings:
+    def _around(
+        self, best: Row, state: bytes, found: Findings, budget: Budget, top: int, effort: int | None
+    ) -> Findings:
         """Put a proven best row first, and prove what can be proven of the others with `effort` nodes each."""
         core, player = self.rules.core, self.rules.core.turn_of(state)
         rows = {row.line[0]: row for row in found.rows}
