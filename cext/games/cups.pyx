@@ -4,29 +4,36 @@ cimport cython
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
-from trellis.cext.bits.random cimport Rng, below, random_word, uniform
+from trellis.cext.bits.random cimport Rng
 from trellis.cext.bits.word cimport bit, mix
 from trellis.cext.game cimport (
     CHANCE, MAX_PLAYOUT_STEPS, NEVER, NOBODY, Game, Move, Outlook, Playout, State, finished, know_nothing,
 )
 from trellis.cext.games.cups_grid cimport (
-    MAX_COLUMNS, MAX_ROWS, Squares, count, first_square, high_word, low_word, nth_square, of_words, only, rows_of,
-    rows_swapped, up, whole_rows,
+    MAX_COLUMNS, MAX_ROWS, Squares, count, first_square, high_word, low_word, of_words, only, rows_of, rows_swapped, up,
+    whole_rows,
 )
+from trellis.cext.games.cups_policy cimport promise, random_action, random_roll, sensible_action
 from trellis.cext.games.cups_rules cimport (
-    ACTIONS, ADVANCE, CUPS, EARN, PASS, PLANT_WINS, PLANTS, TIE, ZOMBIE_WINS, ZOMBIES, Board, Variant, goal_squares,
-    make, plant_targets, plants_score, set_up, tie_counts, zombie_targets,
+    ACTIONS, CUPS, EARN, PASS, PLANT_WINS, PLANTS, TIE, ZOMBIE_WINS, ZOMBIES, Board, Variant, make, move_to,
+    plants_score, set_up, targets_of, tie_counts, winning_targets,
 )
 
 
-cdef inline Squares targets_of(const Variant* variant, const Board* board) noexcept nogil:
-    return plant_targets(variant, board) if board.turn == PLANTS else zombie_targets(variant, board)
-
-
-cdef inline Squares winning_targets(const Variant* variant, const Board* board) noexcept nogil:
-    if board.turn == PLANTS:
-        return plant_targets(variant, board) & variant.starts
-    return zombie_targets(variant, board) & goal_squares(variant, board) & ~board.plants
+cdef inline Playout play_out(Variant variant, Board board, Rng* rng, bint guided) noexcept nogil:
+    cdef int steps
+    cdef Move move
+    for steps in range(MAX_PLAYOUT_STEPS):
+        if board.turn == NOBODY:
+            return finished(plants_score(&variant, &board), steps)
+        if board.turn == CHANCE:
+            move = random_roll(&variant, &board, rng)
+        elif guided:
+            move = sensible_action(&variant, &board, rng)
+        else:
+            move = random_action(&board, targets_of(&variant, &board), rng)
+        make(&variant, &board, move)
+    return finished(0.5, MAX_PLAYOUT_STEPS)
 
 
 cdef inline int repeated_rows(const Variant* variant, const Board* board) noexcept nogil:
@@ -40,7 +47,7 @@ cdef inline int repeated_rows(const Variant* variant, const Board* board) noexce
 cdef inline int list_targets(const Board* board, Squares targets, Move* moves) noexcept nogil:
     cdef int listed = 0
     while targets:
-        moves[listed] = first_square(targets) + (ADVANCE if board.turn == ZOMBIES else 0)
+        moves[listed] = move_to(board, first_square(targets))
         listed += 1
         targets &= targets - 1
     return listed
@@ -55,22 +62,6 @@ cdef inline int list_actions(const Board* board, Squares targets, Move* moves) n
     else:
         return listed
     return listed + 1
-
-
-cdef inline Move random_roll(const Variant* variant, const Board* board, Rng* rng) noexcept nogil:
-    if tie_counts(board) and uniform(rng) < variant.tie_odds:
-        return TIE
-    return ZOMBIE_WINS + (random_word(rng) & 1)
-
-
-cdef inline Move random_action(const Variant* variant, const Board* board, Rng* rng) noexcept nogil:
-    cdef Squares targets = targets_of(variant, board)
-    cdef int squares = count(targets)
-    cdef bint can_earn = board.turn == PLANTS and board.graveyard[PLANTS] != 0
-    cdef int choice = below(rng, squares + can_earn)
-    if choice < squares:
-        return nth_square(targets, choice) + (ADVANCE if board.turn == ZOMBIES else 0)
-    return EARN if can_earn else PASS
 
 
 cdef inline int swapped_square(int square, int row) noexcept nogil:
@@ -95,6 +86,7 @@ cdef class Cups(Game):
         self.variant.tie_odds = 1.0 / die
         self.variant.reach_end = reach_end
         self.variant.ahead = ahead
+        self.variant.fillable = rows * (columns - 1) <= CUPS
         self.state_size = sizeof(Board)
         self.action_count = ACTIONS
         self.max_moves = rows * columns
@@ -163,15 +155,10 @@ cdef class Cups(Game):
             odds[i] = tie if outcomes[i] == TIE else (1 - tie) / 2
 
     cdef Playout playout(self, const State* state, Rng* rng) noexcept nogil:
-        cdef Board board = (<const Board*>state)[0]
-        cdef Variant variant = self.variant
-        cdef int steps
-        for steps in range(MAX_PLAYOUT_STEPS):
-            if board.turn == NOBODY:
-                return finished(plants_score(&variant, &board), steps)
-            make(&variant, &board,
-                 random_roll(&variant, &board, rng) if board.turn == CHANCE else random_action(&variant, &board, rng))
-        return finished(0.5, MAX_PLAYOUT_STEPS)
+        return play_out(self.variant, (<const Board*>state)[0], rng, False)
+
+    cdef Playout guided_playout(self, const State* state, Rng* rng) noexcept nogil:
+        return play_out(self.variant, (<const Board*>state)[0], rng, True)
 
     cdef int candidates(self, const State* state, Move* moves) noexcept nogil:
         """A move that wins at once, or else all but those in a row that repeats an earlier one."""
@@ -182,6 +169,11 @@ cdef class Cups(Game):
         return list_actions(
             board, targets_of(&self.variant, board) & ~whole_rows(repeated_rows(&self.variant, board)), moves
         )
+
+    cdef void priors(self, const State* state, const Move* moves, int listed, float* priors) noexcept nogil:
+        cdef int i
+        for i in range(listed):
+            priors[i] = promise(&self.variant, <const Board*>state, moves[i])
 
     cdef void outlook(self, const State* state, Outlook* outlook) noexcept nogil:
         cdef const Board* board = <const Board*>state

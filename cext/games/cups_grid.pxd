@@ -10,7 +10,7 @@
 
 from libc.stdint cimport uint64_t
 
-from trellis.cext.bits.word cimport lowest, nth_bit, popcount
+from trellis.cext.bits.word cimport highest, lowest, nth_bit, popcount
 
 
 cdef extern from "trellis/cext/games/cups_grid.h" nogil:
@@ -40,6 +40,10 @@ cdef inline int count(Squares squares) noexcept nogil:
 
 cdef inline int first_square(Squares squares) noexcept nogil:
     return lowest(low_word(squares)) if low_word(squares) else 64 + lowest(high_word(squares))
+
+
+cdef inline int last_square(Squares squares) noexcept nogil:
+    return 64 + highest(high_word(squares)) if high_word(squares) else highest(low_word(squares))
 
 
 cdef inline int nth_square(Squares squares, int n) noexcept nogil:

@@ -32,6 +32,7 @@ cdef struct Variant:  # The options, as the rules use them
     double tie_odds
     bint reach_end
     bint ahead
+    bint fillable  # The plants have a cup for every square outside column 1.
 
 
 cdef struct Board:
@@ -73,6 +74,20 @@ cdef inline Squares zombie_targets(const Variant* variant, const Board* board) n
 cdef inline Squares goal_squares(const Variant* variant, const Board* board) noexcept nogil:
     """The squares on which a zombie wins."""
     return variant.finals if variant.reach_end else variant.finals & ~whole_rows(rows_of(board.plants))
+
+
+cdef inline Squares targets_of(const Variant* variant, const Board* board) noexcept nogil:
+    return plant_targets(variant, board) if board.turn == PLANTS else zombie_targets(variant, board)
+
+
+cdef inline Squares winning_targets(const Variant* variant, const Board* board) noexcept nogil:
+    if board.turn == PLANTS:
+        return plant_targets(variant, board) & variant.starts
+    return zombie_targets(variant, board) & goal_squares(variant, board) & ~board.plants
+
+
+cdef inline Move move_to(const Board* board, int target) noexcept nogil:
+    return target + (ADVANCE if board.turn == ZOMBIES else 0)
 
 
 cdef inline bint must_pass(const Variant* variant, const Board* board, int side) noexcept nogil:
