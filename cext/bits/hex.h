@@ -6,6 +6,9 @@
 
 #define HEX_CELLS ((Wide){0x03ff01ff00ff0000u, 0x3fff1fff0fff07ffu, 0x7ff87ffc7ffe7fffu, 0x7f807fc07fe07ff0u})
 
+static inline int hex_file_offset(int cell) { return (cell >> 4) - 8; }
+static inline int hex_height(int cell) { return 2 * (cell & 15) - hex_file_offset(cell); }
+
 /* A file is 16 bits with a spare one on top, so no cell has to cross from one word to the next. */
 #define hex_north(board) ((board) << 1)
 #define hex_south(board) ((board) >> 1)
@@ -28,16 +31,15 @@ static inline Wide hex_south_east(Wide board) {
 #endif
 }
 
-static Wide hex_around[256];
+static Wide hex_around[256], hex_lower_than[30];
 
-__attribute__((constructor)) static void hex_fill_around(void) {
+/* Runs when a module is loaded. */
+__attribute__((constructor)) static void hex_fill_tables(void) {
+    const int strides[6] = {-17, -16, -1, 1, 16, 17};
     for (int cell = 0; cell < 256; cell++) {
-        const int steps[6] = {-17, -16, -1, 1, 16, 17};
-        for (int i = 0; i < 6; i++) {
-            int next = cell + steps[i];
-            if (next >= 0 && next < 256 && wide_has(HEX_CELLS, next))
-                hex_around[cell][next >> 6] |= (uint64_t)1 << (next & 63);
-        }
+        if (!wide_has(HEX_CELLS, cell)) continue;
+        for (int i = 0; i < 6; i++) hex_around[cell] |= wide_cell(cell + strides[i]) & HEX_CELLS;
+        for (int above = hex_height(cell) + 1; above < 30; above++) hex_lower_than[above] |= wide_cell(cell);
     }
 }
 

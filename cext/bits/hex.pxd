@@ -17,6 +17,12 @@ from trellis.cext.bits.wide cimport Wide
 cdef extern from "trellis/cext/bits/hex.h" nogil:
     const Wide CELLS "HEX_CELLS"
     const Wide AROUND "hex_around"[256]  # The cells that touch each cell
+    const Wide LOWER_THAN "hex_lower_than"[30]  # The cells under each height
+
+    # From -7 on file a to 7 on file o
+    int file_offset "hex_file_offset"(int cell)
+    # From 0 at the bottom corner to 28 at the top. A step north adds 2, and a slanting one 1.
+    int height "hex_height"(int cell)
 
     Wide north "hex_north"(Wide board)
     Wide south "hex_south"(Wide board)
@@ -81,14 +87,10 @@ cdef inline Contact contact_with(Wide board) noexcept nogil:
     return joined(contact_above(board), contact_beneath(board))
 
 
-cdef inline int file_offset(int cell) noexcept nogil:
-    """From -7 on file a to 7 on file o."""
-    return (cell >> 4) - 8
-
-
-cdef inline int height(int cell) noexcept nogil:
-    """From 0 at the bottom corner to 28 at the top. A step north adds 2, and a slanting one 1."""
-    return 2 * (cell & 15) - file_offset(cell)
+cdef inline int distance(int cell, int other) noexcept nogil:
+    """The fewest steps between two cells."""
+    cdef int across = abs(file_offset(cell) - file_offset(other))
+    return max(across, (across + abs(height(cell) - height(other))) >> 1)
 
 
 cdef inline int mirrored(int cell) noexcept nogil:

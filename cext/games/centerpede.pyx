@@ -8,12 +8,16 @@ from trellis.cext.bits.hex cimport AROUND, CELLS, NOWHERE, flipped, mirrored
 from trellis.cext.bits.random cimport Rng
 from trellis.cext.bits.wide cimport Wide, any_cell, first_cell, has_cell, mix_cells, no_cells, one_cell
 from trellis.cext.bits.word cimport mix
-from trellis.cext.game cimport FIRST, NOBODY, Game, Move, Playout, State
-from trellis.cext.games.centerpede_playout cimport uniform_playout
+from trellis.cext.game cimport FIRST, NOBODY, Game, Move, Outlook, Playout, State
+from trellis.cext.games.centerpede_evaluation cimport SIDE_WORDS, TERMS, write_features, write_terms
+from trellis.cext.games.centerpede_playout cimport short_playout, uniform_playout
+from trellis.cext.games.centerpede_priors cimport write_priors
+from trellis.cext.games.centerpede_race cimport measure_race
 from trellis.cext.games.centerpede_rules cimport (
-    KINDS, MOST_MOVES, SLIDE, STEP_RIGHT, Board, goal_of, kind_of, list_moves, lose_if_blocked, mark_ends, move_of,
-    piece_of, play_move, set_chains, target_of, who_acts,
+    KINDS, MOST_MOVES, REMOVE, SLIDE, STEP_RIGHT, Board, goal_of, kind_of, list_moves, list_targets, lose_if_blocked,
+    mark_ends, move_of, piece_of, play_move, set_chains, target_of, targets_of, who_acts,
 )
+from trellis.cext.games.centerpede_tactics cimport Win, look_ahead, win_in_turn
 
 
 cdef enum:  # A symmetry's number + 1 is a set of these.
@@ -67,6 +71,8 @@ cdef class Centerpede(Game):
         self.state_size = sizeof(Board)
         self.action_count = 256 * KINDS
         self.max_moves = MOST_MOVES
+        self.term_count = TERMS
+        self.feature_words = 2 * SIDE_WORDS
         self.stage_count = 4
         self.symmetry_count = 3
 
@@ -114,6 +120,14 @@ cdef class Centerpede(Game):
                 return kind, piece_of(board, move), target_of(move)
         raise ValueError(f"move {move} is not legal here")
 
+    def race(self, bytes state):
+        """The actions that each Queen needs to reach the enemy home, as the evaluation reckons them."""
+        cdef int actions[2]
+        if self.turn_of(state) == NOBODY:
+            raise ValueError("a finished game has no race")
+        measure_race(<const Board*>self.view(state), actions)
+        return actions[0], actions[1]
+
     cdef int turn(self, const State* state) noexcept nogil:
         return who_acts(<const Board*>state)
 
@@ -138,6 +152,32 @@ cdef class Centerpede(Game):
 
     cdef Playout playout(self, const State* state, Rng* rng) noexcept nogil:
         return uniform_playout(<const Board*>state, rng)
+
+    cdef Playout guided_playout(self, const State* state, Rng* rng) noexcept nogil:
+        return short_playout(<const Board*>state, rng)
+
+    cdef void terms(self, const State* state, float* terms) noexcept nogil:
+        write_terms(<const Board*>state, terms)
+
+    cdef int candidates(self, const State* state, Move* moves) noexcept nogil:
+        cdef Win win = win_in_turn(<const Board*>state)
+        if win.actions:
+            moves[0] = win.move
+            return 1
+        return self.moves(state, moves)
+
+    cdef void priors(self, const State* state, const Move* moves, int count, float* priors) noexcept nogil:
+        write_priors(<const Board*>state, moves, count, priors)
+
+    cdef int forcing(self, const State* state, Move* moves) noexcept nogil:
+        cdef const Board* board = <const Board*>state
+        return list_targets(targets_of(board, board.side, REMOVE), REMOVE, moves)
+
+    cdef void outlook(self, const State* state, Outlook* outlook) noexcept nogil:
+        look_ahead(<const Board*>state, outlook)
+
+    cdef void features(self, const State* state, uint64_t* words) noexcept nogil:
+        write_features(<const Board*>state, words)
 
     cdef int stage(self, const State* state) noexcept nogil:
         cdef const Board* board = <const Board*>state

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from trellis.cext.games import centerpede
 from trellis.fields import Field
@@ -14,6 +14,7 @@ from trellis.games.centerpede.setups import read_board, write_board
 from trellis.games.rules import Rules
 
 if TYPE_CHECKING:
+    from trellis.draw.editor import Editor
     from trellis.draw.scene import Scene
 
 _BARE_MOVE = re.compile(r"([a-o]\d\d?)([a-o]\d\d?)", re.ASCII)
@@ -23,6 +24,14 @@ class Centerpede(Rules):
     name = "centerpede"
     summary = "Corey L. Clark's game of growing chains and racing Queens, on 169 hexes, with two actions a turn"
     players = PLAYERS
+    has_chance = False
+    terms: ClassVar[Mapping[str, str]] = {
+        "queen race": "each Queen's distance to the enemy home round obstacles, its defenders, and whose turn it is",
+        "mobility": "the moves that each side has now, and the room that its pieces have left to advance",
+        "trapped pieces": "pieces with one move or none, and the safety of each Queen",
+        "material": "workers, centerpedes and their stones on the board",
+        "reserve": "stones in hand to grow with",
+    }
     core: centerpede.Centerpede
 
     def __init__(self, options: Mapping[str, Any]) -> None:
@@ -68,6 +77,11 @@ class Centerpede(Rules):
         from trellis.games.centerpede.scene import scene
 
         return scene(self, state)
+
+    def editor(self, state: bytes) -> "Editor":
+        from trellis.games.centerpede.editor import CenterpedeEditor
+
+        return CenterpedeEditor(self, state)
 
     def kind_of(self, state: bytes, move: int) -> str:
         kind, cell, _ = self.core.describe(state, move)

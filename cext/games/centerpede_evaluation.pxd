@@ -1,0 +1,156 @@
+# What a position of Centerpede is worth, as five terms and as the features of a net.
+#
+# Each function of a side gives logits for that side. The weights come from a logistic regression on the results of
+# self-play, so they make sense together rather than one by one.
+
+from libc.stdint cimport uint64_t
+
+from trellis.cext.bits.hex cimport AROUND, CELLS, LOWER_THAN, beside, distance
+from trellis.cext.bits.wide cimport Wide, count_cells, has_cell, one_cell, word_of
+from trellis.cext.game cimport FIRST, SECOND
+from trellis.cext.games.centerpede_race cimport arrives_first, measure_race
+from trellis.cext.games.centerpede_rules cimport (
+    Board, goal_of, grow_targets, progress, slide_targets, worker_targets,
+)
+from trellis.cext.games.centerpede_tactics cimport Cornered, cornered_pieces, exits_of, fillable_by
+
+
+cdef enum:
+    QUEEN_RACE, MOBILITY, TRAPPED_PIECES, MATERIAL, RESERVE, TERMS
+
+cdef enum:
+    PLANES = 5
+    SIDE_WORDS = 21  # Four for each plane, and one of counts
+
+
+cdef inline Wide pieces_of(const Board* board, int side) noexcept nogil:
+    return board.workers[side] | board.chains[side]
+
+
+cdef inline Wide beyond(int level, int side) noexcept nogil:
+    """The cells that are further forward than a level from 0 to 28."""
+    return CELLS & ~LOWER_THAN[level + 1] if side == FIRST else LOWER_THAN[28 - level]
+
+
+cdef inline double queen_race(const Board* board, int side, const int* actions) noexcept nogil:
+    cdef int queen = board.queen[side], goal = goal_of(side), needed = actions[side]
+    cdef int in_hand = board.actions_left if side == board.side else 0
+    cdef Wide enemies = pieces_of(board, 1 - side)
+    cdef double nearness = <double>1 / (needed + 1)
+    cdef double worth = -0.050 * needed + 2.000 * nearness + 0.000 * distance(queen, goal)
+    worth += 0.050 * (in_hand == 1) + 0.100 * (in_hand == 2)
+    if has_cell(enemies, goal):
+        return worth + -0.200 + 0.000 * (goal == board.queen[1 - side])
+    cdef int defenders = count_cells(enemies & beyond(progress(queen, side), side))
+    worth += 2.000 * nearness + 0.500 / (defenders + 1) + 4.000 * (needed <= in_hand)
+    if arrives_first(board, actions, side):
+        worth += 0.200 + 2.000 * nearness + 1.000 / (defenders + 1) + 0.100 * min(actions[1 - side] - needed, 6)
+    return worth
+
+
+cdef inline double mobility(const Board* board, int side) noexcept nogil:
+    """Moves now, and moves to come: there is no pass, and what has gone forward seldom comes back."""
+    cdef Wide workers = board.workers[side], heads = board.heads & board.chains[side]
+    return (0.020 * count_cells(worker_targets(board, side))
+            + 0.040 * count_cells(slide_targets(board, side))
+            + 0.010 * count_cells(grow_targets(board, side))
+            + 0.030 * count_cells(heads & board.leading)
+            + 0.000 * count_cells(workers & beyond(9, side))
+            + -0.050 * count_cells(workers & beyond(15, side))
+            + 0.000 * count_cells(heads & beyond(9, side))
+            + -0.050 * count_cells(heads & beyond(18, side)))
+
+
+cdef inline double queen_safety(const Board* board, int side) noexcept nogil:
+    cdef int queen = board.queen[side]
+    cdef Wide exits = exits_of(board, side, queen)
+    cdef Wide hunters = board.workers[1 - side] | board.heads & board.chains[1 - side]
+    cdef int count = count_cells(exits), safe = count_cells(exits & ~fillable_by(board, 1 - side))
+    cdef int near = count_cells(hunters & beside(beside(AROUND[queen]) & CELLS))
+    cdef double worth = -0.050 * near + -0.200 * near / (count + 1) + 0.100 * has_cell(board.leading, queen)
+    if side == board.side:
+        return worth + -0.800 * (count == 0) + -0.300 * (count == 1) + -0.100 * (count == 2) + -0.200 * (safe == 0)
+    if count == 0 or count == 1 and safe == 0 and board.actions_left == 2:
+        return worth + -6.000
+    return worth + -0.500 * (count == 1) + -0.200 * (count == 2) + -0.500 * (safe == 0) + -0.100 * (safe == 1)
+
+
+cdef inline double trapped_pieces(const Board* board, int side) noexcept nogil:
+    cdef Cornered cornered = cornered_pieces(board, side)
+    cdef Wide workers = board.workers[side], heads = board.chains[side] ^ one_cell(board.queen[side])
+    cdef int stuck_workers = count_cells(cornered.stuck & workers), stuck_heads = count_cells(cornered.stuck & heads)
+    cdef double worth = (-0.030 * count_cells(cornered.last_exit & workers)
+                         + -0.100 * count_cells(cornered.last_exit & heads))
+    if side == board.side:
+        worth += -0.100 * stuck_workers + -0.200 * stuck_heads
+    else:
+        worth += -0.200 * stuck_workers + -0.500 * stuck_heads
+    return worth + queen_safety(board, side)
+
+
+cdef inline double material(const Board* board, int side) noexcept nogil:
+    cdef int heads = count_cells(board.heads & board.chains[side]), queen = board.queen[side]
+    return (0.250 * count_cells(board.workers[side])
+            + 0.500 * heads
+            + 0.060 * (count_cells(board.chains[side]) - heads)
+            + 0.000 * count_cells(board.heads & board.tails & board.chains[side])
+            + 0.100 * (board.other_end[queen] != queen))
+
+
+cdef inline double reserve(const Board* board, int side) noexcept nogil:
+    return 0.050 * min(board.reserve[side], 3) + 0.040 * min(board.reserve[side], 20)
+
+
+cdef inline void write_terms(const Board* board, float* terms) noexcept nogil:
+    cdef int actions[2]
+    measure_race(board, actions)
+    terms[<int>QUEEN_RACE] = queen_race(board, FIRST, actions) - queen_race(board, SECOND, actions)
+    terms[<int>MOBILITY] = mobility(board, FIRST) - mobility(board, SECOND)
+    terms[<int>TRAPPED_PIECES] = trapped_pieces(board, FIRST) - trapped_pieces(board, SECOND)
+    terms[<int>MATERIAL] = material(board, FIRST) - material(board, SECOND)
+    terms[<int>RESERVE] = reserve(board, FIRST) - reserve(board, SECOND)
+
+
+# ---- Features
+
+cdef inline uint64_t with_gauge(uint64_t word, int level, int width) noexcept nogil:
+    """Append `width` bits of which the lowest `level` are set, so that a small change flips few."""
+    return word << width | (<uint64_t>1 << min(level, width)) - 1
+
+
+cdef inline uint64_t counts_of(const Board* board, int side, const int* actions) noexcept nogil:
+    cdef Wide exits = exits_of(board, side, board.queen[side]), workers = board.workers[side]
+    cdef Cornered cornered = cornered_pieces(board, side)
+    cdef uint64_t word = with_gauge(0, actions[side], 20)
+    word = with_gauge(word, arrives_first(board, actions, side), 1)
+    word = with_gauge(word, board.reserve[side], 14)
+    word = with_gauge(word, count_cells(exits), 4)
+    word = with_gauge(word, count_cells(exits & ~fillable_by(board, 1 - side)), 3)
+    word = with_gauge(word, count_cells(cornered.stuck & workers), 2)
+    word = with_gauge(word, count_cells(cornered.stuck & ~workers), 2)
+    word = with_gauge(word, count_cells(cornered.last_exit & workers), 2)
+    word = with_gauge(word, count_cells(cornered.last_exit & ~workers), 3)
+    word = with_gauge(word, count_cells(workers), 6)
+    return with_gauge(word, count_cells(board.heads & board.chains[side]) - 1, 4)
+
+
+cdef inline void write_side_features(const Board* board, int side, const int* actions, uint64_t* words) noexcept nogil:
+    cdef Wide chains = board.chains[side]
+    cdef Wide planes[PLANES]
+    cdef int plane, index
+    planes[0] = board.workers[side]
+    planes[1] = chains & ~board.heads
+    planes[2] = chains & board.heads & ~board.leading
+    planes[3] = chains & board.leading
+    planes[4] = one_cell(board.queen[side])
+    for plane in range(PLANES):
+        for index in range(4):
+            words[4 * plane + index] = word_of(planes[plane], index)
+    words[4 * PLANES] = counts_of(board, side, actions)
+
+
+cdef inline void write_features(const Board* board, uint64_t* words) noexcept nogil:
+    cdef int actions[2]
+    measure_race(board, actions)
+    write_side_features(board, FIRST, actions, words)
+    write_side_features(board, SECOND, actions, words + SIDE_WORDS)
