@@ -6,9 +6,10 @@ which `get_include` finds, and gives Python a subclass of `Rules`.
 
 from trellis.fields import Field
 from trellis.games.rules import Option, Rules
+from trellis.plugins.conformance import check
 from trellis.plugins.game import PythonGame
 from trellis.plugins.headers import get_include
 from trellis.plugins.loading import register
 from trellis.plugins.options import option
 
-__all__ = ["Field", "Option", "PythonGame", "Rules", "get_include", "option", "register"]
+__all__ = ["Field", "Option", "PythonGame", "Rules", "check", "get_include", "option", "register"]

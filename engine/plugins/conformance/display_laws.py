@@ -1,0 +1,36 @@
+"""What a game must keep to in order to be shown."""
+
+from trellis.errors import quote
+from trellis.games.rules import SECOND
+from trellis.plugins.conformance.trial import Fault, Trial, Visit
+
+
+def diagrams(trial: Trial, visit: Visit) -> bool:
+    rules, state = trial.rules, visit.state
+    if not isinstance(rules.diagram(state), str):
+        raise Fault("diagram() must return text")
+    scores = rules.scores(state)
+    if scores is not None and set(scores) != set(rules.players):
+        raise Fault("scores() must give the points of both players, by their names")
+    return True
+
+
+def scenes(trial: Trial, visit: Visit) -> bool:
+    from trellis.draw.shapes import markup
+
+    scene = trial.rules.scene(visit.state)
+    if scene is None:
+        return False
+    legal = trial.rules.legal(visit.state)
+    for token in scene.steps:
+        if token not in legal:
+            raise Fault(f"the scene offers {quote(token)}, which is not legal")
+    if scene.steps and trial.core.turn_of(visit.state) <= SECOND:
+        for token in legal:
+            if token not in scene.steps:
+                raise Fault(f"the scene offers other moves but not {quote(token)}; a step without cells is a button")
+    for name, cell in scene.cells.items():
+        if not (0 <= cell.center[0] <= scene.width and 0 <= cell.center[1] <= scene.height):
+            raise Fault(f"the cell {quote(name)} lies outside the scene")
+    markup(scene.shape())
+    return True

@@ -1,0 +1,155 @@
+"""What the rules of every game must keep to.
+
+A law looks at one position. It raises Fault if it is broken, and returns whether there was anything to look at.
+"""
+
+import json
+import math
+import pickle
+
+from trellis.cext import plugin_probe
+from trellis.errors import quote
+from trellis.fields import Field
+from trellis.games.rules import CHANCE, FIRST, NOBODY, SECOND, Rules
+from trellis.plugins.conformance.trial import Fault, Trial, Visit
+from trellis.plugins.tokens import flaw_in
+from trellis.position import from_document, unwrap
+from trellis.record import read_step
+
+_MOST_REMEMBERED = 100_000
+_NONSENSE = ("", "?", "z99", "a1-", "0", "é→")
+
+
+def steps(trial: Trial, visit: Visit) -> bool:
+    core, state = trial.core, visit.state
+    for name, (low, high) in plugin_probe.LIMITS.items():
+        if not low <= getattr(core, name) <= high:
+            raise Fault(f"`{name}` is {getattr(core, name)}; expected {low} to {high}")
+    turn, owner = core.turn_of(state), core.owner_of(state)
+    if not FIRST <= turn <= NOBODY:
+        raise Fault(f"turn() returned {turn}")
+    if owner not in (FIRST, SECOND) or (turn <= SECOND and owner != turn):
+        raise Fault(f"owner() returned {owner} where turn() returned {turn}")
+    moves = core.moves_of(state)
+    if turn != NOBODY and not moves:
+        raise Fault("there are no moves, but the game is not over")
+    if len(set(moves)) != len(moves):
+        raise Fault("moves() lists a move twice")
+    if len(moves) > core.max_moves or max(moves, default=0) >= core.action_count:
+        raise Fault(f"{len(moves)} moves, numbered up to {max(moves)}, do not fit `max_moves` and `action_count`")
+    return True
+
+
+def tokens(trial: Trial, visit: Visit) -> bool:
+    rules, state = trial.rules, visit.state
+    legal = rules.legal(state)
+    if len(legal) != len(trial.core.moves_of(state)):
+        raise Fault("two moves have the same token")
+    for token in legal:
+        if flaw := flaw_in(token):
+            raise Fault(f"{quote(token)} is no token: {flaw}")
+        if rules.split(token) != [token]:
+            raise Fault(f"split() tears the token {quote(token)} apart")
+    return bool(legal)
+
+
+def probabilities(trial: Trial, visit: Visit) -> bool:
+    if trial.core.turn_of(visit.state) != CHANCE:
+        return False
+    if not trial.rules.has_chance:
+        trial.core.odds_of(visit.state)  # A Python game says more about what it lacks.
+        raise Fault("chance acts, but `has_chance` is false")
+    odds = trial.core.odds_of(visit.state)
+    if not all(0 < chance <= 1 for chance in odds):
+        raise Fault(f"an outcome has the probability {min(odds):.7g}; each must be above 0")
+    if not math.isclose(sum(odds), 1, abs_tol=1e-9):
+        raise Fault(f"the probabilities sum to {sum(odds):.10g}, not 1")
+    return True
+
+
+def endings(trial: Trial, visit: Visit) -> bool:
+    score = trial.core.result_of(visit.state)
+    if score is None:
+        if visit.length >= plugin_probe.LONGEST_GAME:
+            raise Fault(f"a random game is not over after {visit.length:,} steps; add a rule that ends it")
+        return False
+    if score not in (0, 0.5, 1):
+        raise Fault(f"result() returned {score}; expected 1, 0.5 or 0")
+    if not trial.rules.ending(visit.state):
+        raise Fault("ending() returned no text")
+    return True
+
+
+def hashes(trial: Trial, visit: Visit) -> bool:
+    rules, state = trial.rules, visit.state
+    digest, identity = trial.core.hash_of(state), rules.identity(state)
+    if trial.hashes.get(identity, digest) != digest:
+        raise Fault("the same position had another hash before")
+    other = trial.by_hash.get(digest, visit)
+    if other is not visit and other.state != state:
+        twin = f"the position after '{' '.join(other.tokens())}'" if other.length else "the first position"
+        if rules.identity(other.state) != identity:
+            raise Fault(f"{twin} has the same hash but another state: the hash misses a part, or the part is needless")
+        if _face(rules, other.state) != _face(rules, state):
+            raise Fault(f"{twin} counts as equal, but has other steps, odds or result")
+    if len(trial.by_hash) < _MOST_REMEMBERED and visit.length <= other.length:
+        trial.by_hash[digest], trial.hashes[identity] = visit, digest
+    return True
+
+
+def every_step(trial: Trial, visit: Visit) -> bool:
+    """Play each legal step, not only the one that a random game takes."""
+    rules, core, state = trial.rules, trial.core, visit.state
+    legal = rules.legal(state)
+    for token, move in legal.items():
+        try:
+            child, turn = plugin_probe.announced(core, state, move)
+        except ValueError as error:
+            raise Fault(f"playing {quote(token)}: {error}") from None
+        if turn != core.turn_of(child):
+            raise Fault(f"after {quote(token)}, play() returned {turn} but turn() returns {core.turn_of(child)}")
+        if core.turn_of(state) != CHANCE and not rules.kind_of(state, move):
+            raise Fault(f"kind_of() returned no text for {quote(token)}")
+    for token in list(legal)[:2]:
+        if read_step(rules, state, token.upper() if token.isascii() else token) != (token, legal[token]):
+            raise Fault(f"{quote(token)} in capitals is read as another step")
+    if legal and not all(rules.why_illegal(state, text) for text in _NONSENSE if text not in legal):
+        raise Fault("why_illegal() returned no text")
+    return bool(legal)
+
+
+def round_trips(trial: Trial, visit: Visit) -> bool:
+    """A saved record, a pickle and a second copy of the rules all arrive at the same position."""
+    rules, state = trial.rules, visit.state
+    position = from_document(json.loads(json.dumps(trial.record(visit))), type(rules))
+    if rules.identity(unwrap(position)[1]) != rules.identity(state) or pickle.loads(pickle.dumps(position)) != position:
+        raise Fault("the record of these steps is read back as another position")
+    fresh = type(rules)(rules.options)
+    again = trial.root.state
+    for token in visit.tokens():
+        move = fresh.legal(again).get(token)
+        if move is None:
+            break
+        again = fresh.core.after(again, move)
+    if fresh.core.hash_of(again) != trial.core.hash_of(state) or _face(fresh, again) != _face(rules, state):
+        raise Fault(
+            "playing these steps again gives another position; the rules must keep nothing outside the state, "
+            "and must leave dice to a step of chance"
+        )
+    return True
+
+
+def setups(trial: Trial, visit: Visit) -> bool:
+    rules, state = trial.rules, visit.state
+    setup = rules.write_setup(state)
+    if setup is None:
+        return False
+    if rules.identity(rules.read_setup(Field(json.loads(json.dumps(setup)), "setup"))) != rules.identity(state):
+        raise Fault("read_setup() turns what write_setup() wrote into another state")
+    return True
+
+
+def _face(rules: Rules, state: bytes) -> object:
+    """All that the rules say about a position without playing on."""
+    core = rules.core
+    return core.turn_of(state), core.result_of(state), rules.legal(state), core.odds_of(state)
