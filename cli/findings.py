@@ -5,20 +5,13 @@ from collections.abc import Callable
 import click
 
 from trellis.analysis import Analysis, RankedMove
-from trellis.cli.output import counted, outcome, print_board, print_json, table
+from trellis.cli.output import counted, print_board, print_json, table
 from trellis.cli.progress import on_terminal
 from trellis.position import Position, unwrap
 from trellis.record import turns
+from trellis.wording import outcome, percent
 
 _LINE_WIDTH = 64
-
-
-def percent(value: float, exact: bool = False) -> str:
-    """An expected score. Only a certain one is rounded to 0% or 100%."""
-    text = f"{value:.1%}"
-    if exact and value in (0, 1):
-        return text
-    return {"100.0%": ">99.9%", "0.0%": "<0.1%"}.get(text, text)
 
 
 def proof(found: Analysis | RankedMove) -> str:

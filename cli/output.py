@@ -9,7 +9,8 @@ from collections.abc import Sequence
 
 import click
 
-from trellis.position import Position, owner
+from trellis.position import Position
+from trellis.wording import status
 
 _ARROWS = dict(zip("←↑→↓·•±×–—…", "<^>v.*~x--.", strict=True))
 _HEADINGS = {"HORIZONTAL": "-", "LEFT": "-", "RIGHT": "-", "VERTICAL": "|", "UP": "|", "DOWN": "|"}
@@ -57,21 +58,6 @@ def table(rows: Sequence[Sequence[str]], alignments: str) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def outcome(result: str) -> str:
-    return "game over: " + ("a draw" if result == "draw" else f"won by {result}")
-
-
-def status(position: Position) -> str:
-    """Who is to move, or how the game ended."""
-    if position.result:
-        text = outcome(position.result)
-    else:
-        text = f"{position.to_move} to move" + (f", in the turn of {owner(position)}" if position.chances() else "")
-    if position.scores:
-        text += f" ({', '.join(f'{player} {points}' for player, points in position.scores.items())})"
-    return text
 
 
 def print_board(position: Position) -> None:

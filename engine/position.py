@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from trellis import document, games
-from trellis.errors import PositionError
+from trellis.errors import PositionError, quote
 from trellis.fields import Field, bare
 from trellis.games.rules import CHANCE, NOBODY, Rules
 from trellis.record import MAX_STEPS, read_step, replay, written
@@ -152,7 +152,10 @@ def from_document(data: object, kind: type[Rules] | None = None) -> Position:
     if (version := stated.integer(1, 10**9, default=FORMAT)) > FORMAT:
         stated.fail(f"format {version} needs a newer Trellis; this one reads format {FORMAT}")
     fields = Field(data).entries(_KEYS)
-    kind = kind or games.find(fields["game"])
+    if kind is None:
+        kind = games.find(fields["game"])
+    elif not fields["game"].missing and bare(fields["game"].text()) != bare(kind.name):
+        fields["game"].fail(f"expected {kind.name}, not {quote(fields['game'].value)}")
     rules = kind.with_options(kind.read_options(fields["options"], fields["setup"]))
     origin = rules.start() if fields["setup"].missing else rules.read_setup(fields["setup"])
     state, steps = replay(rules, origin, fields["moves"])

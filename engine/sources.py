@@ -24,13 +24,14 @@ class Entry(NamedTuple):
         name = document.display_name(self.source)
         return name if self.line is None else f"{name}: line {self.line}"
 
-    def load(self) -> Position:
+    def load(self, kind: type[Rules] | None = None) -> Position:
+        """The position. With `kind`, a document of any other game is refused."""
         if self.text is None and (start := _start_of(self.source)):
             return start
         try:
             with document.located(self.place):
                 data = document.parse(document.read_text(self.source) if self.text is None else self.text)
-                return from_document(data)
+                return from_document(data, kind)
         except PositionError as error:  # JSON counts its lines from the entry's own.
             raise PositionError(str(error).replace(f"line {self.line}: line 1,", f"line {self.line},", 1)) from None
 

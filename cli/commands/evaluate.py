@@ -4,8 +4,8 @@ import click
 
 import trellis
 from trellis.cli import options
-from trellis.cli.findings import percent
 from trellis.cli.output import print_board, print_json, table
+from trellis.wording import percent
 
 
 @click.command("evaluate")

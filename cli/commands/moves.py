@@ -3,7 +3,8 @@
 import click
 
 from trellis.cli import options
-from trellis.cli.output import print_json, status
+from trellis.cli.output import print_json
+from trellis.wording import status
 
 
 @click.command("moves")
