@@ -10,31 +10,49 @@ from trellis.errors import PositionError
 
 if TYPE_CHECKING:
     from trellis.analysis import Analysis
+    from trellis.arena.runs import selfplay, tournament
+    from trellis.arena.standings import Standings, standings
     from trellis.evaluation import evaluate
+    from trellis.plugins.headers import get_include
     from trellis.position import Position, load, perft
     from trellis.search.engine import Engine, analyze, solve
 
 __version__ = "0.1.0"
-__all__ = ["Analysis", "Engine", "Position", "PositionError", "analyze", "evaluate", "load", "perft", "solve"]
+__all__ = [
+    "Analysis",
+    "Engine",
+    "Position",
+    "PositionError",
+    "Standings",
+    "analyze",
+    "evaluate",
+    "get_include",
+    "load",
+    "perft",
+    "selfplay",
+    "solve",
+    "standings",
+    "tournament",
+]
 
 _HOMES = {
-    "Analysis": "analysis",
-    "Engine": "search.engine",
-    "Position": "position",
-    "analyze": "search.engine",
-    "evaluate": "evaluation",
-    "load": "position",
-    "perft": "position",
-    "solve": "search.engine",
+    "analysis": ("Analysis",),
+    "arena.runs": ("selfplay", "tournament"),
+    "arena.standings": ("Standings", "standings"),
+    "evaluation": ("evaluate",),
+    "plugins.headers": ("get_include",),
+    "position": ("Position", "load", "perft"),
+    "search.engine": ("Engine", "analyze", "solve"),
 }
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        if name not in _HOMES:
-            raise AttributeError(f"module 'trellis' has no attribute {name!r}")
-        value = globals()[name] = getattr(import_module(f"trellis.{_HOMES[name]}"), name)
-        return value
+        for home, names in _HOMES.items():
+            if name in names:
+                value = globals()[name] = getattr(import_module(f"trellis.{home}"), name)
+                return value
+        raise AttributeError(f"module 'trellis' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

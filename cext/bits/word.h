@@ -26,6 +26,14 @@ static inline uint64_t trellis_nth_bit(uint64_t word, int n) {
 #endif
 }
 
+static inline uint64_t trellis_pick_bit(uint64_t word, uint64_t place) {
+#ifdef __BMI2__
+    return _pdep_u64(place, word);
+#else
+    return place && !(place >> trellis_popcount(word)) ? trellis_nth_bit(word, __builtin_ctzll(place)) : 0;
+#endif
+}
+
 static inline uint64_t trellis_fold(uint64_t a, uint64_t b) {
     __uint128_t product = (__uint128_t)a * b;
     return (uint64_t)(product >> 64) ^ (uint64_t)product;

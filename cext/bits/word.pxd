@@ -10,6 +10,8 @@ cdef extern from "trellis/cext/bits/word.h" nogil:
     int leading_zeros "__builtin_clzll"(uint64_t word)
     # The n-th set bit from the bottom, counted from 0, as a mask.
     uint64_t nth_bit "trellis_nth_bit"(uint64_t word, int n)
+    # The same for a `place` of 1 << n, in a word that is not full. It is 0 if the place is 0 or the word has too few.
+    uint64_t pick_bit "trellis_pick_bit"(uint64_t word, uint64_t place)
     uint64_t swap_bytes "__builtin_bswap64"(uint64_t word)
     # The two halves of the 128-bit product, joined by exclusive or.
     uint64_t fold "trellis_fold"(uint64_t a, uint64_t b)

@@ -8,7 +8,7 @@ cimport cython
 from libc.stdint cimport uint64_t
 
 from trellis.cext.bits.random cimport Rng, below
-from trellis.cext.bits.word cimport bit, highest, lowest, mix, nth_bit, popcount, swap_bytes
+from trellis.cext.bits.word cimport bit, highest, lowest, mix, pick_bit, popcount, swap_bytes
 from trellis.cext.game cimport (
     FIRST, NEVER, NOBODY, SECOND, Game, Move, Outlook, Playout, State, finished, know_nothing,
 )
@@ -70,25 +70,22 @@ cdef inline uint64_t reachable(const Board* board) noexcept nogil:
     return attacked_upwards(board.mine) & ~board.mine | targets(board.mine, board.theirs, 1)
 
 
-cdef inline void advance(Board* board, uint64_t target, int way) noexcept nogil:
-    cdef uint64_t moved = board.mine ^ target ^ target >> 7 + way
-    board.mine = swap_bytes(board.theirs & ~target)
-    board.theirs = swap_bytes(moved)
+cdef inline void advance(Board* board, uint64_t origin, uint64_t target) noexcept nogil:
+    board.mine, board.theirs = swap_bytes(board.theirs & ~target), swap_bytes(board.mine ^ target ^ origin)
     board.side ^= 1
 
 
 cdef inline void advance_at_random(Board* board, uint64_t allowed, Rng* rng) noexcept nogil:
-    cdef uint64_t squares[3]
-    cdef int before[3]
-    cdef int way
-    for way in range(3):
-        squares[way] = targets(board.mine, board.theirs, way) & allowed
-    before[0] = 0
-    before[1] = popcount(squares[0])
-    before[2] = before[1] + popcount(squares[1])
-    cdef int pick = below(rng, before[2] + popcount(squares[2]))
-    way = (pick >= before[1]) + (pick >= before[2])
-    advance(board, nth_bit(squares[way], pick - before[way]), way)
+    """Sixteen pieces have fewer than 64 moves, so one bit can stand for the choice, and no branch depends on it."""
+    cdef uint64_t left = targets(board.mine, board.theirs, 0) & allowed
+    cdef uint64_t ahead = targets(board.mine, board.theirs, 1) & allowed
+    cdef uint64_t right = targets(board.mine, board.theirs, 2) & allowed
+    cdef int before_ahead = popcount(left), before_right = before_ahead + popcount(ahead)
+    cdef uint64_t choice = bit(below(rng, before_right + popcount(right)))
+    left = pick_bit(left, choice)
+    ahead = pick_bit(ahead, choice >> before_ahead)
+    right = pick_bit(right, choice >> before_right)
+    advance(board, left >> 7 | ahead >> 8 | right >> 9, left | ahead | right)
 
 
 cdef inline uint64_t pieces_of(const Board* board, int player) noexcept nogil:
@@ -115,13 +112,16 @@ cdef inline uint64_t mirrored(uint64_t pieces) noexcept nogil:
 cdef class Breakthrough(Game):
     def __cinit__(self):
         self.state_size = sizeof(Board)
-        self.action_count = self.max_moves = 192
+        self.action_count = 192
+        self.max_moves = 48
         self.term_count = 3
         self.feature_words = 4
         self.symmetry_count = 3  # 0 mirrors the files, 1 exchanges the colours, 2 does both.
 
     def pack(self, uint64_t white, uint64_t black, bint black_to_move):
         cdef Board board
+        if max(popcount(white), popcount(black)) > 16:
+            raise ValueError("a side has at most 16 pieces")
         board.side = black_to_move
         board.mine, board.theirs = (swap_bytes(black), swap_bytes(white)) if black_to_move else (white, black)
         board.turn = NOBODY if has_lost(board.mine, board.theirs) else board.side
@@ -146,7 +146,7 @@ cdef class Breakthrough(Game):
 
     cdef int play(self, State* state, Move move) noexcept nogil:
         cdef Board* board = <Board*>state
-        advance(board, bit(move & 63), move >> 6)
+        advance(board, bit(move & 63) >> 7 + (move >> 6), bit(move & 63))
         board.turn = NOBODY if has_lost(board.mine, board.theirs) else board.side
         return board.turn
 

@@ -14,7 +14,7 @@ from trellis.cext.search.limits cimport Limits
 from trellis.cext.search.memory cimport Region
 from trellis.cext.search.minimax cimport Minimax
 from trellis.cext.search.score cimport (
-    INFINITE, MAX_PLY, ONE, expected_of, final_score, is_sure, score_of, steps_to_end, win_chance,
+    INFINITE, ONE, expected_of, final_score, is_sure, score_of, steps_to_end, win_chance,
 )
 from trellis.cext.search.table cimport NO_MOVE, Entry, Table, is_claimed, probe
 

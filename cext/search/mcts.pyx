@@ -32,7 +32,8 @@ cdef inline float doubt(Child child) noexcept nogil:
 cdef inline bint is_better(const Brood* node, Child a, Child b, bint by_value) noexcept nogil:
     """Whether to play `a` rather than `b`: by proof if there is one, else by visits or by cautious value."""
     cdef int proof_a = a.brood.proof[a.lane], proof_b = b.brood.proof[b.lane]
-    cdef float value_a = for_chooser(node.turn, a.brood.mean[a.lane]), value_b = for_chooser(node.turn, b.brood.mean[b.lane])
+    cdef float value_a = for_chooser(node.turn, a.brood.mean[a.lane])
+    cdef float value_b = for_chooser(node.turn, b.brood.mean[b.lane])
     if node.turn == CHANCE:
         return a.brood.prior[a.lane] > b.brood.prior[b.lane]
     if proof_a == OPEN and proof_b == OPEN and a.brood.visits[a.lane] != b.brood.visits[b.lane]:
@@ -77,7 +78,8 @@ cdef class Mcts:
     cdef bint fair
 
     def __cinit__(self, Evaluator evaluator not None, size_t memory, Tuning tuning):
-        self.evaluator, self.game, self.tree, self.tuning, self.threads = evaluator, evaluator.game, Tree(memory), tuning, []
+        self.evaluator, self.game, self.tuning = evaluator, evaluator.game, tuning
+        self.tree, self.threads = Tree(memory), []
 
     def clear(self, uint64_t seed):
         self.tree.clear()

@@ -28,7 +28,8 @@ cdef class Region:
     def __cinit__(self, size_t size):
         self.size = size
         self.mapped = size + HUGE_PAGE
-        self.mapping = mmap(NULL, self.mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)
+        cdef int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE
+        self.mapping = mmap(NULL, self.mapped, PROT_READ | PROT_WRITE, flags, -1, 0)
         if self.mapping == MAP_FAILED:
             self.mapping = NULL
             raise MemoryError(f"cannot reserve {size >> 20} MB")

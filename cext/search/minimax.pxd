@@ -47,7 +47,7 @@ cdef class Minimax:
     cdef int step(self, int ply, Move move) noexcept nogil
     cdef int search(self, int ply, int turn, int depth, int alpha, int beta) noexcept nogil
     cdef int search_for(self, int player, int ply, int turn, int depth, int alpha, int beta) noexcept nogil
-    cdef int search_late(self, int player, int ply, int turn, int depth, int reduction, int alpha, int beta) noexcept nogil
+    cdef int search_late(self, int player, int ply, int turn, int depth, int cut, int alpha, int beta) noexcept nogil
     cdef int reduction(self, int depth, int tried, float shortfall) noexcept nogil
     cdef int choose(self, int ply, int player, int depth, int alpha, int beta, Move* best_move) noexcept nogil
     cdef int average(self, int ply, int depth, int alpha, int beta) noexcept nogil

@@ -1,4 +1,4 @@
-"""One thread's depth-first search: principal variation search where a player chooses, Star1 (Ballard) where chance does.
+"""One thread's depth-first search: principal variation search for a player, and Ballard's Star1 for chance.
 
 Depth is counted in steps. Every search function returns a score inside (alpha, beta) exactly, and one outside as a
 bound on its side, and sets `proven`. After the meter has stopped, what it returns means nothing.
@@ -137,10 +137,10 @@ cdef class Minimax:
             return self.search(ply, turn, depth, alpha, beta)
         return -self.search(ply, turn, depth, -beta, -alpha)
 
-    cdef int search_late(self, int player, int ply, int turn, int depth, int reduction, int alpha, int beta) noexcept nogil:
-        """`search_for` after a move that is probably no better than alpha: try to show that cheaply first."""
-        cdef int score = self.search_for(player, ply, turn, depth - reduction, alpha, alpha + 1)
-        if score > alpha and reduction:
+    cdef int search_late(self, int player, int ply, int turn, int depth, int cut, int alpha, int beta) noexcept nogil:
+        """`search_for` after a move that is probably no better than alpha: try to show that `cut` steps less deep."""
+        cdef int score = self.search_for(player, ply, turn, depth - cut, alpha, alpha + 1)
+        if score > alpha and cut:
             score = self.search_for(player, ply, turn, depth, alpha, alpha + 1)
         if alpha < score < beta:
             score = self.search_for(player, ply, turn, depth, alpha, beta)

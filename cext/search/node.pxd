@@ -90,7 +90,8 @@ cdef inline Summary summarize(Brood* broods, Brood* node) noexcept nogil:
             means += weight * from_floats(brood.mean)
             best += weight * from_floats(brood.minimax)
         else:
-            minimax = if_positive(all_lanes(ABSENT) - proof, all_for_chooser(node.turn, from_floats(brood.minimax)), nothing)
+            minimax = all_for_chooser(node.turn, from_floats(brood.minimax))
+            minimax = if_positive(all_lanes(ABSENT) - proof, minimax, nothing)
             mean = all_for_chooser(node.turn, from_floats(brood.mean))
             weight = if_positive(proof, nothing, from_ints(brood.visits))
             means += weight * mean

@@ -205,7 +205,7 @@ cdef class Prover:
         return distance
 
     cdef void grow(self) noexcept nogil:
-        """Double the table, so that a short proof stays in the cache. Each entry is copied to both of its new places."""
+        """Double the table, so that a short proof stays in the cache. Each entry goes to both of its new places."""
         cdef size_t size = (self.mask + 2) * sizeof(uint64_t)
         self.stored = 0
         if 2 * size <= self.table.size:

@@ -31,7 +31,7 @@ cdef float HOPELESS = 12  # So far below the best, a prior counts as nothing.
 
 
 cdef inline uint32_t next_in_order(const uint32_t* keys, int count, uint32_t least) noexcept nogil:
-    """The smallest key that is at least `least`. Smaller ones wrap round, which lets the compiler vectorise the loop."""
+    """The smallest key that is at least `least`. Smaller ones wrap round, so that the loop has no branch."""
     cdef uint32_t nearest = 0xFFFFFFFFU
     cdef int i
     for i in range(count):
@@ -174,7 +174,7 @@ cdef class Simulator:
         cdef uint32_t bits, least = 0
         cdef Brood* brood = node
         cdef Summary summary
-        cdef int i, lane, count = self.list_moves(ply, node.turn, moves, priors)
+        cdef int i, lane, turn, count = self.list_moves(ply, node.turn, moves, priors)
 
         # 1. Order the moves by keys that fall with the prior, and go on after the last move that has a lane.
         for i in range(count):
@@ -201,7 +201,8 @@ cdef class Simulator:
             summary = Summary(hope(node.turn, node.own), 0.5, OPEN)
             if self.tuning.playout < 1 or ply == 0:
                 memcpy(self.state(ply + 1), self.state(ply), self.game.state_size)
-                summary = self.appraise(self.state(ply + 1), self.game.play(self.state(ply + 1), moves[i]), summary.mean)
+                turn = self.game.play(self.state(ply + 1), moves[i])
+                summary = self.appraise(self.state(ply + 1), turn, summary.mean)
             brood.move[lane], brood.prior[lane] = moves[i], priors[i]
             brood.mean[lane], brood.minimax[lane], brood.proof[lane] = summary.mean, summary.minimax, summary.proof
             node.lanes += 1

@@ -218,7 +218,7 @@ cdef class Uct:
         return node
 
     def report(self):
-        """The most visited moves as (line, value, exact, ends_in, visits), whether the root is proven, and the depth."""
+        """The top moves as (line, value, exact, ends_in, visits), whether the root is proven, and the depth."""
         cdef Node* root = self.node(0)
         cdef int index
         ranked = sorted(
@@ -226,7 +226,8 @@ cdef class Uct:
              for index in range(root.tried)],
             reverse=True,
         ) + [(0, 0, -index) for index in range(root.tried, root.count)]
-        return [self.row(-place[2]) for place in (ranked if root.turn == CHANCE else ranked[:self.top])], False, self.deepest
+        rows = [self.row(-place[2]) for place in (ranked if root.turn == CHANCE else ranked[:self.top])]
+        return rows, False, self.deepest
 
     cdef tuple row(self, int index):
         cdef Node* node = self.node(0)

@@ -2,20 +2,14 @@
 
 import math
 from collections.abc import Callable
+from threading import Event
 from time import monotonic
-from typing import Protocol
 
 from trellis.cext.game import Game
 from trellis.cext.search.limits import Limits
 from trellis.search.findings import Findings
 
 _REPORT_SECONDS = 0.2
-
-
-class StopFlag(Protocol):
-    """What is needed of a `threading.Event`."""
-
-    def is_set(self) -> bool: ...
 
 
 class Budget:
@@ -25,7 +19,7 @@ class Budget:
         time: float | None,
         nodes: int | None,
         depth: int | None,
-        stop: StopFlag | None,
+        stop: Event | None,
     ) -> None:
         self.core, self.time, self.nodes, self.depth, self.stop = core, time, nodes, depth, stop
         self.listener: Callable[[Findings], None] | None = None

@@ -1,9 +1,9 @@
 """The engine as its users see it."""
 
 import os
-from _thread import allocate_lock
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from threading import Event, Lock
 from typing import Any
 
 from trellis.analysis import Analysis
@@ -13,11 +13,11 @@ from trellis.fields import Field
 from trellis.games.rules import Rules
 from trellis.learn.weights import evaluator_for
 from trellis.position import Position, unwrap
-from trellis.search.budget import Budget, StopFlag
+from trellis.search.budget import Budget
 from trellis.search.findings import Findings
 from trellis.search.reporting import describe
 from trellis.search.session import Session
-from trellis.search.settings import LIMITS, Spec, read_spec
+from trellis.search.settings import LIMITS, Spec, for_game, read_spec
 
 DEFAULT_SECONDS = 1.0
 _MAX_TOP = 10**6
@@ -44,7 +44,7 @@ class Engine:
         self._spec = read_spec(Field(spec, "engine"), threads=threads, memory=memory, weights=weights)
         self._session: Session | None = None
         self._session_for: tuple[object, ...] = ()
-        self._busy = allocate_lock()
+        self._busy = Lock()
         self.evaluator: Evaluator | None = None  # For training: replaces the one that `weights` names.
         self.reset(seed)
 
@@ -68,7 +68,7 @@ class Engine:
         nodes: int | None = None,
         depth: int | None = None,
         top: int = 3,
-        stop: StopFlag | None = None,
+        stop: Event | None = None,
         progress: Progress | None = None,
     ) -> Analysis:
         """Search until the first limit is reached, the value is proven, or `stop` (a `threading.Event`) is set.
@@ -88,7 +88,7 @@ class Engine:
         *,
         time: float | None = None,
         top: int = 1,
-        stop: StopFlag | None = None,
+        stop: Event | None = None,
         progress: Progress | None = None,
         on_build: Callable[[float], None] | None = None,
     ) -> Analysis:
@@ -114,7 +114,7 @@ class Engine:
         nodes: int | None = None,
         depth: int | None = None,
         top: int = 1,
-        stop: StopFlag | None = None,
+        stop: Event | None = None,
     ) -> Findings:
         """For the package's own agents: `analyze` without tokens, and with all the effort going to the best move."""
         if (result := rules.core.result_of(state)) is not None:
@@ -122,6 +122,10 @@ class Engine:
         with self._exclusively():
             session = self._session_of(rules, self._spec)
             return session.search(state, self._budget(rules, stop, time=time, nodes=nodes, depth=depth), top, False)
+
+    def kind_for(self, rules: Rules) -> str:
+        """For the package's own agents: which search runs in a game."""
+        return for_game(self._spec, rules.tuning, evaluates=True).kind
 
     @contextmanager
     def _exclusively(self) -> Iterator[None]:
@@ -147,7 +151,7 @@ class Engine:
             self._session_for = wanted
         return self._session
 
-    def _budget(self, rules: Rules, stop: StopFlag | None, **given: float | None) -> Budget:
+    def _budget(self, rules: Rules, stop: Event | None, **given: float | None) -> Budget:
         limits: dict[str, Any] = {
             name: self._spec.settings.get(name) if value is None else LIMITS[name].read(Field(value, name))
             for name, value in given.items()
@@ -169,7 +173,7 @@ def analyze(
     memory: int | None = None,
     seed: int = 0,
     weights: str | os.PathLike[str] | None = None,
-    stop: StopFlag | None = None,
+    stop: Event | None = None,
     progress: Progress | None = None,
 ) -> Analysis:
     """`Engine.analyze` with a new engine. A search that only time limits uses all cores, unless told otherwise."""
@@ -187,7 +191,7 @@ def solve(
     top: int = 1,
     threads: int | None = None,
     memory: int | None = None,
-    stop: StopFlag | None = None,
+    stop: Event | None = None,
     progress: Progress | None = None,
     on_build: Callable[[float], None] | None = None,
 ) -> Analysis:
@@ -204,7 +208,7 @@ def _read_top(top: object, default: int) -> int:
     return Field(top, "top").integer(1, _MAX_TOP, default)
 
 
-def _checked(stop: StopFlag | None) -> StopFlag | None:
+def _checked(stop: Event | None) -> Event | None:
     if stop is not None and not hasattr(stop, "is_set"):
         raise PositionError("stop: expected a threading.Event")
     return stop

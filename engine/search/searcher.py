@@ -1,6 +1,7 @@
 """One game's compiled searches, with the memory that they keep between moves."""
 
 import math
+from threading import Thread
 from typing import Any
 
 from trellis.cext.search.evaluator import Evaluator
@@ -65,8 +66,6 @@ class Searcher:
         if self._threads == 1:
             self._search.work(0)
             return
-        from threading import Thread
-
         helpers = []
         try:
             for index in range(1, self._threads):

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from trellis import exact
 from trellis.cext.search.evaluator import Evaluator
@@ -15,9 +14,6 @@ from trellis.search.findings import Findings, Row
 from trellis.search.proving import Proof, Verdict
 from trellis.search.searcher import Searcher, rank
 from trellis.search.settings import Spec, for_game
-
-if TYPE_CHECKING:
-    from trellis.exact import Table
 
 _PROVERS_SHARE = 1 / 8  # Of the memory
 _PROOF_NODES_A_SIMULATION = 8
@@ -35,7 +31,6 @@ class Session:
         self.source = self.spec.kind  # What gave the latest findings
         self._memory: int = self.spec.settings["memory"]
         self._searcher = Searcher(rules, self.spec, evaluator, self._memory * (1 - _PROVERS_SHARE))
-        self._table: Table | None = None
         self._searcher.clear(seed)
 
     @cached_property
@@ -50,11 +45,11 @@ class Session:
     def search(self, state: bytes, budget: Budget, top: int, thorough: bool) -> Findings:
         """With `thorough`, the findings are for a person: all the top values are true, and proven lines are whole."""
         if self.spec.settings["table"]:
-            seconds = 0.0 if budget.time is None else budget.time
-            self._table = exact.find_table(self.rules, state, memory=self._memory, seconds=seconds, stop=budget.stop)
-            if self._table:
+            # An agent without a clock builds the table, so that its games do not depend on what the cache holds.
+            seconds = budget.time or (0.0 if thorough else math.inf)
+            if table := exact.find_table(self.rules, state, memory=self._memory, seconds=seconds, stop=budget.stop):
                 self.source = "table"
-                return self._table.findings(state, top)
+                return table.findings(state, top)
         self.source = kind = self.spec.kind
         if self.rules.core.turn_of(state) == CHANCE:
             return self._searcher.run(state, budget, budget.nodes, top, thorough)

@@ -41,6 +41,8 @@ class Breakthrough(Rules):
         fields = setup.entries(["grid", "to_move"])
         letters = "".join(reversed(read_grid(fields["grid"], 8, 8, ".wb")))
         white, black = (sum(1 << square for square in range(64) if letters[square] == side) for side in "wb")
+        if max(white.bit_count(), black.bit_count()) > 16:
+            fields["grid"].fail("a side has at most 16 pieces")
         white_won, black_won = bool(white & _RANK_8 or not black), bool(black & _RANK_1 or not white)
         to_move = fields["to_move"].choice(self.players, default="black" if white_won else "white")
         if white_won and black_won:
