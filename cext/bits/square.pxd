@@ -45,3 +45,20 @@ cdef inline Wide east_edge() noexcept nogil:
 cdef inline Wide around(Wide fields) noexcept nogil:
     """The fields that share a side with one of these, and some bits beyond the last field."""
     return up(fields, WIDTH) | down(fields, WIDTH) | up(fields, 1) & ~west_edge() | down(fields, 1) & ~east_edge()
+
+
+# ---- The eight motions of the board: 0 to 3 quarter turns clockwise, and from 4 on the same after swapping east and west
+
+cdef inline bint mirrors(int motion) noexcept nogil:
+    return motion >= 4
+
+
+cdef inline int mapped_heading(int heading, int motion) noexcept nogil:
+    return (-heading if mirrors(motion) else heading) + motion & 3
+
+
+cdef inline int mapped_field(int field, int motion) noexcept nogil:
+    cdef int file = WIDTH - 1 - field % WIDTH if mirrors(motion) else field % WIDTH, rank = field // WIDTH
+    for _ in range(motion & 3):
+        file, rank = rank, WIDTH - 1 - file
+    return OUTSIDE if field == OUTSIDE else WIDTH * rank + file

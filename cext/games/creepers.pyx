@@ -4,16 +4,24 @@ cimport cython
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memset
 
+from trellis.cext.bits.random cimport Rng
 from trellis.cext.bits.square cimport FIELDS, OUTSIDE, neighbour
 from trellis.cext.bits.wide cimport Wide, mix_cells, one_cell
-from trellis.cext.game cimport Game, Move, State
+from trellis.cext.game cimport NEVER, Game, Move, Outlook, Playout, State, know_nothing
 from trellis.cext.games.creepers_ends cimport find_ends, is_live
+from trellis.cext.games.creepers_evaluation cimport (
+    MEASURES, PACES, TERMS, Weights, logit_per_point, measure, pace_of, weigh,
+)
+from trellis.cext.games.creepers_features cimport FEATURE_WORDS, STAGES, stage_of, write_features
 from trellis.cext.games.creepers_moves cimport list_moves
 from trellis.cext.games.creepers_play cimport make_move, toggle_tile
+from trellis.cext.games.creepers_playout cimport play_out_turn, result_of
+from trellis.cext.games.creepers_policy cimport list_scoring_moves, rate_moves, winning_move
 from trellis.cext.games.creepers_state cimport (
-    ACTION_COUNT, DARK_WON, DRAWS, END_TURN, KINDS, MAX_ENDS, OPENING, REMOVALS, SHAPES, STONE_MOVES, Board, End,
+    ACTING, ACTION_COUNT, DRAWS, END_TURN, KINDS, MAX_PLACEMENTS, OPENING, REMOVALS, SHAPES, STONE_MOVES, Board, End,
     Garden, Side, colour_of, end_at, entry_of, heading_of, level_of, set_stone, shape_of, target_of, tile_at, who_acts,
 )
+from trellis.cext.games.creepers_symmetry cimport Symmetry, map_board, map_move, preserves
 from trellis.cext.games.creepers_turn cimport begin_turn, check_end, drawing_colour, enter_phase, fills_mixed
 
 
@@ -76,8 +84,10 @@ cdef class Creepers(Game):
     """To Python an end is (target, level, heading), and a tile (colour, level, shape, the exit that leads into it)."""
 
     cdef Garden garden
+    cdef Weights weights
+    cdef Symmetry symmetries[7]
 
-    def __cinit__(self, int limit, points, solid, sticks, starts):
+    def __cinit__(self, int limit, points, solid, sticks, starts, weights):
         cdef Garden* garden = &self.garden
         cdef int field, heading, colour
         garden.limit = limit
@@ -86,6 +96,8 @@ cdef class Creepers(Game):
                 garden.beyond[field][heading] = neighbour(field, heading)
         for field in range(FIELDS):
             garden.points[field] = points[field]
+            for least in range(min(points[field], 5) + 1):
+                garden.worth[least] |= one_cell(field)
             if field in solid:
                 garden.is_solid[field] = True
                 garden.solid |= one_cell(field)
@@ -95,7 +107,22 @@ cdef class Creepers(Game):
                 garden.sticks[colour][i] = checked(sticks[colour][i], FIELDS) if sticks[colour] else OUTSIDE
         self.state_size = sizeof(Board)
         self.action_count = ACTION_COUNT
-        self.max_moves = (7 + 3) * MAX_ENDS + 2 * FIELDS + 3
+        self.max_moves = MAX_PLACEMENTS + END_TURN + 1 - STONE_MOVES
+        self.term_count = TERMS
+        self.feature_words = FEATURE_WORDS
+        self.stage_count = STAGES
+        for pace in range(PACES):
+            self.weights.points[pace] = [row[pace] for row in weights]
+        self.find_symmetries()
+
+    cdef find_symmetries(self):
+        cdef Symmetry symmetry
+        for motion in range(1, 8):
+            for swaps in range(2):  # The starts differ, so at most one of the two fits.
+                symmetry.motion, symmetry.swaps = motion, swaps
+                if preserves(&self.garden, symmetry):
+                    self.symmetries[self.symmetry_count] = symmetry
+                    self.symmetry_count += 1
 
     def pack(self, sides, tiles, int mover, *, bint opening=False, bint first_turn=False, bint eight_reached=False):
         """The state before the opening draws, or at the start of a turn. The caller has checked the position."""
@@ -162,6 +189,13 @@ cdef class Creepers(Game):
             return "remove", (board.sides[1 - mover].stones[move - REMOVALS],)
         return ("draw", (move - DRAWS,)) if move >= DRAWS else (("end", "own", "mixed")[move - END_TURN], ())
 
+    def measures_of(self, bytes state):
+        """What the evaluation is made of: each colour's pace and measures, and the logit of a point."""
+        cdef const Board* board = board_of(self.view(state))
+        cdef int measures[2][MEASURES]
+        measure(board, &self.garden, measures)
+        return [pace_of(board, 0), pace_of(board, 1)], measures, logit_per_point(board, &self.garden)
+
     cdef int turn(self, const State* state) noexcept nogil:
         return who_acts(board_of(state))
 
@@ -169,7 +203,7 @@ cdef class Creepers(Game):
         return board_of(state).turn.mover
 
     cdef float result(self, const State* state) noexcept nogil:
-        return 0.5 * (board_of(state).turn.phase - DARK_WON)
+        return result_of(board_of(state))
 
     cdef int moves(self, const State* state, Move* moves) noexcept nogil:
         return list_moves(board_of(state), &self.garden, moves)
@@ -188,3 +222,42 @@ cdef class Creepers(Game):
             total += side.pool[outcomes[i] - DRAWS]
         for i in range(count):
             odds[i] = <double>side.pool[outcomes[i] - DRAWS] / total
+
+    cdef Playout guided_playout(self, const State* state, Rng* rng) noexcept nogil:
+        cdef Board board = board_of(state)[0]
+        return play_out_turn(&board, &self.garden, &self.weights, rng)
+
+    cdef void terms(self, const State* state, float* terms) noexcept nogil:
+        weigh(board_of(state), &self.garden, &self.weights, terms)
+
+    cdef int candidates(self, const State* state, Move* moves) noexcept nogil:
+        cdef int win = winning_move(board_of(state), &self.garden) if board_of(state).turn.phase == ACTING else -1
+        if win < 0:
+            return list_moves(board_of(state), &self.garden, moves)
+        moves[0] = win
+        return 1
+
+    cdef void priors(self, const State* state, const Move* moves, int count, float* priors) noexcept nogil:
+        rate_moves(board_of(state), &self.garden, moves, count, priors)
+
+    cdef int forcing(self, const State* state, Move* moves) noexcept nogil:
+        return list_scoring_moves(board_of(state), &self.garden, moves) if board_of(state).turn.phase == ACTING else 0
+
+    cdef void outlook(self, const State* state, Outlook* outlook) noexcept nogil:
+        know_nothing(outlook)
+        if board_of(state).turn.phase == ACTING and winning_move(board_of(state), &self.garden) >= 0:
+            outlook.winner = board_of(state).turn.mover
+            outlook.soonest[1 - outlook.winner] = NEVER
+
+    cdef void features(self, const State* state, uint64_t* words) noexcept nogil:
+        write_features(board_of(state), &self.garden, words)
+
+    cdef int stage(self, const State* state) noexcept nogil:
+        return stage_of(board_of(state))
+
+    cdef bint reflect(self, const State* state, int symmetry, State* image) noexcept nogil:
+        map_board(board_of(state), &self.garden, self.symmetries[symmetry], <Board*>image)
+        return self.symmetries[symmetry].swaps
+
+    cdef Move reflect_move(self, const State* state, int symmetry, Move move) noexcept nogil:
+        return map_move(board_of(state), self.symmetries[symmetry].motion, move)

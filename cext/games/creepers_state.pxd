@@ -11,6 +11,7 @@ cdef enum:
     FORKING_SCORE = 8  # Once a score has reached this, forking is forced and no longer earns points.
     FOREIGN_LIMIT = 2  # Tiles of the other colour in one turn
     MAX_ENDS = 91  # The start and the exits of all 70 tiles, since a setup need not connect them
+    MAX_PLACEMENTS = (7 + 3) * MAX_ENDS  # The shapes for an own end, and for one of the other colour
 
 cdef enum:  # Points besides the field's
     UPPER_POINTS = 1
@@ -77,6 +78,7 @@ ctypedef uint8_t Tile  # 128 * colour + 64 * the level it was entered from + 16 
 
 cdef struct Garden:  # The options, as tables
     Wide solid  # Walls and greenhouses
+    Wide worth[6]  # The fields with at least this many points
     bint is_solid[FIELDS + 1]
     int8_t points[FIELDS + 1]
     uint8_t beyond[FIELDS + 1][4]  # The next field in each heading

@@ -9,9 +9,11 @@ from trellis.games.creepers import phrases, setups
 from trellis.games.creepers.board import Board, decode
 from trellis.games.creepers.garden import DEFAULT_ROWS, DEFAULT_STARTS, Garden, read_rows, read_starts
 from trellis.games.creepers.notation import COLOURS, FIELDS, KINDS, SHAPE_KINDS, SHAPES, Exit, kind_name
+from trellis.games.creepers.weights import TERMS, WEIGHTS
 from trellis.games.rules import Option, Rules
 
 if TYPE_CHECKING:
+    from trellis.draw.editor import Editor
     from trellis.draw.scene import Scene
 
 _LOWEST_LIMIT = 30
@@ -27,6 +29,7 @@ class Creepers(Rules):
         "garden": Option(DEFAULT_ROWS, "12 strings of 12 fields, rank 12 first"),
         "starts": Option(DEFAULT_STARTS, "each colour's start field and heading"),
     }
+    terms: ClassVar[Mapping[str, str]] = TERMS
     core: creepers.Creepers
 
     def __init__(self, options: Mapping[str, Any]) -> None:
@@ -39,6 +42,7 @@ class Creepers(Rules):
             {field for field, ground in enumerate(grounds) if ground.solid},
             [garden.sticks(colour) for colour in range(2)],
             garden.starts,
+            list(WEIGHTS.values()),
         )
         self._start = setups.opening(self.core, COLOURS.index(options["first"]))
 
@@ -100,6 +104,11 @@ class Creepers(Rules):
         from trellis.games.creepers.scene import scene
 
         return scene(self, state)
+
+    def editor(self, state: bytes) -> "Editor":
+        from trellis.games.creepers.editor import CreepersEditor
+
+        return CreepersEditor(self, state)
 
     def kind_of(self, state: bytes, move: int) -> str:
         word, details = self.core.describe(state, move)
