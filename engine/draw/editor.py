@@ -33,7 +33,8 @@ class Setting(NamedTuple):
 class Editor(ABC):
     """A board that is being changed. It need not be legal: the web board loads `document` and shows why it fails.
 
-    A tool or a setting is known by its section and label together.
+    It starts from a state that the game can write as a setup, or from the game's start. A tool or a setting is
+    known by its section and label together.
     """
 
     @abstractmethod

@@ -6,9 +6,9 @@ from functools import lru_cache
 
 from trellis.draw.scene import Cell, Scene, Step
 from trellis.draw.shapes import ORIGIN, Point, Shape, circle, group, place, polygon, text
+from trellis.draw.trail import trail
 from trellis.games.rules import CHANCE, Rules
 from trellis.position import Position, origin_of, unwrap
-from trellis.record import read_step
 
 ADVICE = "#0a64c2"
 _HALO = "#ffffff"
@@ -23,36 +23,29 @@ def scene_of(rules: Rules, state: bytes) -> Scene | None:
 
 def turn_marks(position: Position, tokens: Iterable[str], color: str = ADVICE) -> Shape:
     """An arrow or a ring for each of some steps played in a row, numbered if there are several."""
-    rules, state = unwrap(position)
+    rules = unwrap(position)[0]
     placed: list[tuple[Scene, Step]] = []
-    for token in tokens:
-        proper, move = read_step(rules, state, token)
-        if move is None:
-            continue
+    for state, token, _ in trail(position, tokens):
         scene = scene_of(rules, state)
-        if scene and (step := scene.steps.get(proper)) and step.cells:
+        if scene and (step := scene.steps.get(token)) and step.cells:
             placed.append((scene, step))
-        state = rules.core.after(state, move)
 
     marks = [_mark(scene, step, color) for scene, step in placed]
     if len(placed) > 1:
-        for number, (scene, step) in enumerate(placed, start=1):
-            x, y = scene.cells[step.cells[-1]].center
-            marks.append(_badge((x + 0.34, y - 0.32), str(number), color))
+        marks += (_badge(_beside(*where), str(number), color) for number, where in enumerate(placed, start=1))
     return group(*marks)
 
 
 def last_turn_highlights(position: Position) -> list[Shape]:
     """A tint on each cell that the latest player to act has touched in that turn."""
-    rules, state = unwrap(origin_of(position))
+    rules = unwrap(position)[0]
     turn: list[tuple[bytes, str]] = []
-    for token in position.history:
+    for state, token, _ in trail(origin_of(position), position.history):
         actor = rules.core.turn_of(state)
         if actor != CHANCE:
             if turn and rules.core.turn_of(turn[-1][0]) != actor:
                 turn.clear()
             turn.append((state, token))
-        state = rules.core.after(state, rules.legal(state)[token])
 
     touched: dict[str, Cell] = {}
     for before, token in turn:
@@ -70,10 +63,20 @@ def _mark(scene: Scene, step: Step, color: str) -> Shape:
         start, end = (scene.cells[name].center for name in step.arrow)
         shapes.append(_arrow(start, end, color, short=bool(step.sign or step.icon)))
     else:
-        shapes += circle(target, 0.45, stroke=_HALO, width=0.14), circle(target, 0.45, stroke=color, width=0.09)
+        shapes += circle(target, 0.46, stroke=_HALO, width=0.11), circle(target, 0.46, stroke=color, width=0.07)
     if step.sign:
         shapes.append(_badge(target, step.sign, color, 1.25))
     return group(*shapes)
+
+
+def _beside(scene: Scene, step: Step) -> Point:
+    """Where a step's number hides neither its arrow nor what it adds."""
+    if not step.arrow:
+        x, y = scene.cells[step.cells[-1]].center
+        return x + 0.34, y - 0.32
+    start, (x, y) = (scene.cells[name].center for name in step.arrow)
+    angle = math.atan2(y - start[1], x - start[0]) + 0.62 * math.pi
+    return x + 0.44 * math.cos(angle), y + 0.44 * math.sin(angle)
 
 
 def _arrow(start: Point, end: Point, color: str, short: bool) -> Shape:

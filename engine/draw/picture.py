@@ -13,6 +13,7 @@ from trellis.draw.scene import Panel, Scene
 from trellis.draw.shapes import INK, Shape, box, circle, group, markup, place, text
 from trellis.errors import PositionError
 from trellis.position import Position, unwrap
+from trellis.storage import write_atomically
 
 # The layout, in pixels
 _BOARD = 620  # Its longer side, unless that would make a cell larger than _CELL
@@ -41,17 +42,12 @@ def notebook_svg(position: Position) -> str | None:
 
 def save_picture(position: Position, path: str | os.PathLike[str], analysis: Analysis | None = None) -> None:
     """Write a position as .svg or .png, with an analysis's best turn as arrows and its value as a caption."""
-    file = Path(path)
+    suffix = Path(path).suffix.lower()
     with located(os.fspath(path)):
-        if file.suffix.lower() not in (".svg", ".png"):
+        if suffix not in (".svg", ".png"):
             raise PositionError("a picture's name must end in .svg or .png")
     picture = _picture(position, analysis.turn, _verdict(analysis)) if analysis else svg(position)
-    data = png(picture) if file.suffix.lower() == ".png" else picture.encode()
-    with located(os.fspath(path)):
-        try:
-            file.write_bytes(data)
-        except (OSError, ValueError) as error:
-            raise PositionError(f"cannot be written: {getattr(error, 'strerror', None) or error}") from None
+    write_atomically(path, png(picture) if suffix == ".png" else picture.encode())
 
 
 def png(picture: str) -> bytes:

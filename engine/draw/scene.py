@@ -32,6 +32,7 @@ class Step(NamedTuple):
     icon: Shape | None = None
     sign: str = ""
     arrow: tuple[str, str] | None = None
+    grips: tuple[str, ...] = ()
     also: tuple[str, ...] = ()
     minor: bool = False
 
@@ -107,6 +108,7 @@ class Scene:
         icon: Shape | None = None,
         sign: str = "",
         arrow: tuple[str, str] | None = None,
+        grips: Iterable[str] = (),
         also: Iterable[str] = (),
         minor: bool = False,
     ) -> None:
@@ -119,16 +121,17 @@ class Scene:
         icon   what the step adds, drawn around the origin; shown beside the label, and as a preview where it lands
         sign   one character that marks the last cell, such as "+" or "×"
         arrow  the cells that its arrow joins; by default the first and the last, if they differ
+        grips  other cells on which the first click counts, such as the rest of a long piece
         also   other cells on which the last click counts, such as the rest of a column
         minor  for a step that is legal almost anywhere: its first cell is not marked, and a menu confirms it
         """
-        also = tuple(also)
-        for name in (*cells, *(arrow or ()), *also):
+        grips, also = tuple(grips), tuple(also)
+        for name in (*cells, *(arrow or ()), *grips, *also):
             if name not in self.cells:
                 raise ValueError(f"the step {token!r} names {name!r}, which is not a cell of the scene")
         if arrow is None and cells and cells[0] != cells[-1]:
             arrow = cells[0], cells[-1]
-        self.steps[token] = Step(cells, label, icon, sign, arrow, also, minor)
+        self.steps[token] = Step(cells, label, icon, sign, arrow, grips, also, minor)
 
     def panel(self, title: str, *items: Item, player: int | None = None) -> None:
         """Show something beside the board, such as a hand or a score. `player` is its owner, 0 or 1."""
