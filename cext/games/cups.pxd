@@ -1,9 +1,11 @@
 cimport cython
 
 from trellis.cext.game cimport Game
+from trellis.cext.games.cups_evaluation cimport Weights
 from trellis.cext.games.cups_rules cimport Variant
 
 
 @cython.final
 cdef class Cups(Game):
     cdef Variant variant
+    cdef Weights weights

@@ -9,6 +9,7 @@ from trellis.cext.bits.word cimport bit, mix
 from trellis.cext.game cimport (
     CHANCE, MAX_PLAYOUT_STEPS, NEVER, NOBODY, Game, Move, Outlook, Playout, State, finished, know_nothing,
 )
+from trellis.cext.games.cups_evaluation cimport TERMS, weigh
 from trellis.cext.games.cups_grid cimport (
     MAX_COLUMNS, MAX_ROWS, Squares, count, first_square, high_word, low_word, of_words, only, rows_of, rows_swapped, up,
     whole_rows,
@@ -75,7 +76,7 @@ cdef inline uint64_t tally(int number) noexcept nogil:
 
 @cython.final
 cdef class Cups(Game):
-    def __cinit__(self, int rows, int columns, int die, bint reach_end, bint ahead):
+    def __cinit__(self, int rows, int columns, int die, bint reach_end, bint ahead, weights):
         if not (2 <= rows <= MAX_ROWS and 2 <= columns <= MAX_COLUMNS and die >= 2):
             raise ValueError("the grid or the die is out of range")
         self.variant.grid = whole_rows((1 << rows) - 1) & only(8 * columns) - 1
@@ -87,9 +88,11 @@ cdef class Cups(Game):
         self.variant.reach_end = reach_end
         self.variant.ahead = ahead
         self.variant.fillable = rows * (columns - 1) <= CUPS
+        self.weights = weights
         self.state_size = sizeof(Board)
         self.action_count = ACTIONS
         self.max_moves = rows * columns
+        self.term_count = TERMS
         self.feature_words = 6
         self.stage_count = 3
         self.symmetry_count = rows - 1
@@ -159,6 +162,9 @@ cdef class Cups(Game):
 
     cdef Playout guided_playout(self, const State* state, Rng* rng) noexcept nogil:
         return play_out(self.variant, (<const Board*>state)[0], rng, True)
+
+    cdef void terms(self, const State* state, float* terms) noexcept nogil:
+        weigh(&self.variant, &self.weights, <const Board*>state, terms)
 
     cdef int candidates(self, const State* state, Move* moves) noexcept nogil:
         """A move that wins at once, or else all but those in a row that repeats an earlier one."""

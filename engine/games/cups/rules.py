@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from trellis.cext.games import cups
 from trellis.fields import Field
-from trellis.games.cups import notation
+from trellis.games.cups import evaluation, notation
 from trellis.games.cups.board import PLAYERS, Board, Square
 from trellis.games.cups.setup import OPTIONS, START_STASH, read_options, read_setup
 from trellis.games.rules import NOBODY, Option, Rules
@@ -21,13 +21,14 @@ class Cups(Rules):
     summary = "Plants v. Zombies CUPS: zombies march down the rows and fight the plants with dice"
     players = PLAYERS
     known_options: ClassVar[Mapping[str, Option]] = OPTIONS
+    terms: ClassVar[Mapping[str, str]] = evaluation.TERMS
     core: cups.Cups
 
     def __init__(self, options: Mapping[str, Any]) -> None:
         super().__init__(options)
         self._ahead = options["planting"] == "ahead"
         reach_end = options["goal"] == "reach_end"
-        self.core = cups.Cups(options["rows"], options["columns"], options["die"], reach_end, self._ahead)
+        self.core = cups.Cups(options["rows"], options["columns"], options["die"], reach_end, self._ahead, evaluation.weights(options))
 
     @classmethod
     def read_options(cls, options: Field, setup: Field) -> dict[str, Any]:
