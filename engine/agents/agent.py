@@ -10,7 +10,7 @@ from trellis.position import Position, play_move, unwrap
 
 MAX_SECONDS = 10**6
 MAX_NODES = 10**15
-MAX_DEPTH = 1000
+MAX_DEPTH = 100
 _MOVES_TO_COME = 25  # What a player on the clock plans for
 
 

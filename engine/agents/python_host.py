@@ -50,9 +50,8 @@ class Host:
         random.seed(seed)
         if numpy := sys.modules.get("numpy"):
             numpy.random.seed(seed % 2**32)
-        player = self._target
-        if inspect.isclass(player):
-            player = player(**_wanted(player, {"seed": seed}))
+        target = self._target
+        player: Any = target(**_wanted(target, {"seed": seed})) if inspect.isclass(target) else target
         self._choose = getattr(player, "choose", player)
         return ""
 

@@ -2,9 +2,11 @@
 
 from trellis.agents.agent import NO_LIMITS, Agent, Limits, LiveGame
 from trellis.agents.specs import AgentSpec
+from trellis.fields import Field
 from trellis.games.rules import Rules
 from trellis.search.engine import Engine
 from trellis.search.findings import Findings
+from trellis.search.settings import for_game, read_spec
 
 
 class SearchAgent(Agent):
@@ -12,17 +14,19 @@ class SearchAgent(Agent):
 
     def __init__(self, spec: AgentSpec, seed: int) -> None:
         super().__init__(seed)
-        self.engine = Engine(f"{spec.kind}:{spec.rest}", seed=seed, weights=spec.weights)
-        self._kind = spec.kind
-        self.limited = self.engine.limited
+        self._spec = f"{spec.kind}:{spec.rest}"
+        self._engine = Engine(self._spec, seed=seed, weights=spec.weights)
+        self.limited = self._engine.limited
         self._prepared_for: Rules | None = None
+        self._counts_visits = False
 
     def new_game(self, rules: Rules, seed: int) -> None:
         if rules != self._prepared_for:
             # Set up off the clock. Weights that do not fit this game are refused here, before any game is played.
-            self.engine.search(rules, rules.start(), nodes=1)
+            self._engine.search(rules, rules.start(), nodes=1)
             self._prepared_for = rules
-        self.engine.reset(seed)
+            self._counts_visits = for_game(read_spec(Field(self._spec)), rules.tuning, evaluates=True).kind == "mcts"
+        self._engine.reset(seed)
 
     def pick(self, game: LiveGame, limits: Limits) -> int:
         moves = game.rules.core.moves_of(game.state)
@@ -30,18 +34,14 @@ class SearchAgent(Agent):
 
     def survey(self, game: LiveGame, limits: Limits) -> tuple[float, dict[int, int]]:
         """Visits say how good a move is only in MCTS, and only without a proof. Otherwise the best move gets one."""
-        by_visits = self._is_mcts(game.rules)
-        found = self._search(game, limits, top=game.rules.core.max_moves if by_visits else 1)
+        found = self._search(game, limits, top=game.rules.core.max_moves if self._counts_visits else 1)
         best, *others = found.rows
-        if found.exact or not by_visits:
+        if found.exact or not self._counts_visits:
             return found.value, {best.line[0]: 1}
         return found.value, {best.line[0]: max(best.visits, 1)} | {r.line[0]: r.visits for r in others if r.visits}
-
-    def _is_mcts(self, rules: Rules) -> bool:
-        return self._kind == "mcts"
 
     def _search(self, game: LiveGame, limits: Limits, top: int = 1) -> Findings:
         if self.limited:
             limits = NO_LIMITS
         time = limits.budget(game.turn)
-        return self.engine.search(game.rules, game.state, time=time, nodes=limits.nodes, depth=limits.depth, top=top)
+        return self._engine.search(game.rules, game.state, time=time, nodes=limits.nodes, depth=limits.depth, top=top)

@@ -54,6 +54,7 @@ class _Given:
         given |= {key: os.fsdecode(value) for key, value in given.items() if isinstance(value, os.PathLike)}
         if isinstance(path := given.get("game"), str) and path.lower().endswith(".toml"):
             del given["game"]
+            self.fields["game"] = Field(None, f"{printable(path)}: game")
             # A caller's choice of limit, or of where to play, replaces the file's as a whole.
             replaced = {key for group in (_LIMITS, _PLACES) if given.keys() & group for key in group}
             for key, field in _read_toml(path, known).items():

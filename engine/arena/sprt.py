@@ -59,12 +59,12 @@ def _with_elo(observed: list[float], elo: float) -> list[float]:
 def _with_normalized_elo(observed: list[float], elo: float) -> list[float]:
     """The constraint involves the distribution's own deviation, so it is linearised and solved until it settles."""
     lead = math.sqrt(_games_in_bin(observed)) * elo / _NORMALIZED_UNIT
-    current = [1 / len(observed)] * len(observed)
+    # Start from the mix of wins and losses that has this lead. From a uniform start, a large lead has no solution.
+    wins = 0.5 + lead / (2 * math.hypot(1, lead))
+    current = [1 - wins, *[0.0] * (len(observed) - 2), wins]
     for _ in range(50):
         mean, deviation = _moments(current)
         gaps = [a - 0.5 - lead * deviation / 2 * (1 + ((a - mean) / deviation) ** 2) for a in _scores(observed)]
-        if not min(gaps) < 0 < max(gaps):
-            break
         previous, current = current, _likeliest(observed, gaps)
         if math.dist(previous, current) < 1e-9:
             break

@@ -1,0 +1,117 @@
+import json
+import queue
+import shlex
+import sys
+
+import pytest
+
+import trellis
+from tests.support import random_game, run
+from trellis.arena.runs import tournament
+from trellis.arena.ugi_server import UgiServer
+
+
+def converse(*lines, game="connect4"):
+    answers = []
+    UgiServer(trellis.load({"game": game}), "auto", answers.append).serve(lines)
+    return answers
+
+
+def test_the_handshake():
+    name, author, *options, done, ready = converse("ugi", "", "isready")
+    assert (name.split()[:3], author.split()[:2]) == (["id", "name", "Trellis"], ["id", "author"])
+    assert [option.split()[2] for option in options] == ["Game", "Engine", "Threads", "Hash", "Seed"]
+    assert (done, ready) == ("ugiok", "readyok")
+
+
+@pytest.mark.parametrize(
+    "limit", ["nodes 1", "depth 2", "depth 0", "movetime 20", "p1time 500 p2time 500 p1inc 10 p2inc 10", "infinite"]
+)
+def test_every_kind_of_go_gives_info_and_one_move(limit):
+    *_, info, best = converse("position startpos moves 4 4", f"go {limit}")
+    assert {"info", "nodes", "time", "nps", "score"} <= set(info.split())
+    assert best in [f"bestmove {column}" for column in "1234567"]
+
+
+def test_a_forced_win_is_reported_as_mate():
+    *_, info, best = converse("position startpos moves 1 7 2 7 3 6", "go nodes 1000")
+    assert (info.partition(" score ")[2], best) == ("mate 1 pv 4", "bestmove 4")
+
+
+def test_isready_is_answered_during_a_search_and_stop_ends_it():
+    answers = queue.Queue()
+
+    def runner():
+        yield "go infinite"
+        yield "isready"
+        while (line := answers.get(timeout=60)) != "readyok":
+            assert line.startswith("info")
+        yield "stop"
+        assert answers.queue[-1].startswith("bestmove")
+        yield "quit"
+        pytest.fail("read on after quit")
+
+    UgiServer(trellis.load({"game": "centerpede"}), "mcts", answers.put).serve(runner())
+
+
+@pytest.mark.parametrize(
+    ("moves", "responses"),
+    [("4", "false false none"), ("4 4", "true false none"), ("1 2 1 2 1 2 1", "true true p1win"),
+     (" ".join("211131416572345677654327654322345677654321"), "false true p2win")],
+)  # fmt: skip
+def test_queries(moves, responses):
+    queries = ["query p1turn", "query gameover", "query result"]
+    answers = converse("position startpos moves 4 4 4", f"position startpos moves {moves}", *queries)
+    assert answers == [f"response {word}" for word in responses.split()]
+
+
+def test_a_player_with_two_actions_is_asked_twice():
+    positions = random_game("centerpede", 1)[:6]
+    lines = [line for p in positions for line in (f"position startpos moves {' '.join(p.history)}", "query p1turn")]
+    expected = [f"response {str(p.to_move == p.players[0]).lower()}" for p in positions]
+    assert converse(*lines, game="centerpede") == expected
+
+
+def test_a_fen_is_a_document_and_go_at_a_chance_step_draws_an_outcome():
+    roll = next(position for position in random_game("cups", 1, options={"columns": 7}) if position.chances())
+    fen = json.dumps({"game": "cups", "options": {"columns": 7}, "info": " moves "})
+    [answer] = converse(f"position fen {fen} moves {' '.join(roll.history)}", "go nodes 5")
+    assert answer.split()[1] in roll.chances()
+
+
+def test_options_choose_the_game_and_the_search():
+    lines = ["setoption name game value breakthrough", "setoption name Engine value alphabeta:depth=1"]
+    *_, best = converse(*lines, "setoption name Hash value 8", "uginewgame", "position startpos", "go")
+    assert best.split()[1] in trellis.load({"game": "breakthrough"}).moves()
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["position startpos moves 9", "position fen {", "position fen", "position", "position startpos 4",
+     'position fen {"game": "chess"}', "position startpos moves 1 2 1 2 1 2 1"],
+)  # fmt: skip
+def test_a_bad_or_finished_position_is_never_searched(line):
+    *errors, best, ready = converse("position startpos moves 4", line, "go nodes 5", "isready")
+    assert errors
+    assert all(error.startswith("info string error: ") for error in errors)
+    assert (best, ready) == ("bestmove none", "readyok")
+
+
+@pytest.mark.parametrize("line", ["uci\x1b", "setoption name Threads value many", "setoption name Engine value x",
+                                  "setoption", "go nodes", "go nodes -1", "query weather"])  # fmt: skip
+def test_a_bad_command_is_explained_and_the_server_goes_on(line):
+    answers = converse(line, "go nodes 5")
+    assert any(answer.startswith("info string error: ") and answer.isprintable() for answer in answers)
+    assert answers[-1][-1] in "1234567"
+
+
+def test_the_command_reads_windows_lines_and_ends_with_its_input():
+    done = run("ugi", "connect4", input="\ufeffugi\r\nposition startpos moves 1 7 2 7 3 6\r\ngo nodes 500\r\n")
+    assert (done.returncode, done.stderr, done.stdout.splitlines()[-1]) == (0, "", "bestmove 4")
+
+
+def test_our_runner_and_our_server_play_a_dice_game_with_options():
+    server = "ugi:" + shlex.join([sys.executable, "-m", "trellis.cli", "ugi", "connect4"]) + ",option.Engine=mcts"
+    start = trellis.load({"game": "cups", "options": {"columns": 7}})
+    results = tournament(start, [server, "random"], games=4, nodes=30, workers=1)
+    assert (results.games, results.forfeits) == (4, 0)
