@@ -7,6 +7,7 @@ from typing import NamedTuple
 from trellis import document, games
 from trellis.errors import PositionError, quote
 from trellis.fields import Field, bare
+from trellis.games.rules import Rules
 from trellis.position import Position, from_document, unwrap
 
 _LINE_FORMATS = (".jsonl", ".ndjson")
