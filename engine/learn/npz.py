@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from trellis.errors import PositionError, quote
 
-MAX_BYTES = 16 * 2**20  # Of one array
-_ITEM_SIZES = {"|u1": 1, "<i2": 2}
+MAX_BYTES = 64 * 2**20  # Of one array
+_ITEM_SIZES = {"|u1": 1, "<i2": 2, "<f4": 4}
 _HEADER = re.compile(
     rb"\x93NUMPY\x01\x00..\{'descr': '([^']*)', 'fortran_order': False, 'shape': \(([\d, ]{0,40})\), \} *\n", re.DOTALL
 )
@@ -46,7 +46,7 @@ def read_array(archive: zipfile.ZipFile, name: str, kind: str) -> Array:
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise PositionError(f"{name}: damaged, or compressed in a way that NumPy does not use")
     with archive.open(entry) as file:
-        content = file.read(MAX_BYTES)
+        content = file.read(entry.file_size)
     header = _HEADER.match(content)
     if header is None or header[1] != kind.encode():
         raise PositionError(f"{name}: expected an array of type {quote(kind)}, in C order")

@@ -1,10 +1,11 @@
 """The file that holds a net: a .npz with a JSON `header` and one array of 16-bit integers for each part."""
 
+import io
 import json
 import math
 import sys
 from array import array
-from typing import IO, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from trellis import document
 from trellis.cext.learn import network
@@ -86,7 +87,8 @@ def read(path: str, rules: Rules) -> Weights:
     return Weights(header, width, rows, parameters.tobytes())
 
 
-def write(file: IO[bytes], weights: Weights, rules: Rules) -> None:
+def encode(weights: Weights, rules: Rules, **extras: Any) -> bytes:
+    """The content of a file of weights. A reader passes over any extra arrays."""
     import numpy as np
 
     header = json.dumps({"format": FORMAT, **weights.header._asdict()}).encode()
@@ -94,7 +96,8 @@ def write(file: IO[bytes], weights: Weights, rules: Rules) -> None:
     rest = np.frombuffer(weights.parameters, np.int16).astype("<i2")
     for name, shape in network.shapes(rules.core, weights.width, weights.rows).items():
         arrays[name], rest = rest[: math.prod(shape)].reshape(shape), rest[math.prod(shape) :]
-    np.savez(file, **arrays)
+    np.savez(file := io.BytesIO(), **arrays, **extras)
+    return file.getvalue()
 
 
 def require_features(rules: Rules) -> None:

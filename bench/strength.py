@@ -1,0 +1,156 @@
+"""Plays the matches of docs/strength.md, and measures and plots calibration. Run it on an idle machine.
+
+python bench/strength.py match learned --time 0.01 --games 200
+python bench/strength.py calibration --games 1000
+"""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+from matplotlib.figure import Figure
+
+import trellis
+from trellis.arena.executor import open_executor
+from trellis.arena.runs import tournament
+from trellis.learn import calibration, trials, weights_file
+from trellis.learn.training import train
+from trellis.learn.weights import shipped_path
+from trellis.position import unwrap
+from trellis.storage import write_atomically
+
+ROOT = Path(__file__).parent.parent
+BOARDS = {name: {"game": name} for name in ("centerpede", "creepers", "breakthrough", "connect4")}
+BOARDS["cups"] = {"game": "cups", "options": {"rows": 4, "columns": 9, "planting": "ahead"}}
+SEED = 2024  # Training draws its seeds from another stream, so these openings are not its own.
+FITTING_SEEDS = 10**9  # Temperatures are fitted on games from here on, and measured on those from 0.
+
+
+class Match(NamedTuple):
+    games: tuple[str, ...]
+    ours: str
+    theirs: str
+    our_odds: float = 1  # Times the time
+    their_odds: float = 1
+
+
+MATCHES = {
+    "plain": Match(("centerpede", "creepers", "breakthrough"), "auto:", "mcts:plain=1,", their_odds=100),
+    "openspiel": Match(("breakthrough", "connect4"), "auto:", "openspiel:mcts,"),
+    "learned": Match(tuple(BOARDS), "auto:", "auto:weights=none,"),
+    "scratch": Match(("centerpede", "creepers", "breakthrough"), "auto:weights={trained},", "mcts:plain=1,"),
+    "scaling": Match(("centerpede", "creepers", "breakthrough", "cups"), "auto:", "auto:", our_odds=4),
+}
+
+only = click.option("--only", type=click.Choice(list(BOARDS)), multiple=True, help="Just this game; may be repeated.")
+workers = click.option("--workers", type=int, help="Games played at once.  [default: one for each core]")
+nodes = click.option("--nodes", default=2000, help="Nodes for each move.")
+
+
+@click.group(help=__doc__, context_settings={"show_default": True})
+def main():
+    pass
+
+
+@main.command()
+@click.argument("names", nargs=-1, type=click.Choice(list(MATCHES)))
+@click.option("--time", default=0.01, help="Seconds for each move of the side without odds.")
+@click.option("--games", default=200)
+@click.option("--minutes", default=10.0, help="Of training, for the match `scratch`.")
+@click.option("--out", type=Path, default=ROOT / "build/strength", help="Matches resume from here.")
+@only
+@workers
+def match(names, time, games, minutes, out, only, workers):
+    """Play the named matches, or all, and print a row of the table for each."""
+    for name in names or MATCHES:
+        plan = MATCHES[name]
+        for game in only or plan.games:
+            start, ours, folder = trellis.load(BOARDS[game]), plan.ours, out / f"{name}-{game}-{time:g}s"
+            if "{trained}" in ours:
+                run = train(start, out=out / f"training-{game}-{minutes:g}m", minutes=minutes, workers=workers)
+                ours, folder = ours.format(trained=run.weights), folder.with_name(f"{folder.name}-{minutes:g}m")
+            agents = [f"{ours}time={time * plan.our_odds:g}", f"{plan.theirs}time={time * plan.their_odds:g}"]
+            records = []
+            table = tournament(
+                start, agents, games=games, out=folder, seed=SEED, workers=workers, on_game=records.append
+            )
+            row = table.pairings[0]
+            scores = [1 / (1 + 10 ** (-elo / 400)) for elo in (row.elo_low, row.elo_high)]
+            click.echo(
+                f"| {name} | {game} | {time:g} s | +{row.wins} ={row.draws} -{row.losses} "
+                f"| {(row.wins + row.draws / 2) / row.games:.1%} ({scores[0]:.1%} to {scores[1]:.1%}) "
+                f"| {row.elo:+.0f} ({row.elo_low:+.0f} to {row.elo_high:+.0f}) |"
+            )
+            if table.forfeits or table.adjudicated:
+                click.echo(f"  {table.forfeits} forfeited, {table.adjudicated} adjudicated")
+            if (name, game) == ("openspiel", "connect4"):
+                click.echo(f"  lost although the opening was not: {sum(map(_thrown_away, records))}")
+
+
+def _thrown_away(record):
+    """Whether the first agent lost a game whose opening it could have held."""
+    info = record["info"]
+    side = info["agents"].index(0)
+    if info["score"] != side:
+        return False
+    opening = trellis.load({"game": record["game"], "moves": record["moves"][: info["opening_steps"]]})
+    proof = trellis.solve(opening)
+    return (proof.value if proof.player == opening.players[side] else 1 - proof.value) > 0
+
+
+@main.command("calibration")
+@click.option("--games", default=1000, help="For each game and engine.")
+@click.option("--plot", type=Path, default=ROOT / "docs/calibration.png")
+@nodes
+@only
+@workers
+def measure(games, plot, nodes, only, workers):
+    """Compare the values that the engines report with the results of fresh self-play."""
+    names = only or list(BOARDS)
+    figure = Figure(figsize=(2.6 * len(names) + 0.6, 3.2), layout="constrained")
+    panels = figure.subplots(1, len(names), sharey=True, squeeze=False)[0]
+    for game, axes in zip(names, panels, strict=True):
+        axes.plot([0, 1], [0, 1], color="lightgrey")
+        for engine, outcomes, weights in _self_play(game, nodes, range(games), workers):
+            bins = calibration.reliability(outcomes, weights.header.temperatures.get(engine, 1.0))
+            gap, positions = calibration.mean_gap(bins), sum(each.positions for each in bins)
+            click.echo(f"| {game} | {engine} | {positions:,} | {gap:.3f} |")
+            axes.plot([each.called for each in bins], [each.scored for each in bins], ".-", label=engine)
+        axes.set(title=game, xlabel="value reported", aspect="equal")
+    panels[0].set_ylabel("score that followed")
+    panels[0].legend()
+    figure.savefig(plot, dpi=100)
+
+
+@main.command()
+@click.option("--games", default=1000, help="For each game and engine.")
+@nodes
+@only
+@workers
+def recalibrate(games, nodes, only, workers):
+    """Fit the temperatures of the shipped weights again, as is needed after a search has been tuned."""
+    for game in only or BOARDS:
+        rules, _ = unwrap(trellis.load(BOARDS[game]))
+        played = list(_self_play(game, nodes, range(FITTING_SEEDS, FITTING_SEEDS + games), workers))
+        temperatures = {engine: calibration.fit_temperature(outcomes) for engine, outcomes, _ in played}
+        weights = played[0][2]
+        commands = [line for line in weights.header.command.splitlines() if "recalibrate" not in line]
+        commands.append(f"python bench/strength.py recalibrate --only {game} --games {games} --nodes {nodes}")
+        header = weights.header._replace(temperatures=temperatures, command="\n".join(commands))
+        write_atomically(shipped_path(rules), weights_file.encode(weights._replace(header=header), rules))
+        click.echo(f"{game}: {weights.header.temperatures} -> {temperatures}")
+
+
+def _self_play(game, nodes, seeds, workers):
+    """Each engine, its games with the shipped weights, and those weights."""
+    start = trellis.load(BOARDS[game])
+    rules, _ = unwrap(start)
+    weights = weights_file.read(shipped_path(rules), rules)
+    with open_executor(workers) as executor:
+        for engine in weights_file.ENGINES:
+            player = trials.Player(engine, nodes, weights)
+            yield engine, trials.play(executor, start, [player], list(seeds), give_up=lambda: False), weights
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,252 @@
+"""Self-play that makes lessons as fast as a net can learn them, by looking only a step or two ahead.
+
+A position's target is its value by lookahead, plus a share of the surprise that followed:
+
+    target[t] = value[t] + trace * (target[t + 1] - what the lookahead expected of the step that was taken)
+
+This is Q*(lambda) of Harutyunyan et al. (2016). The luck of a roll and the cost of an exploring move cancel out of it.
+"""
+
+cimport cython
+from cpython.bytes cimport PyBytes_FromStringAndSize
+from libc.math cimport expf, fabsf, logf
+from libc.stdint cimport uint8_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from trellis.cext.bits.random cimport Rng, below, seeded, uniform, weighted
+from trellis.cext.game cimport CHANCE, FIRST, MAX_MOVES, MAX_STATE_WORDS, NOBODY, Game, Move, Outlook, State
+from trellis.cext.learn.lesson cimport ALL_SHARES, BREADTH, Lesson, lesson_size
+from trellis.cext.search.evaluator cimport Evaluator
+
+cdef enum:
+    MAX_LESSONS = 1000  # Of one game, which is then left unfinished
+    SHORT_OPENING = 8  # Most games begin with up to this many random moves,
+    LONG_OPENING = 60  # and the rest with up to this many, so that the net meets lopsided positions too.
+    LONG_OPENING_ONE_IN = 6
+    CERTAIN = 30  # The logit of a win
+
+
+cdef struct Choice:  # The moves that were looked at in a position
+    int count
+    int best
+    Move moves[BREADTH]
+    float logits[BREADTH]  # For the player who chooses
+
+
+cdef inline float score_of(float logit) noexcept nogil:
+    return 1 / (1 + expf(-logit))
+
+
+cdef inline float logit_of(float score) noexcept nogil:
+    return -CERTAIN if score <= 0 else CERTAIN if score >= 1 else logf(score / (1 - score))
+
+
+cdef inline float gumbel(Rng* rng) noexcept nogil:
+    """Noise that makes the largest of some logits a draw from their softmax."""
+    return -logf(<float>1e-9 - logf(<float>(uniform(rng) + 1e-9) * <float>0.999999))
+
+
+cdef inline int largest(const float* numbers, int count) noexcept nogil:
+    cdef int i, best = 0
+    for i in range(1, count):
+        best = i if numbers[i] > numbers[best] else best
+    return best
+
+
+@cython.final
+cdef class Practice:
+    """Plays an evaluator against itself."""
+
+    cdef Game game
+    cdef Evaluator evaluator
+    cdef int depth
+    cdef float trace  # Lambda
+    cdef float whim  # How often a move is chosen at random
+    cdef float doubt  # The temperature at which the lookahead's logits become a lesson's shares
+    cdef Rng rng
+    cdef Py_ssize_t lesson_size
+    cdef bytearray lessons
+
+    def __cinit__(self, Evaluator evaluator not None, int depth, float trace, float whim, float doubt):
+        if depth <= 0 or doubt <= 0:
+            raise ValueError("the depth and the doubt must be positive")
+        self.game = evaluator.game
+        self.evaluator = evaluator
+        self.depth, self.trace, self.whim, self.doubt = depth, trace, whim, doubt
+        self.lesson_size = lesson_size(self.game)
+        self.lessons = bytearray(MAX_LESSONS * self.lesson_size)
+
+    def play(self, bytes start, uint64_t seed):
+        """The lessons of one game."""
+        cdef uint64_t state[MAX_STATE_WORDS]
+        cdef char* lessons = self.lessons
+        cdef int count
+        memcpy(state, self.game.view(start), self.game.state_size)
+        self.rng = seeded(seed)
+        with nogil:
+            self.open_at_random(state)
+            count = self.play_out(state, lessons)
+        self.game.check()
+        return PyBytes_FromStringAndSize(lessons, count * self.lesson_size)
+
+    def pick(self, bytes state):  # TEMP
+        cdef Choice choice
+        self.consider(self.game.view(state), self.depth, &choice)
+        return choice.moves[choice.best]
+
+    cdef void open_at_random(self, State* state) noexcept nogil:
+        """Play some random moves, but none that ends the game."""
+        cdef uint64_t child[MAX_STATE_WORDS]
+        cdef Move moves[MAX_MOVES]
+        cdef double odds[MAX_MOVES]
+        cdef int count, index, turn = self.game.turn(state)
+        cdef int longest = SHORT_OPENING if below(&self.rng, LONG_OPENING_ONE_IN) else LONG_OPENING
+        cdef int left = below(&self.rng, longest + 1)
+        for _ in range(MAX_LESSONS):
+            if left == 0 or turn == NOBODY:
+                return
+            count = self.game.moves(state, moves)
+            if turn == CHANCE:
+                self.game.odds(state, moves, count, odds)
+                index = weighted(&self.rng, odds, count)
+            else:
+                index = below(&self.rng, count)
+                left -= 1
+            memcpy(child, state, self.game.state_size)
+            turn = self.game.play(child, moves[index])
+            if turn != NOBODY:
+                memcpy(state, child, self.game.state_size)
+
+    cdef int play_out(self, State* state, char* lessons) noexcept nogil:
+        """Write a lesson for each position until the winner is certain, and return how many."""
+        cdef float expected[MAX_LESSONS]
+        cdef Lesson* lesson
+        cdef Outlook outlook
+        cdef int count = 0, turn = self.game.turn(state)
+        while turn != NOBODY and count < MAX_LESSONS:
+            lesson = <Lesson*>(lessons + count * self.lesson_size)
+            memset(lesson, 0, self.lesson_size)
+            memcpy(lesson + 1, state, self.game.state_size)
+            count += 1
+            self.game.outlook(state, &outlook)
+            if outlook.winner != NOBODY:
+                lesson.target = outlook.winner == FIRST
+                break
+            if turn == CHANCE:
+                turn = self.game.play(state, self.roll(state, lesson, &expected[count - 1]))
+            else:
+                turn = self.game.play(state, self.choose(state, lesson, &expected[count - 1]))
+
+        cdef const Lesson* following
+        cdef float swing
+        cdef int index
+        for index in range(count - 2, -1, -1):
+            lesson = <Lesson*>(lessons + index * self.lesson_size)
+            following = <const Lesson*>(<char*>lesson + self.lesson_size)
+            # What follows a blunder says little about the position before it.
+            swing = fabsf(lesson.target - expected[index]) if lesson.count else 0
+            lesson.target += self.trace * max(0, 1 - 4 * swing) * (following.target - expected[index])
+        return count
+
+    cdef Move roll(self, const State* state, Lesson* lesson, float* expected) noexcept nogil:
+        cdef Move outcomes[MAX_MOVES]
+        cdef double odds[MAX_MOVES]
+        cdef int i, count = self.game.moves(state, outcomes)
+        self.game.odds(state, outcomes, count, odds)
+        cdef int drawn = weighted(&self.rng, odds, count)
+        cdef float score
+        for i in range(count):
+            score = score_of(self.logit_after(state, outcomes[i], self.depth - 1))
+            lesson.target += odds[i] * score
+            if i == drawn:
+                expected[0] = score
+        return outcomes[drawn]
+
+    cdef Move choose(self, const State* state, Lesson* lesson, float* expected) noexcept nogil:
+        cdef Choice choice
+        cdef float weights[BREADTH]
+        cdef float total = 0, side = 1 if self.game.turn(state) == FIRST else -1
+        cdef int i
+        self.consider(state, self.depth, &choice)
+        cdef float best = choice.logits[choice.best]
+        lesson.target = score_of(side * best)
+
+        if choice.count > 1:
+            lesson.count = choice.count
+            for i in range(choice.count):
+                weights[i] = expf((choice.logits[i] - best) / self.doubt)
+                total += weights[i]
+            for i in range(choice.count):
+                lesson.moves[i] = choice.moves[i]
+                lesson.shares[i] = <uint8_t>(ALL_SHARES * weights[i] / total + 0.5)
+
+        cdef int chosen = below(&self.rng, choice.count) if uniform(&self.rng) < self.whim else choice.best
+        expected[0] = score_of(side * choice.logits[chosen])
+        return choice.moves[chosen]
+
+    cdef void consider(self, const State* state, int depth, Choice* choice) noexcept nogil:
+        """Evaluate some moves, and look deeper at whichever seems best until one stays so."""
+        cdef bint deepened[BREADTH]
+        cdef float side = 1 if self.game.turn(state) == FIRST else -1
+        cdef int i
+        choice.count = self.shortlist(state, choice.moves)
+        for i in range(choice.count):
+            choice.logits[i] = side * self.logit_after(state, choice.moves[i], 0)
+            deepened[i] = depth == 1
+        while True:
+            i = choice.best = largest(choice.logits, choice.count)
+            if deepened[i]:
+                return
+            choice.logits[i] = side * self.logit_after(state, choice.moves[i], depth - 1)
+            deepened[i] = True
+
+    cdef int shortlist(self, const State* state, Move* kept) noexcept nogil:
+        """All the candidates or, where they are too many, a draw by their priors."""
+        cdef Move moves[MAX_MOVES]
+        cdef float priors[MAX_MOVES]
+        cdef float ranks[BREADTH]
+        cdef float rank
+        cdef int i, place, count = self.game.candidates(state, moves)
+        if count <= BREADTH:
+            memcpy(kept, moves, count * sizeof(Move))
+            return count
+        self.evaluator.priors(state, moves, count, priors)
+        for i in range(count):
+            rank = priors[i] + gumbel(&self.rng)
+            place = min(i, BREADTH - 1)
+            if i >= BREADTH and rank <= ranks[place]:
+                continue
+            while place > 0 and ranks[place - 1] < rank:
+                ranks[place], kept[place] = ranks[place - 1], kept[place - 1]
+                place -= 1
+            ranks[place], kept[place] = rank, moves[i]
+        return BREADTH
+
+    cdef float logit_after(self, const State* parent, Move move, int depth) noexcept nogil:
+        """The first player's logit after a move, looking `depth` steps further."""
+        cdef uint64_t state[MAX_STATE_WORDS]
+        cdef Outlook outlook
+        cdef Choice choice
+        memcpy(state, parent, self.game.state_size)
+        cdef int turn = self.game.play(state, move)
+        if turn == NOBODY:
+            return logit_of(self.game.result(state))
+        self.game.outlook(state, &outlook)
+        if outlook.winner != NOBODY:
+            return logit_of(outlook.winner == FIRST)
+        if depth == 0:
+            return self.evaluator.logit(state)
+        if turn == CHANCE:
+            return logit_of(self.mean_score(state, depth))
+        self.consider(state, depth, &choice)
+        return choice.logits[choice.best] if turn == FIRST else -choice.logits[choice.best]
+
+    cdef float mean_score(self, const State* state, int depth) noexcept nogil:
+        cdef Move outcomes[MAX_MOVES]
+        cdef double odds[MAX_MOVES]
+        cdef float mean = 0
+        cdef int i, count = self.game.moves(state, outcomes)
+        self.game.odds(state, outcomes, count, odds)
+        for i in range(count):
+            mean += odds[i] * score_of(self.logit_after(state, outcomes[i], depth - 1))
+        return mean

@@ -1,0 +1,113 @@
+"""A training run's folder. checkpoint.npz holds the whole run, and the other files are written from it."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from filelock import FileLock, Timeout
+
+from trellis import document
+from trellis.errors import PositionError
+from trellis.games.rules import Rules
+from trellis.learn import npz, weights_file
+from trellis.learn.model import Model
+from trellis.learn.weights_file import Weights
+from trellis.storage import write_atomically
+
+FORMAT = 1
+CHECKPOINT = "checkpoint.npz"
+WEIGHTS = "weights.npz"
+LOG = "generations.jsonl"
+CURVE = "curve.png"
+
+
+class Generation(msgspec.Struct, frozen=True):
+    """One candidate's test against the best net before it. Counts and seconds are since the start of the run."""
+
+    number: int
+    seconds: float
+    games: int
+    positions: int
+    value_error: float  # The root mean square, against the lessons' targets
+    policy_loss: float
+    test_games: int
+    score: float
+    elo: float  # Over the untrained net, along the chain of tests
+    kept: bool
+
+
+class Ledger(msgspec.Struct):
+    """The settings of a run that its net does not show, and how far it has come."""
+
+    seed: int
+    depth: int
+    format: int = FORMAT
+    seconds: float = 0.0
+    games: int = 0
+    positions: int = 0
+    generations: list[Generation] = []
+
+    def best_elo(self) -> float:
+        return next((generation.elo for generation in reversed(self.generations) if generation.kept), 0.0)
+
+
+@contextmanager
+def claimed(folder: Path) -> Iterator[None]:
+    """Be the folder's one writer. The system frees the lock however the process ends."""
+    lock = FileLock(folder / "run.lock", timeout=0)
+    with document.located(str(folder)):
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            taken = [name for name in (WEIGHTS, LOG, CURVE) if (folder / name).exists()]
+            if taken and not (folder / CHECKPOINT).exists():
+                raise PositionError(f"holds a {taken[0]} but no {CHECKPOINT}; use another folder")
+            lock.acquire()
+        except Timeout:
+            raise PositionError("in use by another run") from None
+        except OSError as error:
+            raise PositionError(f"cannot be used as a folder: {error.strerror}") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def save(folder: Path, rules: Rules, ledger: Ledger, model: Model, best: Weights) -> None:
+    """A checkpoint is the best weights, with the ledger and the model as two more arrays."""
+    extras = {"ledger": np.frombuffer(msgspec.json.encode(ledger), np.uint8), "memory": model.memory.astype("<f4")}
+    write_atomically(folder / CHECKPOINT, weights_file.encode(best, rules, **extras))
+    write_atomically(folder / WEIGHTS, weights_file.encode(best, rules))
+    lines = [{"format": FORMAT, **msgspec.structs.asdict(generation)} for generation in ledger.generations]
+    write_atomically(folder / LOG, msgspec.json.Encoder().encode_lines(lines))
+
+
+def load(folder: Path, rules: Rules) -> tuple[Ledger, Model, Weights] | None:
+    path = os.fspath(folder / CHECKPOINT)
+    if not os.path.lexists(path):
+        return None
+    with document.located(path):
+        best = weights_file.read(path, rules)
+        if best.header.options != rules.changed_options():
+            raise PositionError("holds a run with other options")
+        with npz.opened(path) as archive:
+            ledger = _read_ledger(npz.read_array(archive, "ledger", "|u1").data)
+            memory = npz.read_array(archive, "memory", "<f4")
+        model = Model(rules, best.width, ledger.seed)
+        values = np.frombuffer(memory.data, "<f4")
+        if memory.shape != model.memory.shape or not np.isfinite(values).all():
+            raise PositionError("memory: damaged")
+        model.memory[:] = values.reshape(memory.shape)
+    return ledger, model, best
+
+
+def _read_ledger(data: bytes) -> Ledger:
+    try:
+        version = msgspec.json.decode(data, type=dict).get("format")
+        if isinstance(version, int) and version > FORMAT:
+            raise PositionError(f"format {version} needs a newer Trellis; this one reads format {FORMAT}")
+        return msgspec.json.decode(data, type=Ledger)
+    except msgspec.DecodeError as error:
+        raise PositionError(f"ledger: damaged: {error}") from None

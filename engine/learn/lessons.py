@@ -1,0 +1,34 @@
+"""The task that gives a net its lessons: quick games against itself."""
+
+import time
+from typing import NamedTuple
+
+from trellis.cext.learn.practice import Practice
+from trellis.learn.weights_file import Weights
+from trellis.position import Position, unwrap
+
+MAX_DEPTH = 4
+_TRACE = 0.8
+_WHIM = 0.06
+_DOUBT = 0.25
+
+
+class Session(NamedTuple):
+    start: Position
+    weights: Weights
+    depth: int
+    seeds: list[int]  # One for each game
+    seconds: float  # No game begins after this long.
+
+
+def practise(session: Session) -> list[bytes]:
+    """The lessons of each game that was played."""
+    rules, state = unwrap(session.start)
+    practice = Practice(session.weights.network(rules), session.depth, _TRACE, _WHIM, _DOUBT)
+    deadline = time.monotonic() + session.seconds
+    games = []
+    for seed in session.seeds:
+        games.append(practice.play(state, seed))
+        if time.monotonic() > deadline:
+            break
+    return games

@@ -1,0 +1,65 @@
+"""A net in training: its parameters as floats, and the latest lessons, which it goes over a few times."""
+
+import math
+from collections import deque
+
+import numpy as np
+from numpy.typing import NDArray
+
+from trellis.cext.learn import network
+from trellis.cext.learn.descent import Descent
+from trellis.games.rules import Rules
+from trellis.learn.weights_file import Header, Weights
+
+_MAX_POLICY_ROWS = 4093  # A prime, so that moves which share a row have nothing in common
+_POLICY_WEIGHT = 0.03
+_EPSILON = 0.02  # Large enough that a rare feature learns slowly
+_RATE = 0.006
+_DECAY = 6e-5  # Of a weight for each lesson, times the rate
+_SPREAD = 0.1  # Of the first inputs
+_LARGEST = 8.0  # No sum of a net's integers can overflow below this.
+_ROUNDS_KEPT = 3
+
+
+class Model:
+    """Starts out answering exactly as the game's hand-written terms and priors do."""
+
+    def __init__(self, rules: Rules, width: int, seed: int) -> None:
+        self.width, self.rows = width, min(2 * rules.core.action_count, _MAX_POLICY_ROWS)
+        self._descent = Descent(rules.core, width, self.rows, _POLICY_WEIGHT, _EPSILON)
+        self._rounds: deque[bytes] = deque(maxlen=_ROUNDS_KEPT)
+        # The parameters and Adam's moments: all that a checkpoint needs
+        self.memory = np.frombuffer(self._descent.memory, np.float32).reshape(4, -1)[:3]
+        self._parts: dict[str, NDArray[np.float32]] = {}
+        size = 0
+        for name, shape in network.shapes(rules.core, width, self.rows).items():
+            self._parts[name] = self.memory[0, size : size + math.prod(shape)]
+            size += math.prod(shape)
+        self._parameters = self.memory[0, :size]
+        self._parts["inputs"][:] = np.random.default_rng(seed).normal(0, _SPREAD, len(self._parts["inputs"]))
+        self._parts["scales"][:] = self._parts["prior_scales"][:] = 1
+
+    def count(self, lessons: bytes) -> int:
+        return len(lessons) // self._descent.lesson_size
+
+    def learn(self, lessons: bytes, progress: float, seed: int) -> tuple[float, float]:
+        """Go once over new lessons and those of the rounds before, ever more gently as `progress` nears 1.
+
+        Returns the values' mean squared error and the priors' cross-entropy.
+        """
+        self._rounds.append(lessons)
+        window = b"".join(self._rounds)
+        order = np.random.default_rng(seed).permutation(self.count(window)).astype(np.uint32)
+        rate = _RATE * (1.02 - min(progress, 1))
+        losses = self._descent.learn(window, order.tobytes(), rate, seed)
+        # The scales are spared the decay. So what a named term can express is learned there, and can be explained.
+        for name in ("inputs", "outputs", "policy"):
+            self._parts[name] *= math.exp(-_DECAY * rate * len(order))
+        np.maximum(self._parts["scales"], 0, out=self._parts["scales"])
+        np.clip(self._parameters, -_LARGEST, _LARGEST, out=self._parameters)
+        self._parameters[np.abs(self._parameters) < 1e-12] = 0  # Decay would end in subnormal numbers, which are slow.
+        return losses
+
+    def weights(self, header: Header) -> Weights:
+        integers = np.rint(self._parameters * network.UNIT).astype(np.int16)
+        return Weights(header, self.width, self.rows, integers.tobytes())

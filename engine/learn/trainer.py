@@ -1,0 +1,192 @@
+"""The loop of training: play, fit, and now and then test the net against the best so far."""
+
+import math
+import random
+import threading
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from trellis.arena.executor import Executor, Pending
+from trellis.learn import checkpoint, trials
+from trellis.learn.checkpoint import Generation, Ledger
+from trellis.learn.lessons import Session, practise
+from trellis.learn.model import Model
+from trellis.learn.trials import Player
+from trellis.learn.weights_file import ENGINES, Weights
+from trellis.position import Position, unwrap
+from trellis.storage import write_atomically
+
+_GENERATIONS = 6  # In a whole budget
+_ROUND_POSITIONS = 32_000
+_FEWEST_ROUNDS = 100  # In a whole budget, since a result reaches early positions only round by round
+_SAVE_SECONDS = 15.0
+_LEARNING_SHARE = 0.88  # Of the minutes. The last test and the calibration take the rest.
+_TEST_NODES = 300
+_CALIBRATION_NODES = 2000
+# Searches are far dearer than practice. These many games of practice pay for one opening of each kind.
+_GAMES_PER_TEST = 500
+_GAMES_PER_CALIBRATION = 4000
+_VARIANT_OPENINGS = 100
+_HAND_WRITTEN_ODDS = 2  # It is faster than a net, so it gets this many times the nodes.
+
+
+class Budget(NamedTuple):
+    """For all starts of a run together. One of the two may be infinite."""
+
+    seconds: float
+    games: float
+
+
+class Progress(NamedTuple):
+    done: float  # From 0 to 1
+    games: int
+    positions: int
+    generations: tuple[Generation, ...]
+
+
+class Trainer:
+    def __init__(
+        self,
+        start: Position,
+        folder: Path,
+        budget: Budget,
+        resumed: tuple[Ledger, Model, Weights],
+        executor: Executor,
+        stop: threading.Event,
+        progress: Callable[[Progress], object],
+    ) -> None:
+        self._start, self._rules = start, unwrap(start)[0]
+        self._folder, self._budget = folder, budget
+        self.ledger, self._model, self.best = resumed
+        self._executor, self._stop, self._progress = executor, stop, progress
+        self._saved_at = time.monotonic()
+        self._began = self._saved_at - self.ledger.seconds
+        self._losses = (0.0, 0.0)
+
+    def run(self, variants: Sequence[Position]) -> None:
+        self._save()
+        while self._done() < 1 and not self._stop.is_set():
+            self._learn(until=min(self._done() + 1 / _GENERATIONS, 1))
+            if not self._stop.is_set():
+                self._test()
+        if self._tested_games() < self.ledger.games and not self._stop.is_set():
+            self._test()
+        if not self.best.header.temperatures and not self._stop.is_set():
+            self._calibrate()
+        for variant in variants:
+            self._try_variant(variant)
+        self._save()
+
+    def _seconds(self) -> float:
+        return time.monotonic() - self._began
+
+    def _done(self) -> float:
+        by_time = self._seconds() / (_LEARNING_SHARE * self._budget.seconds)
+        return min(max(by_time, self.ledger.games / self._budget.games), 1)
+
+    def _tested_games(self) -> int:
+        return self.ledger.generations[-1].games if self.ledger.generations else 0
+
+    def _must_stop(self) -> bool:
+        self._report()
+        return self._stop.is_set() or self._seconds() > self._budget.seconds
+
+    def _seeds(self, purpose: str, first: int, count: int) -> list[int]:
+        rng = random.Random(f"{self.ledger.seed} {purpose} {first}")
+        return [rng.getrandbits(63) for _ in range(count)]
+
+    def _learn(self, until: float) -> None:
+        """Workers play the next round while this one is fitted."""
+        ledger, pending = self.ledger, self._order_round()
+        while pending:
+            games = [game for task in pending for game in task.result()]
+            lessons = b"".join(games)
+            ledger.games += len(games)
+            ledger.positions += self._model.count(lessons)
+            pending = self._order_round() if self._done() < until and not self._stop.is_set() else []
+            self._losses = self._model.learn(lessons, self._done(), *self._seeds("fit", ledger.games, 1))
+            self._report()
+            if time.monotonic() - self._saved_at > _SAVE_SECONDS:
+                self._save()
+
+    def _order_round(self) -> list[Pending]:
+        ledger, budget = self.ledger, self._budget
+        fitting = _ROUND_POSITIONS * ledger.games / ledger.positions if ledger.positions else 16
+        count = math.ceil(min(fitting, max(budget.games / _FEWEST_ROUNDS, 16), budget.games - ledger.games))
+        seeds = self._seeds("practice", ledger.games, count)
+        share = math.ceil(count / max(self._executor.slots, 1))
+        weights, seconds = self._model.weights(self.best.header), budget.seconds / _FEWEST_ROUNDS
+        parts = (seeds[first : first + share] for first in range(0, count, share))
+        sessions = (Session(self._start, weights, ledger.depth, part, seconds) for part in parts)
+        return [self._executor.submit(practise, session) for session in sessions]
+
+    def _test(self) -> None:
+        """A candidate has learned more than the best has, so it takes over unless it is clearly weaker."""
+        ledger = self.ledger
+        candidate = self._model.weights(self.best.header._replace(temperatures={}, also=[]))
+        openings = max(2, min((ledger.games - self._tested_games()) // _GAMES_PER_TEST, 500))
+        players = (Player("auto", _TEST_NODES, weights) for weights in (candidate, self.best))
+        seeds = self._seeds("test", ledger.games, openings)
+        outcomes = trials.play(self._executor, self._start, players, seeds, self._must_stop)
+        if self._stop.is_set():
+            return
+        score, error = trials.match_score(outcomes)
+        generation = Generation(
+            number=len(ledger.generations) + 1,
+            seconds=round(self._seconds(), 2),
+            games=ledger.games,
+            positions=ledger.positions,
+            value_error=round(math.sqrt(self._losses[0]), 4),
+            policy_loss=round(self._losses[1], 4),
+            test_games=len(outcomes),
+            score=round(score, 4),
+            elo=round(ledger.best_elo() + 400 * math.log10(score / (1 - score)), 1),
+            kept=score + 2 * error >= 0.5,
+        )
+        ledger.generations.append(generation)
+        if generation.kept:
+            self.best = candidate
+        self._save()
+        self._plot()
+        self._report()
+
+    def _calibrate(self) -> None:
+        from trellis.learn.calibration import fit_temperature
+
+        seeds = self._seeds("calibration", self.ledger.games, min(self.ledger.games // _GAMES_PER_CALIBRATION, 2000))
+        temperatures = {}
+        for place, engine in enumerate(ENGINES):
+            deadline = self._seconds() + (self._budget.seconds - self._seconds()) / (len(ENGINES) - place)
+
+            def give_up(deadline: float = deadline) -> bool:
+                return self._must_stop() or self._seconds() > deadline
+
+            player = Player(engine, _CALIBRATION_NODES, self.best)
+            temperatures[engine] = fit_temperature(trials.play(self._executor, self._start, [player], seeds, give_up))
+        if not self._stop.is_set():
+            self.best = self.best._replace(header=self.best.header._replace(temperatures=temperatures))
+
+    def _try_variant(self, variant: Position) -> None:
+        """Let the weights cover other options, if they clearly beat the hand-written evaluation there."""
+        header, rules = self.best.header, unwrap(variant)[0]
+        if header.covers(rules) or self._stop.is_set():
+            return
+        players = Player("auto", _TEST_NODES, self.best), Player("auto", _HAND_WRITTEN_ODDS * _TEST_NODES, None)
+        seeds = self._seeds("variant", self.ledger.games, _VARIANT_OPENINGS)
+        score, error = trials.match_score(trials.play(self._executor, variant, players, seeds, self._stop.is_set))
+        if score - 2 * error > 0.5 and not self._stop.is_set():
+            self.best = self.best._replace(header=header._replace(also=[*header.also, rules.changed_options()]))
+
+    def _report(self) -> None:
+        self._progress(Progress(self._done(), self.ledger.games, self.ledger.positions, tuple(self.ledger.generations)))
+
+    def _save(self) -> None:
+        self.ledger.seconds, self._saved_at = self._seconds(), time.monotonic()
+        checkpoint.save(self._folder, self._rules, self.ledger, self._model, self.best)
+
+    def _plot(self) -> None:
+        from trellis.learn.curve import learning_curve
+
+        write_atomically(self._folder / checkpoint.CURVE, learning_curve(self._rules.name, self.ledger.generations))

@@ -1,0 +1,140 @@
+"""Training, as the library offers it."""
+
+import math
+import os
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+
+from trellis import document, sources
+from trellis.arena.executor import open_executor
+from trellis.cext.learn import network
+from trellis.errors import PositionError, printable, quote
+from trellis.fields import Field
+from trellis.games.rules import Rules
+from trellis.learn import checkpoint, weights_file
+from trellis.learn.checkpoint import Generation, Ledger
+from trellis.learn.lessons import MAX_DEPTH
+from trellis.learn.model import Model
+from trellis.learn.trainer import Budget, Progress, Trainer
+from trellis.learn.weights_file import Weights
+from trellis.position import Position, unwrap
+
+DEFAULT_MINUTES = 10.0
+
+
+class Training(NamedTuple):
+    """What all starts of a run have come to."""
+
+    game: str
+    weights: str  # The file of the best net
+    finished: bool  # False if it was stopped before its budget was spent
+    seconds: float
+    games: int
+    positions: int
+    elo: float  # Of the best net over the untrained one
+    generations: tuple[Generation, ...]
+    temperatures: dict[str, float]
+    also: list[dict[str, Any]]  # The other options that the weights cover
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._asdict() | {"generations": [msgspec.structs.asdict(each) for each in self.generations]}
+
+
+def train(
+    game: str | os.PathLike[str] | Position,
+    *,
+    out: str | os.PathLike[str],
+    minutes: float | None = None,
+    games: int | None = None,
+    width: int | None = None,
+    depth: int | None = None,
+    seed: int | None = None,
+    also: Sequence[Mapping[str, Any]] = (),
+    workers: int | None = None,
+    cluster: str | None = None,
+    command: str | None = None,
+    stop: threading.Event | None = None,
+    progress: Callable[[Progress], object] | None = None,
+) -> Training:
+    """Learn a game by self-play, or resume doing so, in the folder `out`.
+
+    The keywords are the flags of `trellis train`; None stands for a flag's default. `command` is kept in the weights
+    as their origin. Setting `stop` saves the run and returns.
+    """
+    start = sources.open_game(game)
+    rules, _ = unwrap(start)
+    weights_file.require_features(rules)
+    if start.result is not None:
+        raise PositionError("game: the game is already over in this position")
+    budget = Budget(
+        60 * Field(minutes, "minutes").number(0.001, 10**6, default=DEFAULT_MINUTES if games is None else math.inf),
+        math.inf if games is None else Field(games, "games").integer(1, 10**12),
+    )
+    variants = [_variant(start, changes.value) for changes in Field(also, "also").items(100)]
+    folder = _folder(Field(os.fspath(out) if isinstance(out, os.PathLike) else out, "out"))
+    asked = _read_settings(Field(width, "width"), Field(depth, "depth"), Field(seed, "seed"))
+    origin = command or f"trellis.train({rules.name!r}, {minutes=}, {games=}, {width=}, {depth=}, {seed=})"
+    stop = stop or threading.Event()
+
+    with open_executor(workers, cluster) as executor, checkpoint.claimed(folder):
+        resumed = _resume(folder, rules, origin, asked)
+        trainer = Trainer(start, folder, budget, resumed, executor, stop, progress or (lambda _: None))
+        trainer.run(variants)
+    ledger, header = trainer.ledger, trainer.best.header
+    return Training(
+        game=rules.name,
+        weights=str(folder / checkpoint.WEIGHTS),
+        finished=not stop.is_set(),
+        seconds=round(ledger.seconds, 2),
+        games=ledger.games,
+        positions=ledger.positions,
+        elo=ledger.best_elo(),
+        generations=tuple(ledger.generations),
+        temperatures=header.temperatures,
+        also=header.also,
+    )
+
+
+def _resume(folder: Path, rules: Rules, command: str, asked: dict[str, int]) -> tuple[Ledger, Model, Weights]:
+    """The run in a folder, or a new one."""
+    stored = checkpoint.load(folder, rules)
+    if stored is None:
+        ledger = Ledger(seed=asked.get("seed", 0), depth=asked.get("depth", 1))
+        model = Model(rules, asked.get("width", network.WIDTHS[0]), ledger.seed)
+        return ledger, model, model.weights(weights_file.new_header(rules, command))
+    ledger, model, best = stored
+    for name, kept in (("width", model.width), ("depth", ledger.depth), ("seed", ledger.seed)):
+        if asked.get(name, kept) != kept:
+            raise PositionError(f"{printable(str(folder))}: holds a run whose {name} is {kept}, not {asked[name]}")
+    commands = best.header.command.split("\n")
+    if commands[-1] != command:
+        best = best._replace(header=best.header._replace(command="\n".join([*commands, command])))
+    return ledger, model, best
+
+
+def _read_settings(width: Field, depth: Field, seed: Field) -> dict[str, int]:
+    """Those that were given."""
+    ranges = ((width, network.WIDTHS[0], network.WIDTHS[-1]), (depth, 1, MAX_DEPTH), (seed, 0, 2**64 - 1))
+    given = {field.path: field.integer(low, high) for field, low, high in ranges if not field.missing}
+    if "width" in given and given["width"] not in network.WIDTHS:
+        width.fail(f"expected one of {', '.join(map(str, network.WIDTHS))}, not {given['width']}")
+    return given
+
+
+def _folder(out: Field) -> Path:
+    if not out.text().strip() or "\0" in out.text():
+        out.fail(f"expected a path, not {quote(out.value)}")
+    return Path(os.path.expanduser(out.text()))  # noqa: PTH111 - Path's can raise
+
+
+def _variant(start: Position, changes: Any) -> Position:
+    with document.located("also"):
+        variant = sources.with_options(start, changes)
+        cores = [unwrap(position)[0].core for position in (start, variant)]
+        if len({(core.feature_words, core.stage_count, core.term_count, core.action_count) for core in cores}) > 1:
+            raise PositionError("these options need a net of another shape; train one for them")
+    return variant

@@ -1,0 +1,96 @@
+"""Games between real searches, which test a net and show how far its values can be trusted.
+
+Nets travel with the task, unlike a tournament's agents, so workers need no shared folder.
+"""
+
+import math
+import random
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from typing import NamedTuple
+
+from trellis.arena.executor import Executor
+from trellis.arena.openings import draw_outcome, random_steps
+from trellis.cext.search.evaluator import Evaluator
+from trellis.games.rules import CHANCE, NOBODY
+from trellis.learn.weights_file import Weights
+from trellis.position import Position, unwrap
+from trellis.search.engine import Engine
+
+_OPENING_ACTIONS = 4
+_MAX_STEPS = 1000  # A game that is still going by then counts as a draw.
+_MEMORY = 8  # MB
+_OPENINGS_PER_TASK = 5
+
+
+class Player(NamedTuple):
+    engine: str
+    nodes: int
+    weights: Weights | None  # None for the hand-written evaluation
+
+
+class Outcome(NamedTuple):
+    """One game. The score and the values are for the first player."""
+
+    score: float
+    values: list[float]  # Those that the searches gave and did not prove
+
+
+class _Task(NamedTuple):
+    start: Position
+    players: tuple[Player, ...]
+    seeds: list[int]
+
+
+def play(
+    executor: Executor, start: Position, players: Iterable[Player], seeds: list[int], give_up: Callable[[], bool]
+) -> list[Outcome]:
+    """Each player begins once from each seed's opening. A single player takes both sides."""
+    size = max(1, min(_OPENINGS_PER_TASK, len(seeds) // 20))
+    sides = tuple(players)
+    tasks = (_Task(start, sides, seeds[first : first + size]) for first in range(0, len(seeds), size))
+    outcomes = []
+    with closing(executor.map(_play_task, tasks)) as results:
+        for result in results:
+            outcomes += result
+            if give_up():
+                break
+    return outcomes
+
+
+def match_score(outcomes: list[Outcome]) -> tuple[float, float]:
+    """The mean score of the first of two players, and its standard error. One drawn pair keeps both off 0."""
+    pairs = [(ours.score + 1 - theirs.score) / 2 for ours, theirs in zip(outcomes[::2], outcomes[1::2], strict=True)]
+    mean = (sum(pairs) + 0.5) / (len(pairs) + 1)
+    return mean, math.sqrt(sum((pair - mean) ** 2 for pair in pairs) + 0.125) / (len(pairs) + 1)
+
+
+def _play_task(task: _Task) -> list[Outcome]:
+    rules, _ = unwrap(task.start)
+    engines = []
+    for player in task.players:
+        engines.append(Engine(f"{player.engine}:nodes={player.nodes},table=0", memory=_MEMORY, weights="none"))
+        engines[-1].evaluator = player.weights.network(rules) if player.weights else Evaluator(rules.core)
+    seatings = [engines, engines[::-1]] if len(engines) == 2 else [engines * 2]
+    return [_play_game(task.start, seating, seed) for seed in task.seeds for seating in seatings]
+
+
+def _play_game(start: Position, engines: list[Engine], seed: int) -> Outcome:
+    rules, state = unwrap(start)
+    core, rng, values = rules.core, random.Random(seed), []
+    for move in random_steps(start, _OPENING_ACTIONS, rng):
+        state = core.after(state, move)
+    for engine in engines:
+        engine.reset(seed)
+    for _ in range(_MAX_STEPS):
+        if (turn := core.turn_of(state)) == NOBODY:
+            break
+        if turn == CHANCE:
+            state = core.after(state, draw_outcome(core, state, rng))
+            continue
+        findings = engines[turn].search(rules, state)
+        if not findings.exact:
+            values.append(findings.value)
+        state = core.after(state, findings.rows[0].line[0])
+    score = core.result_of(state)
+    return Outcome(0.5 if score is None else score, values)
