@@ -111,6 +111,8 @@ cdef class Bridge(Game):
         if token is None:
             raise Breach("moves", "gave different answers for the same steps; it must depend on the state alone")
         cdef Node node = self.new_node(self.referee.play(parent.state, token), extended(parent.key, move))
+        if node.state is parent.state and node.hash != parent.hash:
+            raise Breach("play", "changed the state that it was given; it must return a new one")
         self.cache[node.key % CACHE_SIZE] = node
         return node
 

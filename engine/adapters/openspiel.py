@@ -170,7 +170,4 @@ class _Observer:
 
 
 for _name in games.BUILT_IN:
-    try:
-        _register(games.find(Field(_name)))
-    except ImportError:
-        pass
+    _register(games.find(Field(_name)))

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 from trellis import document, games
 from trellis.cext.plugin_digest import digest
 from trellis.errors import PositionError, printable, quote
+from trellis.fields import bare
 from trellis.games.rules import Rules
 from trellis.plugins.blame import Blame
 from trellis.plugins.game import PythonGame
@@ -125,6 +126,6 @@ def _well_named(kind: type[Rules]) -> type[Rules]:
     name = getattr(kind, "name", None)
     if not isinstance(name, str) or not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,39}", name):
         raise PositionError(f"the game's `name` is {quote(name)}; expected up to 40 of a-z, 0-9, _ and -")
-    if name in games.BUILT_IN and not kind.__module__.startswith("trellis.games."):
+    if bare(name) in games.BUILT_IN and not kind.__module__.startswith("trellis.games."):
         raise PositionError(f"{quote(name)} is a built-in game; give this one another `name`")
     return kind

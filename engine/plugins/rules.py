@@ -2,8 +2,8 @@
 
 import re
 import sys
-from collections.abc import Callable, Hashable, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from collections.abc import Hashable, Mapping
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from trellis.cext.plugin import Bridge
 from trellis.cext.plugin_referee import Breach, Referee
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
 MAX_TERMS = 16  # As in game.pxd
 MAX_FEATURES = 8192
-Answer = TypeVar("Answer")
 
 
 class PythonRules(Rules):
@@ -76,7 +75,7 @@ class PythonRules(Rules):
             return {player: int(scores[player]) for player in self.players}
 
     def diagram(self, state: bytes) -> str:
-        return self._text(self.game.diagram, state)
+        return self._text("diagram", state)
 
     def scene(self, state: bytes) -> "Scene | None":
         from trellis.draw.scene import Scene
@@ -88,16 +87,16 @@ class PythonRules(Rules):
             return scene
 
     def kind_of(self, state: bytes, move: int) -> str:
-        return self._text(self.game.kind_of, state, self.token(state, move))
+        return self._text("kind_of", state, self.token(state, move))
 
     def ending(self, state: bytes) -> str:
-        return self._text(self.game.ending, state)
+        return self._text("ending", state)
 
-    def _text(self, method: Callable[..., str], state: bytes, *arguments: str) -> str:
+    def _text(self, method: str, state: bytes, *arguments: str) -> str:
         with self.blame:
-            text = method(self.core.object_of(state), *arguments)
+            text = getattr(self.game, method)(self.core.object_of(state), *arguments)
             if not isinstance(text, str):
-                raise Breach(method.__name__, f"returned a {type(text).__name__}; expected text")
+                raise Breach(method, f"returned a {type(text).__name__}; expected text")
             return text
 
     def _numbers(self) -> Numbers:
@@ -132,7 +131,7 @@ def attributes_for(author: type[PythonGame[Any]]) -> dict[str, Any]:
 def _check_declarations(author: type[PythonGame[Any]]) -> None:
     if missing := sorted(author.__abstractmethods__):
         raise TypeError(f"{author.__name__} needs these methods too: {', '.join(missing)}")
-    players = author.players
+    players = author.players if isinstance(author.players, tuple | list) else ()
     names = {name for name in players if isinstance(name, str) and re.fullmatch(r"\w[\w-]*", name) and name.islower()}
     if len(players) != 2 or len(names - {"chance", "draw"}) != 2:
         raise ValueError("`players` must be two different words in lower case, other than 'chance' and 'draw'")

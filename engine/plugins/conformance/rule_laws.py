@@ -5,7 +5,6 @@ A law looks at one position. It raises Fault if it is broken, and returns whethe
 
 import json
 import math
-import pickle
 
 from trellis.cext import plugin_probe
 from trellis.errors import quote
@@ -119,10 +118,10 @@ def every_step(trial: Trial, visit: Visit) -> bool:
 
 
 def round_trips(trial: Trial, visit: Visit) -> bool:
-    """A saved record, a pickle and a second copy of the rules all arrive at the same position."""
+    """A saved record and a second copy of the rules both arrive at the same position."""
     rules, state = trial.rules, visit.state
     position = from_document(json.loads(json.dumps(trial.record(visit))), type(rules))
-    if rules.identity(unwrap(position)[1]) != rules.identity(state) or pickle.loads(pickle.dumps(position)) != position:
+    if rules.identity(unwrap(position)[1]) != rules.identity(state):
         raise Fault("the record of these steps is read back as another position")
     fresh = type(rules)(rules.options)
     again = trial.root.state

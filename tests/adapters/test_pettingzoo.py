@@ -1,0 +1,50 @@
+import numpy as np
+import pytest
+from pettingzoo.test import api_test, seed_test
+
+import trellis
+from tests.plugins.sample_games import TICTACTOE
+from tests.support import GAMES
+from trellis.adapters.pettingzoo import env
+
+# PettingZoo advises against observations that are dicts, except in its own games with action masks.
+pytestmark = pytest.mark.filterwarnings("ignore:Observation (space for each agent probably|is not a NumPy array)")
+
+
+@pytest.mark.parametrize("game", [*GAMES, TICTACTOE], ids=[*GAMES, "tictactoe"])
+def test_pettingzoos_own_tests_pass(game):
+    api_test(env(game), num_cycles=300)
+    seed_test(lambda: env(game), num_cycles=100)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_masks_turns_and_rewards_follow_the_position(game):
+    environment, rng, rewards = env(game), np.random.default_rng(0), {}
+    environment.reset(seed=1)
+    for agent in environment.agent_iter():
+        observation, rewards[agent], over, _, _ = environment.last()
+        position, actions = environment.unwrapped.position, environment.unwrapped.actions()
+        assert sorted(actions.values()) == list(np.flatnonzero(observation["action_mask"]))
+        assert over or (position.to_move, list(actions)) == (position.players[int(agent[-1])], position.moves())
+        environment.step(None if over else rng.choice(list(actions.values())))
+    first = {position.players[0]: 1, "draw": 0, position.players[1]: -1}[trellis.load(position.to_dict()).result]
+    assert rewards == {"player_0": first, "player_1": -first}
+
+
+def test_an_observation_says_who_looks_who_acts_and_what_stands_where():
+    environment = env(trellis.load({"game": "connect4", "moves": "2"}), render_mode="ansi")
+    environment.reset()
+    waiting = environment.observe("player_0")
+    assert list(np.flatnonzero(waiting["observation"])) == [0, 2 + 1, 4 + 7]
+    assert not waiting["action_mask"].any()
+    assert environment.render().splitlines()[-2] == ". x . . . . ."
+
+
+def test_an_illegal_action_is_refused_and_a_long_game_is_truncated():
+    environment = env(trellis.load({"game": "connect4", "moves": "111111"}), max_steps=2)
+    environment.reset()
+    with pytest.raises(trellis.PositionError, match="action 0 is illegal"):
+        environment.step(0)
+    environment.step(1)
+    environment.step(1)
+    assert environment.last()[1:4] == (0, False, True)
