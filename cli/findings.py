@@ -11,7 +11,7 @@ from trellis.position import Position, unwrap
 from trellis.record import turns
 from trellis.wording import outcome, percent
 
-_LINE_WIDTH = 64
+_LINE_WIDTH = 56
 
 
 def proof(found: Analysis | RankedMove) -> str:
@@ -25,14 +25,12 @@ def proof(found: Analysis | RankedMove) -> str:
 
 
 def by_turns(position: Position, line: tuple[str, ...]) -> str:
-    """A line with a bar between its turns, cut after the last turn that fits."""
-    text = ""
-    for _, steps in turns(*unwrap(position), line):
-        longer = f"{text} | {' '.join(steps)}" if text else " ".join(steps)
-        if text and len(longer) > _LINE_WIDTH:
-            return f"{text} ..."
-        text = longer
-    return text
+    """A line with a bar between its turns, cut after the last turn that fits, or within a very long first one."""
+    text = " | ".join(" ".join(steps) for _, steps in turns(*unwrap(position), line))
+    if len(text) <= _LINE_WIDTH:
+        return text
+    fitting = text[:_LINE_WIDTH]
+    return f"{fitting.rpartition(' |')[0] or fitting.rpartition(' ')[0]} ..."
 
 
 def headline(analysis: Analysis) -> str:
@@ -77,5 +75,7 @@ def _print_moves(position: Position, analysis: Analysis) -> None:
         lead = str(rank) if move.probability is None else percent(move.probability, exact=True)
         value = percent(move.value, move.exact)
         rows.append([lead, click.style(move.move, bold=True), value, proof(move), by_turns(position, move.line)])
-    click.echo(f"\n{table(rows, '><><<')}\n")
+    if not any(move.exact for move in analysis.moves):
+        rows = [[*row[:3], row[4]] for row in rows]
+    click.echo(f"\n{table(rows, '><><<'[: len(rows[0])])}\n")
     click.echo(f"{click.style(headline(analysis), bold=True)}\n{click.style(effort(analysis), dim=True)}")

@@ -12,7 +12,7 @@ import click
 from trellis.position import Position
 from trellis.wording import status
 
-_ARROWS = dict(zip("←↑→↓·•±×–—…", "<^>v.*~x--.", strict=True))
+_SYMBOLS = dict(zip("←↑→↓⇐⇑⇒⇓△▲◇◆○●·•±×−–—…’", "<^>v<^>vAAXXo*.*~x---.'", strict=True))
 _HEADINGS = {"HORIZONTAL": "-", "LEFT": "-", "RIGHT": "-", "VERTICAL": "|", "UP": "|", "DOWN": "|"}
 
 
@@ -32,7 +32,7 @@ def _nearest_ascii(error: UnicodeError) -> tuple[str, int]:
         strokes = {_HEADINGS[word] for word in name.split() if word in _HEADINGS}
         return strokes.pop() if len(strokes) == 1 else "+", error.start + 1
     letter = unicodedata.normalize("NFKD", char)[0]
-    return _ARROWS.get(char, letter if letter.isascii() else "?"), error.start + 1
+    return _SYMBOLS.get(char, letter if letter.isascii() else "?"), error.start + 1
 
 
 def complain(message: str) -> None:

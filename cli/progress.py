@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
@@ -45,6 +46,24 @@ def live_line() -> Iterator[Callable[[str], None]]:
     finally:
         if used:
             show("")
+
+
+@contextmanager
+def ticking(tick: Callable[[float], None]) -> Iterator[None]:
+    """Call `tick` with the seconds gone by, twice a second, for work that cannot report by itself."""
+    began, done = time.monotonic(), threading.Event()
+
+    def run() -> None:
+        while not done.wait(0.5):
+            tick(time.monotonic() - began)
+
+    clock = threading.Thread(target=run)
+    clock.start()
+    try:
+        yield
+    finally:
+        done.set()
+        clock.join()
 
 
 @contextmanager

@@ -29,6 +29,7 @@ _PADDING = " \t\r\n\0\x1a\u00a0\u200b\ufeff"  # What editors, old and new, leave
 _STRING = r'"(?:[^"\\]++|\\.)*+"?'
 _LANDMARK = re.compile(rf"(?P<string>{_STRING})(?P<colon>\s*:)?|[\[\]{{}}]|NaN|-?Infinity")
 _TOO_DEEP = f"nested more than {MAX_NESTING} levels deep"
+_CONTAINERS = (list, tuple, Mapping)
 _LONGEST_INTEGER = 4096  # In bits; Python refuses to print much longer ones.
 
 
@@ -141,11 +142,11 @@ def json_copy(data: object) -> Any:
         budget -= 1
         if budget < 0:
             raise PositionError(f"holds more than {MAX_VALUES} values")
-        if not isinstance(value, Mapping | list | tuple):
+        if not isinstance(value, _CONTAINERS):
             return _scalar(value)
         if depth >= MAX_NESTING:  # One level is left for the document around the data.
             raise PositionError(_TOO_DEEP)
-        if not isinstance(value, Mapping):
+        if isinstance(value, list | tuple):
             return [copy(item, depth + 1) for item in value]
         entries: dict[str, object] = {}
         for key, item in value.items():

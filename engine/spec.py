@@ -19,20 +19,20 @@ def split_spec(spec: Field) -> tuple[str, str]:
 
 def read_settings(settings: Field, known: Iterable[str]) -> dict[str, Field]:
     """A field for each known setting, from text such as `time=0.1,top=2`."""
-    given = _pairs(filter(str.strip, settings.text().split(",")), settings)
+    given = read_pairs(filter(str.strip, settings.text().split(",")), settings)
     return Field(given, settings.path).entries(known, kind="setting")
 
 
 def read_assignments(assignments: Iterable[str], place: str) -> dict[str, object]:
     """The values of texts such as `columns=6`. One that begins with a bracket is JSON."""
     values: dict[str, object] = {}
-    for name, text in _pairs(assignments, Field(None, place)).items():
+    for name, text in read_pairs(assignments, Field(None, place)).items():
         with document.located(f"{place} {name}"):
             values[name] = document.parse(text) if text[0] in "[{" else text
     return values
 
 
-def _pairs(parts: Iterable[str], place: Field) -> dict[str, str]:
+def read_pairs(parts: Iterable[str], place: Field) -> dict[str, str]:
     given: dict[str, str] = {}
     for part in parts:
         name, equals, value = part.partition("=")

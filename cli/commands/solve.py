@@ -6,7 +6,7 @@ import click
 
 import trellis
 from trellis.cli import findings, options
-from trellis.cli.progress import interruptible, live_line, progress_bar
+from trellis.cli.progress import interruptible, live_line, progress_bar, ticking
 
 
 @click.command("solve")
@@ -29,5 +29,21 @@ def command(file: str, moves: str | None, as_json: bool, **settings: Any) -> Non
 
 
 def _prove(position: trellis.Position, settings: dict[str, Any]) -> trellis.Analysis:
-    with interruptible() as stop, live_line() as show, progress_bar("solving the whole game") as on_build:
-        return trellis.solve(position, stop=stop, progress=findings.watcher(show), on_build=on_build, **settings)
+    """A table's build has a bar. A proof has no measure of its progress, so it has a clock and the latest estimate."""
+    estimate, building = "", False
+
+    def on_progress(so_far: trellis.Analysis) -> None:
+        nonlocal estimate
+        estimate = f"; so far {findings.headline(so_far)}"
+
+    def on_build(fraction: float) -> None:
+        nonlocal building
+        building = True
+        advance(fraction)
+
+    def tick(seconds: float) -> None:
+        if not building:
+            show(f"proving for {seconds:.0f} s{estimate}")
+
+    with interruptible() as stop, live_line() as show, progress_bar("solving the whole game") as advance, ticking(tick):
+        return trellis.solve(position, stop=stop, progress=on_progress, on_build=on_build, **settings)

@@ -1,0 +1,40 @@
+"""`trellis play`: a game in the terminal."""
+
+import shlex
+from contextlib import closing
+
+import click
+
+from trellis.errors import printable
+
+
+@click.command("play")
+@click.argument("game")
+@click.option("--side", metavar="PLAYER", help="The side that you play, or 'both'.  [default: the one to move]")
+@click.option("--opponent", metavar="SPEC", help="An agent, such as greedy or mcts:nodes=200.  [default: auto]")
+@click.option("--dice", metavar="roll|enter", help="Have dice and draws rolled, or enter them.  [default: roll]")
+@click.option("--seed", metavar="N", help="Seed for the dice and the opponent.  [default: a new one]")
+@click.option("--out", metavar="FILE", help="The record; a saved game there is resumed.  [default: GAME-1.json]")
+def command(game: str, out: str | None, **flags: str | None) -> None:
+    """Play in the terminal.
+
+    GAME is a game's name, a position file to start from, or a saved game to resume. The record is saved after every
+    step.
+    """
+    from trellis.agents import Forfeit
+    from trellis.cli.prompt import Prompt
+    from trellis.study.playing import Match
+
+    with closing(Match(game, out, flags)) as match:
+        side, opponent, *_ = match.seating
+        seats = "both sides" if side == "both" else f"{side} against {printable(opponent)}"
+        file = printable(shlex.quote(str(match.path)))
+        click.echo(f"You play {seats}. {'Resuming' if match.resumed else 'Saving to'} {file}. Type help for help.")
+        try:
+            Prompt(match).run()
+        except Forfeit as fault:
+            raise click.ClickException(f"the opponent {printable(str(fault))}") from None
+        finally:
+            rules = f" --game {printable(shlex.quote(game))}" if game.lower().endswith(".py") else ""
+            sequel = "Review it with: trellis review" if match.position.result else "Resume with: trellis play"
+            click.echo(f"The game is saved. {sequel} {file}{rules}")

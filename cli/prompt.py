@@ -1,0 +1,121 @@
+"""The conversation of `trellis play`."""
+
+import sys
+import textwrap
+from collections.abc import Callable
+from contextlib import suppress
+
+import click
+
+import trellis
+from trellis.cli import findings
+from trellis.cli.output import complain, print_board
+from trellis.cli.progress import interruptible, live_line
+from trellis.errors import PositionError
+from trellis.position import owner
+from trellis.study.playing import SECONDS, Match
+from trellis.wording import percent
+
+_HELP = """\
+Type a step, or several of one turn. Tab completes.
+  moves  list the legal steps      hint   ask the engine
+  undo   take back your last step  board  show the board again
+  quit   leave; the game is saved  help   this text
+A / before a command tells it from a step of the same name."""
+_FEW = 8  # So few legal steps are listed unasked.
+
+
+class Prompt:
+    def __init__(self, match: Match) -> None:
+        self._match = match
+        self._commands: dict[str, Callable[[], None]] = {
+            "moves": self._list_moves,
+            "hint": self._hint,
+            "undo": self._undo,
+            "board": self._show,
+            "help": lambda: click.echo(_HELP),
+        }
+
+    def run(self) -> None:
+        """Play until the person quits or the input ends."""
+        self._complete_tokens()
+        shown = None
+        while True:
+            self._let_others_play()
+            position = self._match.position
+            if position is not shown:
+                shown = position
+                self._show()
+            try:
+                text = input(f"{position.to_move or 'undo or quit'}> ").strip()
+            except EOFError:
+                click.echo()
+                return
+            word = "" if text.lower() in position.moves() else text.lower().removeprefix("/")
+            if word in ("quit", "exit", "q"):
+                return
+            try:
+                if command := self._commands.get("help" if word == "?" else word):
+                    command()
+                elif text:
+                    self._enter(text)
+            except PositionError as error:
+                complain(str(error).removeprefix("step 1: "))
+
+    def _enter(self, text: str) -> None:
+        before = self._match.position
+        self._match.enter(text)
+        if len(self._match.position.history) == len(before.history):
+            click.echo("that changes nothing here")
+
+    def _let_others_play(self) -> None:
+        """One line for each turn of the opponent's, or for the rolls in the person's."""
+        match = self._match
+        while not match.waits:
+            player = owner(match.position)
+            steps: list[str] = []
+            actors = set()
+            with live_line() as show:
+                while not match.waits and owner(match.position) == player:
+                    show(f"{player} is thinking... {' '.join(steps)}")
+                    actors.add(match.position.to_move)
+                    steps.append(match.advance())
+            who = player if player in actors else f"chance, for {player}"
+            click.echo(f"{who}: {click.style(' '.join(steps), bold=True)}")
+
+    def _show(self) -> None:
+        click.echo()
+        print_board(self._match.position)
+        if 0 < len(self._match.position.moves()) <= _FEW:
+            self._list_moves()
+
+    def _list_moves(self) -> None:
+        position = self._match.position
+        odds = position.chances()
+        tokens = [f"{token} ({percent(odds[token], True)})" if odds else token for token in sorted(position.moves())]
+        click.echo(textwrap.fill("  ".join(tokens), 80, break_on_hyphens=False) or "the game is over")
+
+    def _hint(self) -> None:
+        with interruptible() as stop, live_line() as show:
+            analysis = trellis.analyze(self._match.position, time=SECONDS, stop=stop, progress=findings.watcher(show))
+        click.echo(findings.headline(analysis))
+
+    def _undo(self) -> None:
+        click.echo(f"took back {' '.join(self._match.undo())}")
+
+    def completions(self, prefix: str) -> list[str]:
+        """Steps, and commands too once a letter is typed."""
+        words = [*sorted(self._match.position.moves()), *([*self._commands, "quit"] if prefix else [])]
+        return [word for word in words if word.startswith(prefix.lower())]
+
+    def _complete_tokens(self) -> None:
+        if not sys.stdin.isatty():
+            return
+        with suppress(ImportError):  # Some builds of Python lack it.
+            import readline
+
+            readline.set_completer(lambda prefix, index: [*self.completions(prefix), None][index])
+            readline.set_completer_delims(" ,")
+            is_libedit = "libedit" in (readline.__doc__ or "")
+            readline.parse_and_bind("bind ^I rl_complete" if is_libedit else "tab: complete")
+            readline.parse_and_bind("set show-all-if-ambiguous on")

@@ -1,0 +1,94 @@
+"""The findings of a balance study as text, alike for the terminal and the page. A table's first row is its heading."""
+
+from collections.abc import Sequence
+
+from trellis.study.estimates import Estimate
+from trellis.study.measures import CUT_SHORT, Measures, Opening
+from trellis.wording import percent
+
+_FAIR = 0.05  # How far from an even score still counts as fair
+_MANY_REPEATS = 0.2
+
+Rows = list[list[str]]
+
+
+def verdict(found: Measures) -> str:
+    """Whether the variant is fair: by its exact value if that is known, else by the games."""
+    low, high = (found.score.low, found.score.high) if found.exact is None else (found.exact, found.exact)
+    basis = "as played" if found.exact is None else "with perfect play"
+    if low >= 0.5 - _FAIR and high <= 0.5 + _FAIR:
+        return f"fair {basis}"
+    if low <= 0.5 <= high:
+        return "no clear advantage in this many games"
+    other = next(player for player in found.start.players if player != found.starter)
+    favoured = found.starter if low > 0.5 else other
+    return f"{'a sure win for' if found.exact in (0, 1) else 'favours'} {favoured} {basis}"
+
+
+def warnings(found: Measures) -> list[str]:
+    texts = []
+    if found.repeats > _MANY_REPEATS * found.games:
+        texts.append(
+            f"{found.repeats} of {found.games} games repeat an earlier one, so the figures describe few lines of play; "
+            "--opening-steps adds random ones"
+        )
+    if cut := sum(ending.games for ending in found.endings if ending.ending == CUT_SHORT):
+        texts.append(f"{cut} of {found.games} games were stopped at the step limit, and count as draws")
+    return texts
+
+
+def shares(estimate: Estimate) -> str:
+    return f"{estimate.mean:.1%} ({100 * estimate.low:.1f} to {100 * estimate.high:.1f})"
+
+
+def amounts(estimate: Estimate) -> str:
+    digits = 2 if estimate.mean < 10 else 1
+    return "{:.{digits}f} ({:.{digits}f} to {:.{digits}f})".format(*estimate, digits=digits)
+
+
+def overview(variants: Sequence[Measures]) -> Rows:
+    solved = any(found.exact is not None for found in variants)
+    rows = [["variant", "starter", "starter's score", *["perfect play"] * solved, "verdict"]]
+    for found in variants:
+        rows.append(
+            [found.variant, found.starter, shares(found.score), *[_exact(found.exact)] * solved, verdict(found)]
+        )
+    return rows
+
+
+def summary(found: Measures) -> Rows:
+    rows = [["measure", "value"], [f"score of {found.starter}, who starts", shares(found.score)]]
+    if found.exact is not None:
+        rows.append(["the same with perfect play", _exact(found.exact)])
+    rows += [
+        ["draws", shares(found.draws)],
+        ["turns", amounts(found.turns)],
+        ["steps, with chance", amounts(found.steps)],
+        ["legal moves at a step", amounts(found.branching)],
+        ["lead changes", amounts(found.lead_changes)],
+        ["won from behind", shares(found.comebacks)],
+    ]
+    return rows + [[f"score with {duel.ratio} times the thinking", shares(duel.score)] for duel in found.skill]
+
+
+def endings(found: Measures) -> Rows:
+    rows = [[row.ending, "" if row.result == "draw" else row.result, shares(row.share)] for row in found.endings]
+    return [["ending", "winner", "games"], *rows]
+
+
+def actions(found: Measures) -> Rows:
+    rows = [[row.kind, amounts(row.per_game), f"{row.share:.1%}"] for row in found.actions]
+    return [["action", "times a game", "share"], *rows]
+
+
+def openings(shown: Sequence[Opening], starter: str) -> Rows:
+    solved = any(row.exact is not None for row in shown)
+    rows = [["opening", "games", f"score of {starter}", "search", *["perfect play"] * solved]]
+    for row in shown:
+        played = [shares(row.score), percent(row.search)] if row.score and row.search is not None else ["", ""]
+        rows.append([row.move, str(row.games), *played, *[_exact(row.exact)] * solved])
+    return rows
+
+
+def _exact(value: float | None) -> str:
+    return "" if value is None else percent(value, exact=True)

@@ -1,0 +1,101 @@
+"""Counts what happens in games of self-play, as their records arrive."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from trellis.games.rules import CHANCE
+from trellis.position import Position, unwrap
+from trellis.study.estimates import Average
+from trellis.study.measures import CUT_SHORT
+
+LEAD = 0.6  # A player leads from this expected score on, until the other reaches it.
+_REMEMBERED_GAMES = 10_000  # For telling repeated games
+_MAPPED_GAMES = 1000  # Finding a step's cell may take a whole scene.
+
+
+class Census:
+    """Its memory does not grow with the number of games."""
+
+    def __init__(self, start: Position) -> None:
+        self._rules, self._start = unwrap(start)
+        self._skipped = len(start.history)
+        self._has_scene = self._rules.scene(self._start) is not None
+        self._cell_of: dict[str, str] = {}
+        self._seen: set[int] = set()
+        self.games = self.repeats = self.mapped_games = 0
+        self.results: Counter[str] = Counter()
+        self.endings: Counter[tuple[str, str]] = Counter()  # By ending and result
+        self.lengths: Counter[int] = Counter()  # In turns
+        self.turns, self.steps, self.branching, self.lead_changes = Average(), Average(), Average(), Average()
+        self.comebacks = 0
+        self.branching_by_tenth = [[0, 0] for _ in range(10)]  # Legal moves, and choices
+        self.kinds: defaultdict[str, Average] = defaultdict(Average)
+        self.cells: tuple[defaultdict[str, Average], ...] = (defaultdict(Average), defaultdict(Average))
+
+    def add(self, record: Mapping[str, Any]) -> None:
+        info, tokens = record["info"], record["moves"][self._skipped :]
+        self.games += 1
+        self.results[info["result"]] += 1
+        self.steps.add(len(tokens))
+        self.repeats += (digest := hash(tuple(tokens))) in self._seen
+        if len(self._seen) < _REMEMBERED_GAMES:
+            self._seen.add(digest)
+        end = self._replay(tokens)
+        unplayed = "forfeit" if info["end"] == "forfeit" else CUT_SHORT
+        self.endings[self._rules.ending(end) if info["end"] == "rules" else unplayed, info["result"]] += 1
+        leaders = _leaders([*(note["value"] for note in info["search"]), info["score"]])
+        self.lead_changes.add(max(len(leaders) - 1, 0))
+        self.comebacks += info["score"] != 0.5 and len(leaders) > 1
+
+    def _replay(self, tokens: Iterable[str]) -> bytes:
+        """Count a game's turns, choices and cells, and return its last state."""
+        rules, state = self._rules, self._start
+        mapping = self._has_scene and self.mapped_games < _MAPPED_GAMES
+        choices: list[int] = []
+        kinds: Counter[str] = Counter()
+        cells: Counter[tuple[int, str]] = Counter()
+        turns, last_player = 0, None
+        for token in tokens:
+            legal, player = rules.legal(state), rules.core.turn_of(state)
+            if player != CHANCE:
+                turns, last_player = turns + (player != last_player), player
+                choices.append(len(legal))
+                kinds[rules.kind_of(state, legal[token])] += 1
+                if mapping and (cell := self._landing(state, token)):
+                    cells[player, cell] += 1
+            state = rules.core.after(state, legal[token])
+
+        self.mapped_games += mapping
+        self.lengths[turns] += 1
+        self.turns.add(turns)
+        self.branching.add(sum(choices) / max(len(choices), 1))
+        for index, count in enumerate(choices):
+            tenth = self.branching_by_tenth[(20 * index + 10) // (2 * len(choices))]
+            tenth[:] = tenth[0] + count, tenth[1] + 1
+        for kind, count in kinds.items():
+            self.kinds[kind].add(count)
+        for (player, cell), count in cells.items():
+            self.cells[player][cell].add(count)
+        return state
+
+    def _landing(self, state: bytes, token: str) -> str | None:
+        """The cell that a step lands on. A token that spells out its cell lands there in any position."""
+        if token in self._cell_of:
+            return self._cell_of[token]
+        scene = self._rules.scene(state)
+        step = scene.steps.get(token) if scene else None
+        if not step or not step.cells:
+            return None
+        if step.cells[-1] in token:
+            self._cell_of[token] = step.cells[-1]
+        return step.cells[-1]
+
+
+def _leaders(values: Iterable[float]) -> list[bool]:
+    """Whether the first player led, for each lead in turn."""
+    leaders: list[bool] = []
+    for value in values:
+        if max(value, 1 - value) >= LEAD and leaders[-1:] != [value > 0.5]:
+            leaders.append(value > 0.5)
+    return leaders

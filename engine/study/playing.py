@@ -1,0 +1,141 @@
+"""A game between a person and an agent, or two people, that is on the disk after every step."""
+
+import os
+import random
+from collections.abc import Mapping
+from itertools import count
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from trellis.agents import make_agent
+from trellis.agents.specs import SEARCHES
+from trellis.document import located
+from trellis.errors import PositionError, printable, quote
+from trellis.fields import Field
+from trellis.position import Position, from_document, load, origin_of, owner, play_moves, unwrap
+from trellis.sources import open_game
+from trellis.spec import split_spec
+from trellis.storage import save
+
+DICE = ("roll", "enter")
+SECONDS = 1.0  # For an opponent with no limit of its own
+_RUN_NO_CODE = ("random", "greedy", *SEARCHES)
+
+
+class Seating(NamedTuple):
+    """Who plays, and how. It is kept in the record, under `info.play`."""
+
+    side: str  # The person's, or "both"
+    opponent: str
+    dice: str
+    seed: int
+
+
+class Match:
+    """`flags` beat the seating of a game that is resumed. Close it, as the opponent may own a process."""
+
+    def __init__(self, game: str, out: str | None, flags: Mapping[str, object]) -> None:
+        position, self.path = _find_record(game, out)
+        self.resumed = "play" in _info(position)
+        with located(str(self.path)):
+            stored = Field(_info(position).get("play"), "info.play").entries(Seating._fields)
+        self.seating = _read_seating(position, stored, flags)
+        self._opponent = make_agent(self.seating.opponent, self.seating.seed)
+        names = {player: "human" if self._is_human(player) else self.seating.opponent for player in position.players}
+        info = {"players": names} | _info(position) | {"play": self.seating._asdict()}
+        if self.resumed:
+            info["players"] = names
+        self._reach(from_document(position.to_dict() | {"info": info}, type(unwrap(position)[0])))
+
+    @property
+    def waits(self) -> bool:
+        """Whether the next word is the person's: a step, or what to do with a finished game."""
+        return self.position.result is not None or self._asks(self.position)
+
+    def advance(self) -> str:
+        """Play one step of the opponent's, or of chance, and return its token."""
+        if odds := self.position.chances():
+            # A step's luck depends on its number alone, so neither undo nor resuming rolls again.
+            dice = random.Random(f"{self.seating.seed} {len(self.position.history)}")
+            token = dice.choices(list(odds), list(odds.values()))[0]
+        else:
+            token = self._opponent.choose(self.position, time=SECONDS)
+        self._reach(self.position.play(token))
+        return token
+
+    def enter(self, text: str) -> None:
+        """Play the person's steps: all of them, or none."""
+        after, here = play_moves(self.position, Field(text)), self.position
+        for token in after.history[len(here.history) :]:
+            if not self._asks(here):
+                raise PositionError(f"{quote(token)} is a step too many: {here.to_move} moves then")
+            here = here.play(token)
+        self._reach(after)
+
+    def undo(self) -> tuple[str, ...]:
+        """Go back to before the person's last step, and return the steps taken back."""
+        history = self.position.history
+        here, target = origin_of(self.position), None
+        for token in history:
+            if self._asks(here):
+                target = here
+            here = here.play(token)
+        if target is None:
+            raise PositionError("there is no step of yours to take back")
+        self._reach(target)
+        return history[len(target.history) :]
+
+    def close(self) -> None:
+        self._opponent.close()
+
+    def _is_human(self, player: str) -> bool:
+        return self.seating.side in (player, "both")
+
+    def _asks(self, position: Position) -> bool:
+        return self.seating.dice == "enter" if position.chances() else self._is_human(owner(position))
+
+    def _reach(self, position: Position) -> None:
+        save(position, self.path)
+        self.position = position
+
+
+def _info(position: Position) -> dict[str, Any]:
+    info = position.to_dict().get("info", {})
+    return info if isinstance(info, dict) else {"comment": info}
+
+
+def _find_record(game: str, out: str | None) -> tuple[Position, Path]:
+    """Where to play from, and where to save. Only a file that a Match wrote is ever written again."""
+    if game == "-":
+        raise PositionError("GAME cannot be standard input, which is where the moves come from")
+    start = open_game(game)
+    if out is None:
+        if "play" in _info(start):
+            return start, Path(game)
+        stem = "".join(char if char.isalnum() else "-" for char in start.game)
+        names = (Path(f"{stem}-{number}.json") for number in count(1))
+        return start, next(name for name in names if not os.path.lexists(name))
+    if not os.path.isfile(out):  # noqa: PTH113 - Path's can raise
+        return start, Path(out)
+    saved = load(out)
+    if "play" not in _info(saved) or origin_of(saved) != origin_of(start):
+        raise PositionError(f"{printable(out)}: exists, and is not a saved game from this start; choose another --out")
+    return saved, Path(out)
+
+
+def _read_seating(position: Position, stored: Mapping[str, Field], flags: Mapping[str, object]) -> Seating:
+    given = {name: Field(value, f"--{name}") for name, value in flags.items() if value is not None}
+    if (
+        "opponent" not in given
+        and not stored["opponent"].missing
+        and split_spec(stored["opponent"])[0] not in _RUN_NO_CODE
+    ):
+        cause = "is a program, and a file alone never starts one; give it, or another, as --opponent"
+        stored["opponent"].fail(f"{quote(stored['opponent'].value)} {cause}")
+    fields = {**stored, **given}
+    return Seating(
+        fields["side"].choice([*position.players, "both"], default=owner(position), kind="side"),
+        "auto" if fields["opponent"].missing else fields["opponent"].text(),
+        fields["dice"].choice(DICE, default=DICE[0]),
+        fields["seed"].integer(0, 2**64 - 1, default=random.randrange(10**9)),
+    )

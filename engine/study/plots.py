@@ -1,0 +1,95 @@
+"""The reports' plots, each as an image element that holds its own data."""
+
+import base64
+import io
+import warnings
+from collections.abc import Mapping, Sequence
+
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from trellis.errors import printable
+from trellis.study.estimates import Estimate
+from trellis.study.page import Markup, tag
+
+_BLUE, _INK, _GREY = "#0a64c2", "#26221c", "#9a9284"
+_MARKERS = {"inaccuracy": ("o", "#f0e442"), "mistake": ("s", "#e69f00"), "blunder": ("X", "#b33c00")}
+_WIDE, _NARROW = 8.5, 5.0  # Inches
+
+
+def course(values: Sequence[float], marks: Mapping[int, str], player: str) -> Markup:
+    """A player's expected score after each turn, with a marker on each marked turn."""
+    axes = _axes(_WIDE, 2.8)
+    numbers = range(len(values))
+    axes.fill_between(numbers, values, 0.5, color=_BLUE, alpha=0.15, linewidth=0)
+    axes.plot(numbers, values, color=_BLUE, clip_on=False)
+    axes.axhline(0.5, color=_GREY, linewidth=0.8)
+    for mark, (marker, color) in _MARKERS.items():
+        if turns := [number for number in marks if marks[number] == mark]:
+            heights = [values[number] for number in turns]
+            axes.plot(turns, heights, marker, color=color, markeredgecolor=_INK, ms=8, label=mark, clip_on=False)
+    if marks:
+        axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, frameon=False)
+    axes.set(xlim=(0, max(len(values) - 1, 1)), ylim=(0, 1), xlabel="turn", ylabel=_literal(player))
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    return _image(axes, f"The expected score of {player} after each turn")
+
+
+def scores(rows: Sequence[tuple[str, Estimate | None, float | None]], meaning: str, *, wide: bool = False) -> Markup:
+    """For each label a score with its interval and, if known, its exact value."""
+    axes = _axes(_WIDE if wide else _NARROW, 1.2 + 0.24 * len(rows))
+    axes.axvline(0.5, color=_GREY, linewidth=0.8)
+    if played := [(height, score) for height, (_, score, _) in enumerate(rows) if score]:
+        heights, means, lows, highs = zip(*((height, *score) for height, score in played), strict=True)
+        axes.hlines(heights, lows, highs, color=_BLUE)
+        axes.plot(means, heights, "o", color=_BLUE, label="as played", clip_on=False)
+    if solved := [(exact, height) for height, (_, _, exact) in enumerate(rows) if exact is not None]:
+        axes.plot(*zip(*solved, strict=True), "D", color=_INK, fillstyle="none", label="perfect play", clip_on=False)
+        axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, frameon=False)
+    axes.set_yticks(range(len(rows)), [_literal(label) for label, _, _ in rows])
+    axes.set(xlim=(0, 1), ylim=(len(rows) - 0.4, -0.6), xlabel=_literal(meaning))
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    return _image(axes, meaning)
+
+
+def lengths(games_by_turns: Mapping[int, int]) -> Markup:
+    axes = _axes(_NARROW, 2.6)
+    shortest, longest = min(games_by_turns), max(games_by_turns)
+    width = 2 * ((longest - shortest) // 50 + 1)  # Even, or a side that wins more would make a comb of it.
+    edges = [edge - 0.5 for edge in range(shortest, longest + width + 1, width)]
+    axes.hist(list(games_by_turns), edges, weights=list(games_by_turns.values()), color=_BLUE, edgecolor="white")
+    axes.set(xlabel="turns", ylabel="games")
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_locator(MaxNLocator(integer=True))
+    return _image(axes, "How many games lasted how many turns")
+
+
+def branching(by_tenth: Sequence[float | None]) -> Markup:
+    axes = _axes(_NARROW, 2.6)
+    known = [((tenth + 0.5) / len(by_tenth), mean) for tenth, mean in enumerate(by_tenth) if mean is not None]
+    axes.plot([part for part, _ in known], [mean for _, mean in known], "o-", color=_BLUE, clip_on=False)
+    axes.set(xlim=(0, 1), ylim=(0, None), xlabel="part of the game played", ylabel="legal moves")
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    return _image(axes, "The mean number of legal moves as a game goes on")
+
+
+def _literal(text: str) -> str:
+    """A user's text, short, and not to be taken for a formula."""
+    return printable(text if len(text) <= 48 else f"{text[:45]}...").replace("$", r"\$")
+
+
+def _axes(width: float, height: float) -> Axes:
+    axes = Figure((width, height), layout="constrained").add_subplot()
+    axes.spines[["top", "right"]].set_visible(False)
+    return axes
+
+
+def _image(axes: Axes, description: str) -> Markup:
+    picture = io.BytesIO()
+    with rc_context({"svg.hashsalt": "trellis"}), warnings.catch_warnings(action="ignore"):  # Of missing glyphs
+        assert isinstance(axes.figure, Figure)
+        axes.figure.savefig(picture, format="svg", metadata={"Date": None})
+    return tag("img", src=f"data:image/svg+xml;base64,{base64.b64encode(picture.getvalue()).decode()}", alt=description)

@@ -1,0 +1,45 @@
+"""The figures of a review as text, alike for the terminal and the page. A table's first row is its heading."""
+
+from trellis.study.reviewing import Review
+from trellis.wording import percent, points
+
+_VISIBLE = 0.0005  # Less would be shown as 0.0.
+
+
+def figures(review: Review) -> list[list[str]]:
+    """For each turn the first player's win chance after it, and its own player's loss and luck."""
+    lucky = _has_luck(review)
+    rows = [[review.position.players[0], "loss", *["luck"] * lucky]]
+    for turn, value in zip(review.turns, review.values[1:], strict=True):
+        loss, luck = (points(change) if abs(change) >= _VISIBLE else "" for change in (-turn.loss, turn.luck))
+        certain = turn.exact or (
+            turn.number == len(review.turns) and review.fraction == 1 and bool(review.position.result)
+        )
+        rows.append([percent(value, certain), loss, *[luck] * lucky])
+    return rows
+
+
+def totals(review: Review) -> list[list[str]]:
+    """A column for each player, which adds up from the start to the end."""
+    players = review.position.players
+    both = [review.total(player) for player in players]
+    rows = [["", *players], ["at the start", *(percent(total.start, review.exact) for total in both)]]
+    rows.append(["own errors", *(points(-total.errors) for total in both)])
+    rows.append(["the other's errors", *(points(total.errors) for total in reversed(both))])
+    if _has_luck(review):
+        rows.append(["luck", *(points(total.luck) for total in both)])
+    if not review.exact:
+        rows.append(["unforeseen by the search", *(points(total.unexplained) for total in both)])
+    rows.append(["at the end", *(percent(total.end, review.exact or bool(review.position.result)) for total in both)])
+    plurals = {"inaccuracy": "inaccuracies", "mistake": "mistakes", "blunder": "blunders"}
+    return rows + [[plural, *(str(total.marks[mark]) for total in both)] for mark, plural in plurals.items()]
+
+
+def explanation(review: Review) -> str:
+    source = "All values are exact." if review.exact else "Values are the search's estimates."
+    stopped = "" if review.fraction == 1 else f" The review was stopped after {review.fraction:.0%} of the record."
+    return f"Win chances count a draw as half, and changes are in percentage points. {source}{stopped}"
+
+
+def _has_luck(review: Review) -> bool:
+    return any(turn.luck for turn in review.turns)

@@ -1,0 +1,69 @@
+"""Turns `--vary OPTION=A,B,C` into starting positions."""
+
+import json
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from hashlib import blake2b
+from itertools import product
+from typing import NamedTuple
+
+from trellis import document
+from trellis.errors import printable, quote
+from trellis.fields import Field
+from trellis.position import Position, unwrap
+from trellis.sources import with_options
+from trellis.spec import read_pairs
+
+MAX_VARIANTS = 64
+
+
+class Variant(NamedTuple):
+    label: str  # The varied options; the game's name if there are none
+    folder: str  # Depends on the options alone, so that another --vary finds the games already played.
+    start: Position
+
+
+def read_vary(flags: Iterable[str]) -> dict[str, Sequence[object]]:
+    """The values of texts such as `die=4,6`. Values that begin with a bracket are JSON."""
+    values = {}
+    for name, text in read_pairs(flags, Field(None, "--vary")).items():
+        with document.located(f"--vary {name}"):
+            values[name] = document.parse(f"[{text}]") if text[0] in "[{" else text.strip(", ").split(",")
+    return values
+
+
+def variants_of(start: Position, vary: Mapping[str, Sequence[object]] | None) -> list[Variant]:
+    """One for each combination of the values."""
+    rules, _ = unwrap(start)
+    place = Field(vary, "vary")
+    fields = {name: field for name, field in place.entries(rules.known_options, "option").items() if not field.missing}
+    choices = [field.items(MAX_VARIANTS) or field.fail("expected a value or more") for field in fields.values()]
+    if (count := math.prod(map(len, choices))) > MAX_VARIANTS:
+        place.fail(f"{count} variants are too many; the limit is {MAX_VARIANTS}")
+    variants: dict[str, Variant] = {}
+    for values in product(*choices):
+        with document.located("vary"):
+            position = with_options(start, {name: value.value for name, value in zip(fields, values, strict=True)})
+        options = unwrap(position)[0].options
+        label = printable(_spelled({name: options[name] for name in fields}, ", ") or rules.name)
+        folder = _folder(unwrap(position)[0].changed_options())
+        if folder in variants:
+            place.fail(f"{quote(label)} is given twice")
+        variants[folder] = Variant(label, folder, position)
+    return list(variants.values())
+
+
+def _spelled(options: Mapping[str, object], separator: str) -> str:
+    """Short values as they are, and a digest for each long one, such as a garden."""
+    texts = {name: value if isinstance(value, str) else json.dumps(value) for name, value in options.items()}
+    return separator.join(f"{name}={text if len(text) <= 24 else _digest(text)}" for name, text in texts.items())
+
+
+def _folder(options: Mapping[str, object]) -> str:
+    name = _spelled(options, ",") or "default"
+    return name if re.fullmatch(r"[a-z0-9_][a-z0-9_=,.-]{0,99}", name) else f"variant-{_digest(name)}"
+
+
+def _digest(text: str) -> str:
+    return blake2b(text.encode(errors="backslashreplace"), digest_size=4).hexdigest()
