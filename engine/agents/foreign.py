@@ -44,6 +44,8 @@ class ForeignAgent(Agent):
             limits = self.spec.limits
         with self._conversation() as channel:
             answer = self.ask_move(channel, game, limits, limits.allowance(game.turn) + self.timeout)
+            if answer in (legal := game.rules.legal(game.state)):  # A fault in the rules is raised here, as itself.
+                return legal[answer]
             try:
                 _, move = read_step(game.rules, game.state, answer[:200])
             except PositionError as error:

@@ -9,6 +9,8 @@ from trellis.fields import plain
 from trellis.games.rules import Rules
 from trellis.position import Position
 
+_SHORTEST = 0.001  # Seconds
+
 
 class OpenSpielAgent(Agent):
     def __init__(self, spec: AgentSpec, seed: int) -> None:
@@ -21,8 +23,9 @@ class OpenSpielAgent(Agent):
         self._seed, self._bot = seed, None
 
     def pick(self, game: LiveGame, limits: Limits) -> int:
-        wanted = {} if self.limited else {"time": limits.budget(game.turn), "nodes": limits.nodes}
-        settings = ",".join([self._settings, *(f"{key}={value}" for key, value in wanted.items() if value)])
+        settings, seconds = self._settings, limits.budget(game.turn)
+        if not self.limited and (limits.nodes or seconds):  # It takes one kind of limit, and knows no depth.
+            settings += f",nodes={limits.nodes}" if limits.nodes else f",time={max(seconds or 0, _SHORTEST)}"
         if self._bot is None or settings != self._bot_settings:  # A bot's limits are fixed when it is made.
             self._bot, self._bot_settings = make(settings, self._seed + len(game.tokens)), settings
         return game.rules.legal(game.state)[self._bot(game.position())]

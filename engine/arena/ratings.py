@@ -7,7 +7,7 @@ that the model expects (a sandwich estimate).
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -60,13 +60,13 @@ def rate(results: Mapping[tuple[int, int], Results], agents: int) -> list[Rating
     if len(linked) < 2:
         return [None] * agents
     played = {(linked[a], linked[b]): result for (a, b), result in results.items() if a in linked and result.games}
-    ratings = _Model(played, len(linked)).ratings()
+    ratings = list(_Model(played, len(linked)).ratings())
     return [ratings[linked[agent]] if agent in linked else None for agent in range(agents)]
 
 
 def difference(results: Results) -> Rating:
     """How much stronger one side is than the other, from at least one game between them."""
-    return Rating(*(2 * elo for elo in _Model({(0, 1): results}, 2).ratings()[0]))
+    return Rating(*(2 * elo for elo in next(_Model({(0, 1): results}, 2).ratings())))
 
 
 class _Model:
@@ -88,7 +88,7 @@ class _Model:
         self.won += self.swept / 2
         self.lost += self.swept / 2
 
-    def ratings(self) -> list[Rating]:
+    def ratings(self) -> Iterator[Rating]:
         agents = self.design.shape[1]
         best = self.fit(np.zeros(agents), null_space(np.ones((1, agents))))
         scores, expected = expit(self.design @ best), self.variances(best)
@@ -96,7 +96,7 @@ class _Model:
         dispersion = np.where(self.swept, 1.0, (seen + _PRIOR_VARIANCE) / (expected + _PRIOR_VARIANCE))
         covariance = np.linalg.pinv(self.information(expected), hermitian=True, rcond=1e-12)
         sandwich = covariance @ self.information(expected * dispersion) @ covariance
-        return [self.rating(agent, best, covariance[agent], sandwich[agent, agent]) for agent in range(agents)]
+        return (self.rating(agent, best, covariance[agent], sandwich[agent, agent]) for agent in range(agents))
 
     def rating(self, agent: int, best: Array, covariances: Array, variance: float) -> Rating:
         others = null_space(np.array([np.ones(len(best)), np.arange(len(best)) == agent]))

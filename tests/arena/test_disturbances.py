@@ -78,7 +78,7 @@ def test_a_killed_agent_and_a_killed_worker_change_no_game(out, undisturbed):
         one, other = stalled_agents(out, 2)
         one.kill()
         other.parent().kill()
-        stalled_agents(out, 4)
+        wait_until(lambda: len(noted_pids(out.parent)) == 4)
         wait_until(lambda: not is_alive(other.pid))
         assert finish(process, out) == undisturbed
 

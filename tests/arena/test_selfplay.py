@@ -40,7 +40,7 @@ def test_each_row_of_a_shard_is_a_position_of_a_record(game, tmp_path):
                 assert (shard["number"][row], shard["step"][row]) == (record["info"]["number"], step)
                 assert position.players[shard["player"][row]] == position.to_move
                 assert shard["features"][row].tobytes() == rules.core.features_of(state)
-                assert [rules.token(state, move) for move in shard["moves"][span]] == position.moves()
+                assert [rules.token(state, move) for move in shard["moves"][span].tolist()] == position.moves()
                 assert shard["shares"][span].sum() == pytest.approx(1, abs=1e-5)
                 assert shard["result"][row] == record["info"]["score"]
                 row += 1

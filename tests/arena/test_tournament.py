@@ -163,6 +163,11 @@ def test_a_game_in_a_python_file_plays_in_workers_and_standings_do_not_need_it(t
     game.write_text(source.replace("tictactoe", "arena_game").replace("TicTacToe", "ArenaGame"))
     results, games = play(game, games=10, workers=2, out=tmp_path / "run")
     assert play(game, games=10)[1] == games
+    assert play(game, [f"python:{ROOT}/examples/agents/flat.py:take_a_win", "random"], games=2)[0].forfeits == 0
+    manifest = tmp_path / "run/run.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"revision": "an earlier one"}))
+    with pytest.raises(trellis.PositionError, match="the game's file has changed"):
+        play(game, games=12, out=tmp_path / "run")
     game.unlink()
     assert standings(tmp_path / "run") == results
 
