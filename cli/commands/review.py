@@ -63,7 +63,7 @@ def command(record: str, moves: str | None, out: str | None, as_json: bool, **se
 
 
 def _print_review(review: "Review") -> None:
-    from trellis.study.review_words import explanation, figures, totals
+    from trellis.study.review_words import advice, explanation, figures, totals
 
     width = max((shutil.get_terminal_size((120, 24)).columns - _OTHER_COLUMNS) // 2, 13)
     heading, *lines = figures(review)
@@ -71,7 +71,7 @@ def _print_review(review: "Review") -> None:
     for turn, cells in zip(review.turns, lines, strict=True):
         played, better = (
             textwrap.wrap(" ".join(steps), width, break_on_hyphens=False, break_long_words=False)
-            for steps in (turn.steps, turn.better if turn.mark else ())
+            for steps in (turn.steps, advice(turn))
         )
         mark = click.style(turn.mark, fg=_COLORS[turn.mark]) if turn.mark else ""
         columns = [[str(turn.number)], [turn.player], played, *([cell] for cell in cells), [mark], better]

@@ -6,11 +6,11 @@ from trellis.draw import svg
 from trellis.position import Position, origin_of
 from trellis.study import plots
 from trellis.study.page import Markup, figure, note, page, side_by_side, table, tag
-from trellis.study.review_words import explanation, figures, totals
+from trellis.study.review_words import advice, explanation, figures, totals
 from trellis.study.reviewing import Review, Turn
 from trellis.wording import points, status
 
-MAX_DIAGRAMS = 40  # Turns, the costliest
+MAX_DIAGRAMS = 24  # Turns, the costliest
 
 
 def review_page(review: Review) -> str:
@@ -56,8 +56,7 @@ def _turn_table(review: Review, pictured: dict[int, Turn]) -> Markup:
     for turn, cells in zip(review.turns, lines, strict=True):
         link = f"#turn-{turn.number}" if turn.number in pictured else ""
         mark = tag("a", turn.mark, class_=turn.mark, href=link) if turn.mark else ""
-        better = _tokens(turn.better if mark else ())
-        rows.append([str(turn.number), turn.player, _tokens(turn.steps), *cells, mark, better])
+        rows.append([str(turn.number), turn.player, _tokens(turn.steps), *cells, mark, _tokens(advice(turn))])
     return table(rows, f"><<{'>' * len(heading)}<<")
 
 

@@ -1,6 +1,6 @@
 """The figures of a review as text, alike for the terminal and the page. A table's first row is its heading."""
 
-from trellis.study.reviewing import Review
+from trellis.study.reviewing import Review, Turn
 from trellis.wording import percent, points
 
 _VISIBLE = 0.0005  # Less would be shown as 0.0.
@@ -17,6 +17,11 @@ def figures(review: Review) -> list[list[str]]:
         )
         rows.append([percent(value, certain), loss, *[luck] * lucky])
     return rows
+
+
+def advice(turn: Turn) -> tuple[str, ...]:
+    """The better steps of a marked turn, from the decision on."""
+    return (*["..."] * bool(turn.agrees_for), *turn.better[turn.agrees_for :]) if turn.mark else ()
 
 
 def totals(review: Review) -> list[list[str]]:
