@@ -50,6 +50,8 @@ class SpielGame(PythonGame[Moment]):
         chosen = {name: getattr(self, name) for name in declared_in(type(self))}
         changed = {name: value for name, value in chosen.items() if value != getattr(type(self), name).default}
         self.native = _load(self.given | changed)
+        # The name of each of OpenSpiel's players. In some games, chess among them, its player 1 begins.
+        self._names = self.players[:: -1 if self.native.new_initial_state().current_player() == 1 else 1]
         size = self.native.observation_tensor_size() if self.native.get_type().provides_observation_tensor else 0
         self._has_tensor = 0 < size <= MAX_FEATURES
         self.feature_count = size if self._has_tensor else features.COUNT
@@ -60,11 +62,11 @@ class SpielGame(PythonGame[Moment]):
     def result(self, state: Moment) -> str | None:
         if not state.native.is_terminal():
             return None
-        first, second = state.native.returns()
-        return "draw" if first == second else self.players[first < second]
+        returns = state.native.returns()
+        return "draw" if returns[0] == returns[1] else self._names[returns.index(max(returns))]
 
     def to_move(self, state: Moment) -> str:
-        return "chance" if state.native.is_chance_node() else str(self.players[state.native.current_player()])
+        return "chance" if state.native.is_chance_node() else str(self._names[state.native.current_player()])
 
     def moves(self, state: Moment) -> list[str]:
         return list(state.actions)

@@ -82,6 +82,11 @@ def test_parameters_are_options_or_part_of_the_name():
     assert pickle.loads(pickle.dumps(named)) == trellis.load(named.to_dict()) == named
 
 
+def test_the_player_who_begins_is_the_first_even_where_openspiel_numbers_them_otherwise():
+    assert open_game("openspiel:chess").to_move == "first"
+    assert trellis.load({"game": "openspiel:chess", "moves": "f3 e5 g4 qh4"}).result == "second"
+
+
 def test_moves_that_differ_only_in_case_get_different_tokens():
     position = trellis.load({"game": "openspiel:chess", "moves": "d4 e6 bd2 bb4 a4 bc3"})
     assert len([token for token in position.moves() if token.startswith("bxc3#")]) == 2
