@@ -30,6 +30,10 @@ cdef inline int neighbour(int field, int heading) noexcept nogil:
     return WIDTH * rank + file if field != OUTSIDE and 0 <= file < WIDTH and 0 <= rank < WIDTH else OUTSIDE
 
 
+cdef inline int steps_between(int field, int other) noexcept nogil:
+    return abs(field % WIDTH - other % WIDTH) + abs(field // WIDTH - other // WIDTH)
+
+
 cdef inline Wide all_fields() noexcept nogil:
     return of_words(0xFFFFFFFFFFFFFFFFULL, 0xFFFFFFFFFFFFFFFFULL, 0xFFFF, 0)
 
@@ -47,7 +51,7 @@ cdef inline Wide around(Wide fields) noexcept nogil:
     return up(fields, WIDTH) | down(fields, WIDTH) | up(fields, 1) & ~west_edge() | down(fields, 1) & ~east_edge()
 
 
-# ---- The eight motions of the board: 0 to 3 quarter turns clockwise, and from 4 on the same after swapping east and west
+# ---- The board's eight motions: 0 to 3 quarter turns clockwise, and from 4 on the same after swapping east and west
 
 cdef inline bint mirrors(int motion) noexcept nogil:
     return motion >= 4

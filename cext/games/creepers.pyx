@@ -5,7 +5,7 @@ from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memset
 
 from trellis.cext.bits.random cimport Rng
-from trellis.cext.bits.square cimport FIELDS, OUTSIDE, neighbour
+from trellis.cext.bits.square cimport FIELDS, OUTSIDE, neighbour, steps_between
 from trellis.cext.bits.wide cimport Wide, mix_cells, one_cell
 from trellis.cext.game cimport NEVER, Game, Move, Outlook, Playout, State, know_nothing
 from trellis.cext.games.creepers_ends cimport find_ends, is_live
@@ -15,10 +15,10 @@ from trellis.cext.games.creepers_evaluation cimport (
 from trellis.cext.games.creepers_features cimport FEATURE_WORDS, STAGES, stage_of, write_features
 from trellis.cext.games.creepers_moves cimport list_moves
 from trellis.cext.games.creepers_play cimport make_move, toggle_tile
-from trellis.cext.games.creepers_playout cimport play_out_turn, result_of
+from trellis.cext.games.creepers_playout cimport play_at_random, play_out_turn, result_of
 from trellis.cext.games.creepers_policy cimport list_scoring_moves, rate_moves, winning_move
 from trellis.cext.games.creepers_state cimport (
-    ACTING, ACTION_COUNT, DRAWS, END_TURN, KINDS, MAX_PLACEMENTS, OPENING, REMOVALS, SHAPES, STONE_MOVES, Board, End,
+    ACTING, ACTION_COUNT, DRAWS, END_TURN, KINDS, LOWER, MAX_PLACEMENTS, OPENING, REMOVALS, SHAPES, STONE_MOVES, UPPER, Board, End,
     Garden, Side, colour_of, end_at, entry_of, heading_of, level_of, set_stone, shape_of, target_of, tile_at, who_acts,
 )
 from trellis.cext.games.creepers_symmetry cimport Symmetry, map_board, map_move, preserves
@@ -91,6 +91,7 @@ cdef class Creepers(Game):
         cdef Garden* garden = &self.garden
         cdef int field, heading, colour
         garden.limit = limit
+        garden.barred[OUTSIDE][LOWER] = garden.barred[OUTSIDE][UPPER] = True
         for field in range(FIELDS + 1):
             for heading in range(4):
                 garden.beyond[field][heading] = neighbour(field, heading)
@@ -99,12 +100,14 @@ cdef class Creepers(Game):
             for least in range(min(points[field], 5) + 1):
                 garden.worth[least] |= one_cell(field)
             if field in solid:
-                garden.is_solid[field] = True
+                garden.barred[field][LOWER] = True
                 garden.solid |= one_cell(field)
         for colour in range(2):
             garden.starts[colour] = packed_end(starts[colour])
             for i in range(2):
                 garden.sticks[colour][i] = checked(sticks[colour][i], FIELDS) if sticks[colour] else OUTSIDE
+                for field in range(FIELDS):
+                    garden.stick_steps[colour][i][field] = steps_between(field, garden.sticks[colour][i])
         self.state_size = sizeof(Board)
         self.action_count = ACTION_COUNT
         self.max_moves = MAX_PLACEMENTS + END_TURN + 1 - STONE_MOVES
@@ -112,7 +115,7 @@ cdef class Creepers(Game):
         self.feature_words = FEATURE_WORDS
         self.stage_count = STAGES
         for pace in range(PACES):
-            self.weights.points[pace] = [row[pace] for row in weights]
+            self.weights.hundredths[pace] = [round(100 * row[pace]) for row in weights]
         self.find_symmetries()
 
     cdef find_symmetries(self):
@@ -222,6 +225,10 @@ cdef class Creepers(Game):
             total += side.pool[outcomes[i] - DRAWS]
         for i in range(count):
             odds[i] = <double>side.pool[outcomes[i] - DRAWS] / total
+
+    cdef Playout playout(self, const State* state, Rng* rng) noexcept nogil:
+        cdef Board board = board_of(state)[0]
+        return play_at_random(&board, &self.garden, rng)
 
     cdef Playout guided_playout(self, const State* state, Rng* rng) noexcept nogil:
         cdef Board board = board_of(state)[0]

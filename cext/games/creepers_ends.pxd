@@ -1,7 +1,5 @@
 # Creepers: where the vines end, and which tiles fit there.
 
-from libc.string cimport memset
-
 from trellis.cext.bits.square cimport OUTSIDE, opposite
 from trellis.cext.bits.wide cimport Wide, any_cell, first_cell, no_cells, one_cell
 from trellis.cext.bits.word cimport lowest
@@ -11,12 +9,17 @@ from trellis.cext.games.creepers_state cimport (
 )
 
 
+cdef inline bint is_obstacle(const Board* board, const Garden* garden, int field, int level) noexcept nogil:
+    """Whether this level of a field is taken, solid or off the board."""
+    return garden.barred[field][level] | board.tiles[field][level] != 0
+
+
 cdef inline bint has_support(const Board* board, const Garden* garden, int field) noexcept nogil:
-    return garden.is_solid[field] | board.tiles[field][LOWER] != 0
+    return is_obstacle(board, garden, field, LOWER)
 
 
 cdef inline bint belongs_to(Tile tile, int colour) noexcept nogil:
-    return tile != 0 and colour_of(tile) == colour
+    return (tile != 0) & (colour_of(tile) == colour)
 
 
 cdef inline bint has_arm(Tile tile, int side) noexcept nogil:
@@ -40,7 +43,7 @@ cdef inline int fitting_shapes(const Board* board, const Garden* garden, int col
     cdef Tile victim = tiles[level_of(end)]
     cdef bint foreign = belongs_to(victim, 1 - colour)
     cdef int shapes = 0
-    if not has_support(board, garden, target_of(end)) or level_of(end) == UPPER and not victim:
+    if not is_obstacle(board, garden, target_of(end), level_of(end)):  # From above, a tile drops where it must.
         return PLAIN
     if level_of(end) == LOWER:
         if tiles[UPPER]:
@@ -110,6 +113,32 @@ cdef inline void add_end(Board* board, int colour, End end) noexcept nogil:
     ends[i] = end
 
 
+cdef inline void drop_ends_of(Board* board, const Garden* garden, int colour, int field, int level) noexcept nogil:
+    """Take the ends of one tile off the list."""
+    cdef End* ends = board.ends[colour]
+    cdef End end
+    cdef int kept = 0, i
+    for i in range(board.end_count[colour]):
+        end, ends[i] = ends[i], 0
+        if source_of(garden, end) != field or level_of(end) != level:
+            ends[kept] = end
+            kept += 1
+    board.end_count[colour] = kept
+
+
+cdef inline void use_end(Board* board, const Garden* garden, int colour, End end) noexcept nogil:
+    """Take an end off the list, and the other two with it if it is a lift's."""
+    cdef End* ends = board.ends[colour]
+    cdef int source = source_of(garden, end), last = board.end_count[colour] - 1, i
+    if shape_of(board.tiles[source][level_of(end)]) == LIFTING:
+        drop_ends_of(board, garden, colour, source, UPPER)
+        return
+    for i in range(last):
+        ends[i] = ends[i + (ends[i] >= end)]
+    ends[last] = 0
+    board.end_count[colour] = last
+
+
 cdef inline void add_ends_of(Board* board, const Garden* garden, int field, int level) noexcept nogil:
     """List the ends of one tile."""
     cdef Tile tile = board.tiles[field][level]
@@ -126,12 +155,20 @@ cdef inline void add_ends_of(Board* board, const Garden* garden, int field, int 
         add_end(board, colour_of(tile), found[i])
 
 
+cdef inline void reopen(Board* board, const Garden* garden, int colour, End entry) noexcept nogil:
+    """List the ends that come back when the tile that `entry` led into has been pierced."""
+    cdef int source = source_of(garden, entry), level = level_of(entry)
+    if belongs_to(board.tiles[source][level], colour):
+        drop_ends_of(board, garden, colour, source, level)
+        add_ends_of(board, garden, source, level)
+    elif entry == garden.starts[colour]:
+        add_end(board, colour, entry)
+
+
 cdef inline void find_ends(Board* board, const Garden* garden, int colour) noexcept nogil:
-    """Read a colour's ends from the tiles alone."""
+    """Fill a colour's empty list from the tiles alone."""
     cdef Wide fields
     cdef int level
-    board.end_count[colour] = 0
-    memset(board.ends[colour], 0, sizeof(board.ends[colour]))
     if not is_used(board, colour, garden.starts[colour]):
         add_end(board, colour, garden.starts[colour])
     for level in range(2):

@@ -7,12 +7,11 @@
 
 from libc.math cimport expf, sqrtf
 
-from trellis.cext.bits.square cimport OUTSIDE, around
+from trellis.cext.bits.square cimport OUTSIDE, all_fields, around
 from trellis.cext.bits.wide cimport Wide, any_cell, count_cells, no_cells, one_cell
-from trellis.cext.games.creepers_ends cimport fitting_shapes, has_support, shapes_left
-from trellis.cext.games.creepers_play cimport is_obstacle
+from trellis.cext.games.creepers_ends cimport fitting_shapes, has_support, is_obstacle, shapes_left
 from trellis.cext.games.creepers_reach cimport (
-    Terrain, best_points, next_ring, sticks_held, terrain_of, wanted_sticks, worth_at_least,
+    Quest, Terrain, best_points, next_ring, quest_of, steps_to_stick, terrain_of, worth_at_least,
 )
 from trellis.cext.games.creepers_state cimport (
     ACTING, BASIC_DRAW, BLOCK_POINTS, DOUBLE, FOREIGN_LIMIT, LIFT, LIFTS, LOWER, OPENING, PIERCE, PIERCE_POINTS,
@@ -41,11 +40,14 @@ cdef enum:  # The measures. Each term begins a line.
 
 
 cdef struct Weights:
-    float points[PACES][MEASURES]
+    int hundredths[PACES][MEASURES]
 
 
 cdef struct Survey:  # Of one colour's ends
     Wide first_ring
+    Wide sticks  # As in its Quest
+    bint one_stick
+    int stick_steps  # From the nearest open end, up to STICK_RANGE
     int live
     int open  # Ends that take a straight, stones included
     int piercing  # Ends that take a pierce
@@ -85,14 +87,17 @@ cdef inline int foreign_tiles(const Board* board, int colour, int kind) noexcept
 
 cdef inline Survey survey_of(const Board* board, const Garden* garden, int colour) noexcept nogil:
     cdef const Side* side = &board.sides[colour]
+    cdef Quest quest = quest_of(board, garden, colour)
     cdef int lifting = LIFTS if side.hand[LIFT] else 0, alive = shapes_left(side)
-    cdef bint straights = foreign_tiles(board, 1 - colour, STRAIGHT), turns = foreign_tiles(board, 1 - colour, TURN)
+    cdef bint straights = foreign_tiles(board, 1 - colour, STRAIGHT) > 0
+    cdef bint turns = foreign_tiles(board, 1 - colour, TURN) > 0
     cdef int i, shapes, field, level, ahead, left, right
     cdef bint by_straight, by_turn
     cdef End end
     cdef Survey survey
-    survey.first_ring = no_cells()
+    survey.first_ring, survey.sticks, survey.one_stick = no_cells(), quest.sticks, quest.half_done
     survey.live = survey.open = survey.piercing = survey.blockable = survey.at_risk = survey.doomed = 0
+    survey.stick_steps = STICK_RANGE
     for i in range(board.end_count[colour]):
         end = board.ends[colour][i]
         field = target_of(end)
@@ -100,20 +105,23 @@ cdef inline Survey survey_of(const Board* board, const Garden* garden, int colou
         survey.live += shapes & alive != 0
         if has_stone(&board.sides[1 - colour], field):
             continue
-        survey.piercing += shapes & PIERCES != 0
-        if shapes & (PLAIN | lifting):
-            survey.first_ring |= one_cell(field)
-        if shapes == PLAIN:
-            survey.open += 1
-            level = has_support(board, garden, field)
-            ahead = garden.beyond[field][heading_of(end)]
-            left = garden.beyond[field][heading_of(end) - 1 & 3]
-            right = garden.beyond[field][heading_of(end) + 1 & 3]
-            by_straight = is_obstacle(board, garden, ahead, level)
-            by_turn = is_obstacle(board, garden, left, level) | is_obstacle(board, garden, right, level)
-            survey.blockable += by_straight | by_turn
-            survey.at_risk += by_straight & straights | by_turn & turns
-            survey.doomed += (ahead == OUTSIDE) & straights | ((left == OUTSIDE) | (right == OUTSIDE)) & turns
+        if shapes != PLAIN:
+            survey.piercing += shapes & PIERCES != 0
+            survey.first_ring |= one_cell(field if shapes & lifting else OUTSIDE)
+            continue
+        survey.open += 1
+        survey.first_ring |= one_cell(field)
+        survey.stick_steps = min(survey.stick_steps, steps_to_stick(&quest, field))
+        level = has_support(board, garden, field)
+        ahead = garden.beyond[field][heading_of(end)]
+        left = garden.beyond[field][heading_of(end) - 1 & 3]
+        right = garden.beyond[field][heading_of(end) + 1 & 3]
+        by_straight = is_obstacle(board, garden, ahead, level)
+        by_turn = is_obstacle(board, garden, left, level) | is_obstacle(board, garden, right, level)
+        survey.blockable += by_straight | by_turn
+        survey.at_risk += by_straight & straights | by_turn & turns
+        survey.doomed += (ahead == OUTSIDE) & straights | ((left == OUTSIDE) | (right == OUTSIDE)) & turns
+    survey.first_ring &= all_fields()
     return survey
 
 
@@ -122,25 +130,24 @@ cdef inline int measure_reach(const Board* board, const Garden* garden, int colo
     """Also returns a guess at the points that the next `tiles` tiles of this colour earn."""
     cdef const Side* side = &board.sides[colour]
     cdef Terrain terrain = terrain_of(board, garden, colour)
-    cdef Wide ring = survey.first_ring, near = no_cells(), approach = no_cells()
-    cdef Wide sticks = wanted_sticks(board, garden, colour)
-    cdef bint seeking = any_cell(sticks), one_stick = seeking and sticks_held(board, garden, colour)
-    cdef int distance, closeness = 0, gain = 0
-    for distance in range(1, STICK_RANGE + 1):
-        if distance <= RINGS:
-            measures[RING_1 + distance - 1] = best_points(garden, terrain.support, ring)
-            near |= ring
-            if distance <= tiles:
-                gain = max(gain, measures[RING_1 + distance - 1] + gain // 2)
-            if distance < tiles:
-                approach = near
-        if seeking and any_cell(ring & sticks):
-            closeness = STICK_RANGE + 1 - distance
-            seeking = False
-        if distance >= RINGS and not seeking:
-            break
+    cdef Wide ring = survey.first_ring
+    cdef Wide within[RINGS + 1]  # The fields that take at most this many tiles
+    cdef int gains[RINGS + 1]
+    cdef int i, rings_with_stick = 0
+    within[0], gains[0] = no_cells(), 0
+    for i in range(RINGS):
+        measures[RING_1 + i] = best_points(garden, terrain.support, ring)
+        gains[i + 1] = max(gains[i], measures[RING_1 + i] + (gains[i] >> 1))
+        within[i + 1] = within[i] | ring
+        rings_with_stick += any_cell(within[i + 1] & survey.sticks)
         ring = next_ring(&terrain, ring)
 
+    # Beyond the rings, the way to a stick is taken to be straight.
+    cdef int closeness = (STICK_RANGE - RINGS + rings_with_stick if rings_with_stick
+                          else (STICK_RANGE - max(survey.stick_steps, RINGS)) * any_cell(survey.sticks))
+    cdef Wide near = within[RINGS], approach = within[tiles - 1]
+    cdef bint one_stick = survey.one_stick
+    cdef int gain = gains[tiles]
     cdef bint contact = any_cell(around(approach) & board.laid[1 - colour][LOWER] & ~board.laid[0][UPPER]
                                  & ~board.laid[1][UPPER])
     measures[FIRST_FORK] = not side.forked and not board.eight_reached and side.hand[DOUBLE] + side.hand[TRIPLE] > 0
@@ -148,9 +155,9 @@ cdef inline int measure_reach(const Board* board, const Garden* garden, int colo
     measures[FIRST_STICK] = closeness * (not one_stick)
     measures[ONE_STICK] = one_stick
     measures[SECOND_STICK] = closeness * one_stick
-    measures[STICKS_NOW] = one_stick and closeness > STICK_RANGE - tiles
+    measures[STICKS_NOW] = one_stick & (closeness > STICK_RANGE - tiles)
     measures[PIERCE_NOW] = min(survey.piercing, side.hand[PIERCE], tiles)
-    measures[PIERCE_SOON] = contact and side.hand[PIERCE] > measures[PIERCE_NOW]
+    measures[PIERCE_SOON] = contact & (side.hand[PIERCE] > measures[PIERCE_NOW])
     measures[PIERCE_CONTACT] = min(survey.piercing + contact, 3)
     measures[ROOM] = min(count_cells(near) >> 2, 8)
     return gain + STICK_POINTS * measures[STICKS_NOW] + PIERCE_POINTS * (measures[PIERCE_NOW] + measures[PIERCE_SOON])
@@ -180,7 +187,8 @@ cdef inline void measure_hand(const Board* board, int colour, int pace, int* mea
 cdef inline void measure_threats(const Board* board, int colour, int pace, const Survey* victim,
                                  int* measures) noexcept nogil:
     cdef bint exposed = board.sides[1 - colour].forked
-    cdef int allowed = FOREIGN_LIMIT if has_patch_to_come(pace) else min(FOREIGN_LIMIT - board.turn.foreign_placed, pace)
+    cdef int left = FOREIGN_LIMIT - board.turn.foreign_placed
+    cdef int allowed = FOREIGN_LIMIT if has_patch_to_come(pace) else min(left, pace)
     cdef int tiles = exposed * min(allowed, foreign_tiles(board, colour, STRAIGHT) + foreign_tiles(board, colour, TURN))
     measures[EXPOSED] = exposed
     measures[BLOCKS_NOW] = min(victim.at_risk, tiles)
@@ -211,20 +219,25 @@ cdef inline float logit_per_point(const Board* board, const Garden* garden) noex
     return 1 / sqrtf(garden.limit + 4 - max(board.sides[0].score, board.sides[1].score))
 
 
+cdef inline int lead_in(const int* bright, const int* dark, int measures[2][MEASURES], int first,
+                        int stop) noexcept nogil:
+    cdef int lead = 0, i
+    for i in range(first, stop):
+        lead += bright[i] * measures[0][i] - dark[i] * measures[1][i]
+    return lead
+
+
 cdef inline void weigh(const Board* board, const Garden* garden, const Weights* weights, float* terms) noexcept nogil:
     cdef int measures[2][MEASURES]
-    cdef int bounds[TERMS + 1]
-    cdef const float* bright = &weights.points[pace_of(board, 0)][0]
-    cdef const float* dark = &weights.points[pace_of(board, 1)][0]
-    cdef float lead
-    cdef int term, i
-    bounds[:] = [SCORE, TEMPO, LAST_END, BASICS, EXPOSED, MEASURES]
+    cdef const int* bright = &weights.hundredths[pace_of(board, 0)][0]
+    cdef const int* dark = &weights.hundredths[pace_of(board, 1)][0]
+    cdef float scale = logit_per_point(board, garden) / 100
     measure(board, garden, measures)
-    for term in range(TERMS):
-        lead = 0
-        for i in range(bounds[term], bounds[term + 1]):
-            lead += bright[i] * measures[0][i] - dark[i] * measures[1][i]
-        terms[term] = lead * logit_per_point(board, garden)
+    terms[0] = scale * lead_in(bright, dark, measures, SCORE, TEMPO)
+    terms[1] = scale * lead_in(bright, dark, measures, TEMPO, LAST_END)
+    terms[2] = scale * lead_in(bright, dark, measures, LAST_END, BASICS)
+    terms[3] = scale * lead_in(bright, dark, measures, BASICS, EXPOSED)
+    terms[4] = scale * lead_in(bright, dark, measures, EXPOSED, MEASURES)
 
 
 cdef inline float expected_score(const Board* board, const Garden* garden, const Weights* weights) noexcept nogil:

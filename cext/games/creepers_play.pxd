@@ -4,11 +4,13 @@ from trellis.cext.bits.square cimport FIELDS, OUTSIDE
 from trellis.cext.bits.wide cimport one_cell
 from trellis.cext.bits.word cimport lowest, mix
 from trellis.cext.game cimport Move
-from trellis.cext.games.creepers_ends cimport belongs_to, colour_at, find_ends, has_support, landing_level
+from trellis.cext.games.creepers_ends cimport (
+    add_ends_of, belongs_to, colour_at, drop_ends_of, is_obstacle, landing_level, reopen, use_end,
+)
 from trellis.cext.games.creepers_state cimport (
     BLOCK_POINTS, DRAWS, END_TURN, FORK_POINTS, FORKING_SCORE, LOWER, PIERCE_POINTS, PIERCING, REMOVALS, SHAPES,
-    STICK_POINTS, STONE_MOVES, TAKE_MIXED, TOP_SCORE, UPPER, UPPER_POINTS, Board, End, Garden, Side, Tile, colour_of,
-    exits_of, has_stone, heading_of, is_fork, kind_of, set_stone, target_of, tile_at,
+    STICK_POINTS, STONE_MOVES, TAKE_MIXED, TOP_SCORE, UPPER_POINTS, Board, End, Garden, Side, Tile, colour_of,
+    entry_of, exits_of, has_stone, heading_of, is_fork, kind_of, set_stone, target_of, tile_at,
 )
 from trellis.cext.games.creepers_turn cimport (
     check_end, draw, finish_acting, spend_on_stone, spend_on_tile, take_patch,
@@ -30,11 +32,6 @@ cdef inline int tile_points(const Board* board, const Garden* garden, int colour
             + STICK_POINTS * (level == LOWER and joins_sticks(board, garden, colour, field)))
 
 
-cdef inline bint is_obstacle(const Board* board, const Garden* garden, int field, int level) noexcept nogil:
-    """Whether leading the other colour's vine to this field, on this level, earns the mover points."""
-    return field == OUTSIDE or (board.tiles[field][UPPER] != 0 if level else has_support(board, garden, field))
-
-
 cdef inline int field_after(const Garden* garden, End end, int shape) noexcept nogil:
     """Where the exit of a straight, a turn or a pierce leads."""
     return garden.beyond[target_of(end)][lowest(exits_of(shape, heading_of(end)))]
@@ -51,6 +48,13 @@ cdef inline void toggle_tile(Board* board, int field, int level, Tile tile) noex
     board.tiles[field][level] ^= tile
     board.laid[colour_of(tile)][level] ^= one_cell(field)
     board.tiles_key ^= mix(mix(0, (2 * field + level) << 8 | tile), 0)
+
+
+cdef inline void discard_tile(Board* board, const Garden* garden, int field, int level) noexcept nogil:
+    cdef Tile tile = board.tiles[field][level]
+    toggle_tile(board, field, level, tile)
+    drop_ends_of(board, garden, colour_of(tile), field, level)
+    reopen(board, garden, colour_of(tile), entry_of(tile, field))
 
 
 cdef inline void place_tile(Board* board, const Garden* garden, End end, int shape) noexcept nogil:
@@ -74,10 +78,10 @@ cdef inline void place_tile(Board* board, const Garden* garden, End end, int sha
         set_stone(side, side.stones[1] == field, OUTSIDE)
 
     if shape == PIERCING:
-        toggle_tile(board, field, level, board.tiles[field][level])
-        find_ends(board, garden, 1 - colour)
+        discard_tile(board, garden, field, level)
     toggle_tile(board, field, level, tile_at(end, colour, shape))
-    find_ends(board, garden, colour)
+    use_end(board, garden, colour, end)
+    add_ends_of(board, garden, field, level)
     if not check_end(board, garden):
         spend_on_tile(board)
 

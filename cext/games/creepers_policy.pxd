@@ -3,22 +3,22 @@
 # A tile is rated by its points and by what its exits face. A stone costs an action and the bonus tile, so all but a few
 # stone moves get a prior so low that a selective search passes them over.
 
-from trellis.cext.bits.square cimport FIELDS, OUTSIDE, WIDTH, around
+from trellis.cext.bits.square cimport FIELDS, OUTSIDE, around
 from trellis.cext.bits.wide cimport Wide, any_cell, first_cell, has_cell, no_cells, one_cell
+from trellis.cext.bits.word cimport lowest
 from trellis.cext.game cimport Move
-from trellis.cext.games.creepers_ends cimport belongs_to, colour_at, fronts, has_support, is_live, landing_level
-from trellis.cext.games.creepers_evaluation cimport survey_of
+from trellis.cext.games.creepers_ends cimport colour_at, fronts, has_support, is_live, is_obstacle, landing_level
+from trellis.cext.games.creepers_evaluation cimport Survey, survey_of
 from trellis.cext.games.creepers_moves cimport allowed_shapes, list_forced_forks, list_tile_moves, stone_fields
-from trellis.cext.games.creepers_play cimport field_after, is_obstacle, make_move, tile_points
+from trellis.cext.games.creepers_play cimport field_after, make_move, tile_points
 from trellis.cext.games.creepers_reach cimport (
-    Terrain, next_ring, sticks_held, terrain_of, wanted_sticks, worth_at_least,
+    Quest, Terrain, next_ring, quest_of, steps_to_stick, terrain_of, worth_at_least,
 )
 from trellis.cext.games.creepers_state cimport (
     ACTING, BLOCK_POINTS, BRIGHT_WON, DARK_WON, END_TURN, LIFT, LIFTING, LIFTS, LOWER, MAX_PLACEMENTS, PIERCE,
     PIERCE_POINTS, PIERCES, PIERCING, PLAIN, REMOVALS, SHAPES, STICK_POINTS, STONE_MOVES, UPPER, Board, End, Garden,
     Side, end_at, exits_of, has_spare_stone, heading_of, is_fork, target_of,
 )
-from trellis.cext.bits.word cimport lowest
 
 cdef enum:  # Ratings are whole numbers, in these units.
     POINT = 8
@@ -34,10 +34,7 @@ cdef enum:
     POINTLESS = -12 * LOGIT
     STONE_CHOICES = 4
     FORCING_POINTS = 4
-
-
-cdef inline int steps_between(int field, int other) noexcept nogil:
-    return abs(field % WIDTH - other % WIDTH) + abs(field // WIDTH - other // WIDTH)
+    LONGEST_LEAP = 5  # A win by more points in one tile is rare, and left to the search.
 
 
 cdef inline int points_at(const Board* board, const Garden* garden, int field, int level) noexcept nogil:
@@ -46,24 +43,16 @@ cdef inline int points_at(const Board* board, const Garden* garden, int field, i
     return (garden.points[field] + support) * (not support or level == UPPER and not board.tiles[field][UPPER])
 
 
-cdef inline int stick_pull(const Board* board, const Garden* garden, int colour, int field, int next) noexcept nogil:
-    """The rating of going on from one field to the next, for a colour that may yet join its sticks."""
-    cdef Wide sticks = wanted_sticks(board, garden, colour)
-    if not any_cell(sticks):
+cdef inline int stick_pull(const Quest* quest, int field, int next) noexcept nogil:
+    """The rating of going on from one field to the next, for the sake of the sticks."""
+    cdef int steps = steps_to_stick(quest, next)
+    if not quest.open or steps >= steps_to_stick(quest, field):
         return 0
-    cdef int stick = first_cell(sticks), other = garden.sticks[colour][0] + garden.sticks[colour][1] - stick
-    cdef bint last = belongs_to(board.tiles[other][LOWER], colour)
-    if not last and steps_between(field, other) < steps_between(field, stick):
-        stick = other
-    if stick == field:
-        return 0 if last else POINT
-    if steps_between(next, stick) > steps_between(field, stick):
-        return 0
-    return POINT * STICK_POINTS // (2 + 2 * steps_between(next, stick)) + POINT // 2 if last else POINT // 2
+    return POINT // 2 + quest.half_done * (POINT * STICK_POINTS >> min(1 + steps, 4))
 
 
-cdef inline int prospect(const Board* board, const Garden* garden, int colour, int field, int level,
-                         int heading) noexcept nogil:
+cdef inline int prospect(const Board* board, const Garden* garden, const Quest* quest, int colour, int field,
+                         int level, int heading) noexcept nogil:
     """The rating of an exit from a tile about to be placed."""
     cdef int next = garden.beyond[field][heading], shapes, after
     cdef const Side* side = &board.sides[colour]
@@ -76,7 +65,7 @@ cdef inline int prospect(const Board* board, const Garden* garden, int colour, i
                     points_at(board, garden, garden.beyond[next][heading - 1 & 3], level),
                     points_at(board, garden, garden.beyond[next][heading + 1 & 3], level))
         return (OPEN_END + POINT * (garden.points[next] + level) * 5 // 8 + POINT * after * 3 // 8
-                + stick_pull(board, garden, colour, field, next))
+                + stick_pull(quest, field, next))
     if shapes & PIERCES:
         return POINT * (PIERCE_POINTS + garden.points[next]) * 3 // 4 if side.hand[PIERCE] else 0
     if shapes & LIFTS and side.hand[LIFT]:
@@ -96,12 +85,14 @@ cdef inline int rate_placement(const Board* board, const Garden* garden, End end
     cdef int colour = colour_at(board, garden, end), level = landing_level(board, garden, end, shape)
     cdef int field = target_of(end), headings = exits_of(shape, heading_of(end))
     cdef int best = DEAD_END, total = 0, rating
+    cdef Quest quest = quest_of(board, garden, colour)
     while headings:
-        rating = prospect(board, garden, colour, field, level, lowest(headings))
+        rating = prospect(board, garden, &quest, colour, field, level, lowest(headings))
         best = max(best, rating)
         total += rating
         headings &= headings - 1
     rating = POINT * tile_points(board, garden, colour, field, level, shape) + best
+    rating += 2 * POINT * (level == LOWER and quest.open and steps_to_stick(&quest, field) == 0)
     if colour != board.turn.mover:
         return POINT * points_won(board, garden, end, shape) + FOREIGN_TILE - rating
     if is_fork(shape):
@@ -128,9 +119,10 @@ cdef inline void rate_stones(const Board* board, const Garden* garden, int* rati
     cdef const Side* side = &board.sides[mover]
     cdef Terrain terrain = terrain_of(board, garden, other)
     cdef Wide free = stone_fields(board), blocked = fronts(board, other)
-    cdef Wide second = next_ring(&terrain, survey_of(board, garden, other).first_ring)
+    cdef Survey survey = survey_of(board, garden, other)
+    cdef Wide second = next_ring(&terrain, survey.first_ring)
     cdef Wide third = next_ring(&terrain, second), near = second | third | next_ring(&terrain, third)
-    cdef Wide stick = wanted_sticks(board, garden, other) if sticks_held(board, garden, other) else no_cells()
+    cdef Wide stick = survey.sticks if survey.one_stick else no_cells(), wanted = quest_of(board, garden, mover).sticks
     cdef Wide guarded = blocked | around(near | blocked) & (stick | garden.worth[2]), own = fronts(board, mover)
     for i in range(END_TURN - STONE_MOVES):
         ratings[i] = POINTLESS
@@ -146,9 +138,9 @@ cdef inline void rate_stones(const Board* board, const Garden* garden, int* rati
         if has_cell(blocked, side.stones[stone]):
             offer_stones(board, garden, free & ~around(blocked), stone, STONE, 1, ratings)
         i = board.sides[other].stones[stone]
-        if i != OUTSIDE and has_cell(own | around(own) | wanted_sticks(board, garden, mover), i):
+        if i != OUTSIDE and has_cell(own | around(own) | wanted, i):
             ratings[REMOVALS - STONE_MOVES + stone] = STONE + POINT * (
-                max(garden.points[i], 0) + 3 * has_cell(own, i) + 4 * has_cell(wanted_sticks(board, garden, mover), i))
+                max(garden.points[i], 0) + 3 * has_cell(own, i) + 4 * has_cell(wanted, i))
 
 
 cdef inline void rate_moves(const Board* board, const Garden* garden, const Move* moves, int count,
@@ -198,6 +190,8 @@ cdef inline int winning_move(const Board* board, const Garden* garden) noexcept 
     cdef Board after
     cdef int mover = board.turn.mover, needed = garden.limit - board.sides[mover].score, i
     cdef int last = last_live_target(board, garden, 1 - mover)
+    if last == OUTSIDE and needed > LONGEST_LEAP:
+        return -1
     for i in range(list_legal_placements(board, garden, moves)):
         if (target_of(moves[i] // SHAPES) == last
                 or points_won(board, garden, moves[i] // SHAPES, moves[i] % SHAPES) >= needed):

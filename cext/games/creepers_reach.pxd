@@ -3,34 +3,33 @@
 # Reach spreads from the ends, one ring for each tile. It ignores headings and the mix of straights and turns in the
 # hand, since most hands can go most ways.
 
+from libc.stdint cimport uint8_t
+
 from trellis.cext.bits.square cimport OUTSIDE, all_fields, around
 from trellis.cext.bits.wide cimport Wide, any_cell, no_cells, one_cell
 from trellis.cext.games.creepers_ends cimport belongs_to
 from trellis.cext.games.creepers_moves cimport stones_of, tiles_on
-from trellis.cext.games.creepers_state cimport LIFT, LOWER, UPPER, Board, Garden
+from trellis.cext.games.creepers_state cimport LIFT, LOWER, UPPER, Board, Garden, Tile
 
 
 cdef struct Terrain:  # For one colour
     Wide support
     Wide unseen  # The fields with room for a tile that no ring holds yet
-    bint can_lift
+    Wide enterable  # From the lower level: all fields with a lift in hand, else those without support
 
 
 cdef inline Terrain terrain_of(const Board* board, const Garden* garden, int colour) noexcept nogil:
     cdef Terrain terrain
     terrain.support = garden.solid | tiles_on(board, LOWER)
     terrain.unseen = all_fields() & ~(tiles_on(board, UPPER) | stones_of(&board.sides[1 - colour]))
-    terrain.can_lift = board.sides[colour].hand[LIFT] != 0
+    terrain.enterable = terrain.unseen if board.sides[colour].hand[LIFT] else ~terrain.support
     return terrain
 
 
 cdef inline Wide next_ring(Terrain* terrain, Wide ring) noexcept nogil:
     """The fields that take one tile more than those of `ring`."""
-    cdef Wide fields = around(ring)
     terrain.unseen &= ~ring
-    if not terrain.can_lift:
-        fields = fields & ~terrain.support | around(ring & terrain.support)
-    return fields & terrain.unseen
+    return (around(ring) & terrain.enterable | around(ring & terrain.support)) & terrain.unseen
 
 
 cdef inline Wide worth_at_least(const Garden* garden, Wide support, int points) noexcept nogil:
@@ -44,15 +43,25 @@ cdef inline int best_points(const Garden* garden, Wide support, Wide fields) noe
             + any_cell(fields & worth_at_least(garden, support, 3)) + 2 * any_cell(fields & garden.worth[5]))
 
 
-cdef inline int sticks_held(const Board* board, const Garden* garden, int colour) noexcept nogil:
-    return (belongs_to(board.tiles[garden.sticks[colour][0]][LOWER], colour)
-            + belongs_to(board.tiles[garden.sticks[colour][1]][LOWER], colour))
+cdef struct Quest:  # A colour's way to the points for joining its sticks
+    bint open  # Whether it can still earn them without a pierce
+    bint half_done
+    const uint8_t* steps[2]  # From each field to each bare stick; the same twice if only one is bare
+    Wide sticks  # The bare ones; none unless the quest is open
 
 
-cdef inline Wide wanted_sticks(const Board* board, const Garden* garden, int colour) noexcept nogil:
-    """A colour's bare sticks, as long as it can join the two without a pierce."""
-    cdef Wide sticks = one_cell(garden.sticks[colour][0]) | one_cell(garden.sticks[colour][1])
-    if (garden.sticks[colour][0] == OUTSIDE or board.sides[colour].sticks_scored
-            or any_cell(sticks & board.laid[1 - colour][LOWER])):
-        return no_cells()
-    return sticks & ~board.laid[colour][LOWER]
+cdef inline Quest quest_of(const Board* board, const Garden* garden, int colour) noexcept nogil:
+    cdef int first = garden.sticks[colour][0], second = garden.sticks[colour][1]
+    cdef Tile on_first = board.tiles[first][LOWER], on_second = board.tiles[second][LOWER]
+    cdef Quest quest
+    quest.open = ((first != OUTSIDE) & (not board.sides[colour].sticks_scored) & (not on_first or not on_second)
+                  & (not belongs_to(on_first, 1 - colour)) & (not belongs_to(on_second, 1 - colour)))
+    quest.half_done = quest.open & (on_first | on_second != 0)
+    quest.steps[0] = &garden.stick_steps[colour][on_first != 0][0]
+    quest.steps[1] = &garden.stick_steps[colour][on_second == 0][0]
+    quest.sticks = (one_cell(first) | one_cell(second)) & ~board.laid[colour][LOWER] if quest.open else no_cells()
+    return quest
+
+
+cdef inline int steps_to_stick(const Quest* quest, int field) noexcept nogil:
+    return min(quest.steps[0][field], quest.steps[1][field])

@@ -79,10 +79,11 @@ ctypedef uint8_t Tile  # 128 * colour + 64 * the level it was entered from + 16 
 cdef struct Garden:  # The options, as tables
     Wide solid  # Walls and greenhouses
     Wide worth[6]  # The fields with at least this many points
-    bint is_solid[FIELDS + 1]
+    uint8_t barred[FIELDS + 1][2]  # By level: solid fields on the lower one, and OUTSIDE on both
     int8_t points[FIELDS + 1]
     uint8_t beyond[FIELDS + 1][4]  # The next field in each heading
     uint8_t sticks[2][2]  # Each colour's two fields, or OUTSIDE
+    uint8_t stick_steps[2][2][FIELDS + 1]  # From each field to each of them, along files and ranks
     End starts[2]
     int limit
 

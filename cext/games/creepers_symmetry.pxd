@@ -7,8 +7,8 @@ from trellis.cext.game cimport Move
 from trellis.cext.games.creepers_ends cimport find_ends
 from trellis.cext.games.creepers_play cimport toggle_tile
 from trellis.cext.games.creepers_state cimport (
-    AHEAD, BRIGHT_WON, DARK_WON, END_TURN, LEFT, LIFTING, REMOVALS, RIGHT, SHAPES, STONE_MOVES, Board, End, Garden, Side,
-    Tile, colour_of, end_at, entry_of, heading_of, level_of, placement, shape_of, stone_move, target_of, tile_at,
+    AHEAD, BRIGHT_WON, DARK_WON, END_TURN, LEFT, LIFTING, REMOVALS, RIGHT, SHAPES, STONE_MOVES, Board, End, Garden,
+    Side, Tile, colour_of, end_at, entry_of, heading_of, level_of, placement, shape_of, stone_move, target_of, tile_at,
 )
 
 
@@ -36,7 +36,7 @@ cdef inline bint preserves(const Garden* garden, Symmetry symmetry) noexcept nog
     cdef int field, image, colour, other
     for field in range(FIELDS):
         image = mapped_field(field, symmetry.motion)
-        if garden.points[field] != garden.points[image] or garden.is_solid[field] != garden.is_solid[image]:
+        if garden.points[field] != garden.points[image] or garden.barred[field][0] != garden.barred[image][0]:
             return False
     for colour in range(2):
         other = colour ^ symmetry.swaps
