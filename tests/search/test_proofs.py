@@ -6,7 +6,8 @@ from functools import cache
 import pytest
 
 import trellis
-from tests.support import random_game, vectors
+from tests.support import ROOT, random_game
+from trellis.sources import open_game
 
 PROVING = ["mcts", "mcts:proof=0", "mcts:proof=0,playout=1", "alphabeta", "alphabeta:proof=0.5"]
 
@@ -91,15 +92,29 @@ def test_a_proven_loss_gains_no_more_visits():
     assert [(many[name].value, many[name].visits) for name in lost] == [(0, few[name].visits) for name in lost]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("engine", ["mcts", "alphabeta"])
 def test_a_value_that_is_called_exact_through_dice_is_exact(engine):
-    proven = []
-    for case in vectors("cups-values"):
-        analysis = trellis.analyze(trellis.load(case["position"]), engine=engine, nodes=20_000)
-        for move in analysis.moves:
-            if move.exact:
-                assert move.value == pytest.approx(case["moves"][move.move], abs=1e-5)
-                proven.append(move.value)
-        if analysis.exact:
-            assert analysis.value == pytest.approx(case["value"], abs=1e-5)
-    assert any(0 < value < 1 for value in proven)
+    proven = 0
+    for seed in range(20):
+        for position in random_game("cups", seed, options={"planting": "ahead"})[-12:-1]:
+            analysis, table = trellis.analyze(position, engine=engine, nodes=500), trellis.solve(position, top=20)
+            values = {move.move: move.value for move in table.moves}
+            for move in analysis.moves:
+                assert not move.exact or move.value == pytest.approx(values[move.move], abs=1e-5)
+            assert not analysis.exact or analysis.value == pytest.approx(table.value, abs=1e-5)
+            proven += analysis.exact
+    assert proven > 20
+
+
+@pytest.mark.parametrize("engine", ["mcts", "alphabeta"])
+def test_a_value_between_win_and_loss_can_be_proven_through_dice(engine):
+    position = open_game(ROOT / "tests/search/gamble.py")
+    for analysis in trellis.analyze(position, engine=engine, nodes=1000), trellis.solve(position, top=2):
+        assert analysis.exact
+        assert [(move.move, move.exact, move.ends_in) for move in analysis.moves] == [
+            ("roll", True, None),
+            ("share", True, None),
+        ]
+        assert [move.value for move in analysis.moves] == pytest.approx([3 / 6 + 1 / 12, 0.5])
+        assert analysis.nodes < 100

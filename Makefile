@@ -1,0 +1,71 @@
+# Every target does its own set-up, in .venv. It needs Python 3.11 or newer, a C compiler and make.
+
+PYTHON ?= python3
+BIN := .venv/bin
+OLD ?= HEAD~1
+NEW ?= HEAD
+CORE := setup.py $(shell find cext -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
+CORE_TESTS := tests/games tests/search
+# Sanitizers check memory, not strength or counts, and make the slow tests many times slower.
+SANITIZED := -m pytest -q -n auto -p no:benchmark -m "not slow"
+
+.PHONY: demo test lint benchmarks bench sanitize sanitize-memory sanitize-threads clean
+
+demo: .venv/core
+	$(BIN)/analyze examples/centerpede.json
+
+test: .venv/core .venv/tools
+	$(BIN)/pytest -q -n auto
+
+# mypy needs a folder named like the package, which only a build has.
+lint: .venv/core .venv/tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint $$(git ls-files '*.pyx' '*.pxd')
+	rm -rf build/typed && $(BIN)/python setup.py -q build_py --build-lib build/typed
+	cd build/typed && ../../$(BIN)/mypy --strict --config-file ../../pyproject.toml -p trellis
+	MYPYPATH=build/typed $(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml \
+		$$(git ls-files 'cext/*.pyi' | sed 's/^/trellis./; s/\.pyi$$//; s|/|.|g')
+
+benchmarks: .venv/core .venv/tools
+	$(BIN)/pytest -q bench --benchmark-json=build/benchmarks.json --benchmark-columns=min,rounds $(FLAGS)
+
+bench: .venv/core .venv/tools
+	$(BIN)/python -m bench.compare $(OLD) $(NEW)
+
+sanitize: sanitize-memory sanitize-threads
+
+# $(call build-with,NAME,FLAGS) builds the package into build/NAME/lib.
+build-with = TRELLIS_CFLAGS="-O1 -g1 -fno-omit-frame-pointer $(2)" LDFLAGS="$(2)" \
+	$(BIN)/python setup.py -q build --build-base build/$(1) --build-lib build/$(1)/lib
+runtime = $$($(CC) -print-file-name=$(1))
+
+sanitize-memory: .venv/core .venv/tools
+	$(call build-with,asan,-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
+	PYTHONPATH=$(CURDIR)/build/asan/lib ASAN_OPTIONS=detect_leaks=0 \
+		LD_PRELOAD="$(call runtime,libasan.so) $(call runtime,libstdc++.so)" $(BIN)/python $(SANITIZED) $(CORE_TESTS)
+
+# ThreadSanitizer does not start on kernels that randomise many address bits.
+sanitize-threads: .venv/core .venv/tools
+	$(call build-with,tsan,-fsanitize=thread)
+	export PYTHONPATH=$(CURDIR)/build/tsan/lib TSAN_OPTIONS=halt_on_error=1; tsan=$(call runtime,libtsan.so); \
+	if LD_PRELOAD=$$tsan $(BIN)/python -c pass; \
+	then LD_PRELOAD=$$tsan $(BIN)/python -m pytest -q -s -p no:benchmark tests/search/test_limits.py -k "not ctrl_c"; \
+	else echo "skipped: ThreadSanitizer does not start here"; fi
+
+clean:
+	rm -rf .venv build dist *.egg-info $$(find cext -name avx2 -o -name '*.so')
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/core: pyproject.toml $(CORE) | $(BIN)/pip
+	$(BIN)/pip install -q -e .
+	touch $@
+
+# The extras are listed from pyproject.toml, since asking pip for them would compile the core again.
+.venv/tools: pyproject.toml | $(BIN)/pip
+	$(BIN)/python -c "import tomllib; extras = tomllib.load(open('pyproject.toml', 'rb'))['project']['optional-dependencies']; \
+		print(*(need for needs in extras.values() for need in needs), sep='\n')" > .venv/tools.txt
+	$(BIN)/pip install -q -r .venv/tools.txt
+	touch $@
