@@ -44,21 +44,20 @@ cdef class Index:
 
 @cython.final
 cdef class ListedIndex(Index):
-    """Numbers the positions of a small game by their places in a list."""
+    """Numbers the positions of a small game by their places in a list, and tells them apart by their hashes."""
 
     cdef list states
     cdef dict numbers
 
     def __init__(self, Game game not None, str key not None, states):
         self.states = list(states)
-        for state in self.states:
-            game.view(state)
-        self.numbers = {state: number for number, state in enumerate(self.states)}
+        self.numbers = {game.hash_of(state): number for number, state in enumerate(self.states)}
         Index.__init__(self, game, key, len(self.states))
 
     cdef uint32_t rank(self, const State* state) noexcept nogil:
+        cdef uint64_t digest = self.game.hash(state)
         with gil:
-            return self.numbers.get((<const char*>state)[:self.game.state_size], UINT32_MAX)
+            return self.numbers.get(digest, UINT32_MAX)
 
     cdef void unrank(self, uint32_t number, State* state) noexcept nogil:
         with gil:

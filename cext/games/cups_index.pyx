@@ -66,8 +66,9 @@ cdef class CupsIndex(Index):
     cdef int pattern_count
     cdef uint16_t* pattern_numbers  # By the row's zombies and plants, side by side
     cdef uint32_t* places  # [row][pattern]: what a pattern in this row of a sorted layout adds to the layout's number
-    cdef Layout* layouts
+    cdef Layout* layouts  # And one more, whose `first` is the size
     cdef uint32_t layout_count
+    cdef uint32_t recent  # A first guess at the next layout that is asked for. Any is safe, so threads may share it.
 
     def __init__(self, Cups game not None, str key not None):
         self.variant = game.variant
@@ -112,7 +113,7 @@ cdef class CupsIndex(Index):
             for number in range(self.pattern_count):
                 self.places[row * self.pattern_count + number] = comb(number + row, row + 1)
         self.layout_count = comb(self.pattern_count + rows - 1, rows)
-        cdef Layout* layouts = <Layout*>allocate(self.layout_count, sizeof(Layout))
+        cdef Layout* layouts = <Layout*>allocate(self.layout_count + 1, sizeof(Layout))
         for place in range(self.layout_count):
             layouts[place].first = first
             first += self.fill(&layouts[place], chosen)
@@ -121,6 +122,7 @@ cdef class CupsIndex(Index):
                 chosen[row] = 0
                 row += 1
             chosen[row] += 1
+        layouts[self.layout_count].first = first
         self.layouts = layouts
 
     cdef uint32_t fill(self, Layout* layout, const int* chosen) noexcept:
@@ -159,14 +161,8 @@ cdef class CupsIndex(Index):
 
     cdef void unrank(self, uint32_t number, State* state) noexcept nogil:
         cdef Board* board = <Board*>state
-        cdef uint32_t low = 0, high = self.layout_count, middle, rest, phase
-        while high - low > 1:
-            middle = (low + high) >> 1
-            if self.layouts[middle].first <= number:
-                low = middle
-            else:
-                high = middle
-        cdef const Layout* layout = &self.layouts[low]
+        cdef const Layout* layout = self.layout_of(number)
+        cdef uint32_t rest, phase
         number -= layout.first
         rest = number // layout.graveyards[ZOMBIES]
         phase = rest // layout.graveyards[PLANTS]
@@ -176,6 +172,19 @@ cdef class CupsIndex(Index):
         set_up(&self.variant, board, PLANTS if phase > layout.fights else ZOMBIES)
         if phase < layout.fights:
             advance(&self.variant, board, nth_square(attacked(board.plants, board.zombies), phase))
+
+    cdef const Layout* layout_of(self, uint32_t number) noexcept nogil:
+        cdef uint32_t low = self.recent, high = low + 1, middle
+        if not self.layouts[low].first <= number < self.layouts[high].first:
+            low, high = 0, self.layout_count
+        while high - low > 1:
+            middle = (low + high) >> 1
+            if self.layouts[middle].first <= number:
+                low = middle
+            else:
+                high = middle
+        self.recent = low
+        return &self.layouts[low]
 
 
 cdef void* allocate(size_t items, size_t size) except NULL:
@@ -199,7 +208,7 @@ cdef struct Census:  # Of the patterns or layouts with some number of plants and
 
 
 cdef count_positions(const Variant* variant):
-    """The size of the index, without listing the layouts, of which the largest grid has over 10^25.
+    """The size of the index, without listing the layouts, of which the largest grid has over 10^30.
 
     There are h(n) ways to choose n patterns in any order, where n h(n) is the sum over k of h(n - k) times the ways
     to choose one pattern k times (Newton's identity). The count is exact up to 2^53.

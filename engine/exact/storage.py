@@ -15,7 +15,7 @@ from typing import BinaryIO
 from trellis.cext.exact.index import Index
 from trellis.cext.exact.solution import Solution
 
-FORMAT = 1
+FORMAT = 1  # Raise it when the file, the solver's numbers or a built-in index changes.
 _ENTRIES = 682
 _DATA = 6 * _ENTRIES
 _BLOCK = _DATA + 4

@@ -1,6 +1,8 @@
 """The tokens of CUPS: how they are written, what plain words stand for, and which rule a wrong one breaks."""
 
 import re
+from collections.abc import Mapping
+from typing import Any
 
 from trellis.games.cups.board import ROW_NAMES, Board, Square
 
@@ -13,10 +15,11 @@ _SQUARE = r"([a-z]\d{1,3})"
 _PLACING = re.compile(rf"([pz])@{_SQUARE}", re.ASCII)
 _WALKING = re.compile(rf"{_SQUARE}([-x]){_SQUARE}", re.ASCII)
 _SAID_PLACING = re.compile(rf"(?:(p)(?:lant)?|(z)(?:ombie)?) ?(?:@|on|at)? ?{_SQUARE}", re.ASCII)
-_SAID_TIE = re.compile(r"(?:roll(?:ed|s)?:? ?)?(?:a )?(?:tie[ds]?|draw)")
-_SAID_WINNER = re.compile(
-    r"(?:roll(?:ed|s)?:? ?)?(?:the )?(zombie|plant)s?(?: (?:(wins?|won)|(loses?|lost|dies?|died))(?: the fight)?)?"
-)
+_SAID_TIE = re.compile(r"(?:roll(?:ed)? )?(?:a )?(?:tied?|draw)")
+_SAID_WINNER = re.compile(r"(?:the )?(zombie|plant)s? (?:wins?|won|(loses?|lost|dies?|died))(?: the fight)?")
+_SAID_DIE = r"(z|zombie|p|plant)(?: rolls| rolled)? ?(\d{1,4})"
+_SAID_DICE = re.compile(rf"{_SAID_DIE} (?:and )?{_SAID_DIE}", re.ASCII)
+_ONE_FACE = re.compile(r"roll:\d+")
 
 
 def token(plants: int, move: int) -> str:
@@ -38,17 +41,31 @@ def kind(plants: int, move: int) -> str:
     return "place" if move < ADVANCE or square.column == 0 else "fight" if plants & square.bit else "step"
 
 
-def interpret(phrase: str) -> str | None:
+def interpret(phrase: str, die: int) -> str | None:
+    """Reads `tie`, `zombie wins`, `the plant lost`, `zombie 5 plant 2`, `plant on a3` and the like."""
+    if (said := _SAID_DICE.fullmatch(phrase)) and said[1][0] != said[3][0]:
+        return _outcome({said[1][0]: int(said[2]), said[3][0]: int(said[4])}, die)
     if _SAID_TIE.fullmatch(phrase):
         return "roll:tie"
     if said := _SAID_WINNER.fullmatch(phrase):
-        return "roll:zombie" if (said[1] == "zombie") != bool(said[3]) else "roll:plant"
+        return "roll:zombie" if (said[1] == "zombie") != bool(said[2]) else "roll:plant"
+    if phrase in ("roll zombie", "roll plant"):
+        return phrase.replace(" ", ":")
     if said := _SAID_PLACING.fullmatch(phrase):
         return f"{said[1] or said[2]}@{said[3]}"
     return None
 
 
-def why_illegal(board: Board, mover: str, ahead: bool, token: str) -> str:
+def _outcome(faces: dict[str, int], die: int) -> str:
+    for face in faces.values():
+        if not 1 <= face <= die:
+            return f"roll:{face}"
+    return "roll:tie" if faces["z"] == faces["p"] else "roll:zombie" if faces["z"] > faces["p"] else "roll:plant"
+
+
+def why_illegal(board: Board, mover: str, options: Mapping[str, Any], token: str) -> str:
+    if board.fight and _ONE_FACE.fullmatch(token):
+        return f"a die shows 1 to {options['die']}, and a roll names both, as in 'zombie 2 plant 1'"
     if board.fight:
         return f"the fight for {board.fight} needs its roll first (zombie wins, plant wins or tie)"
     if token in ROLLS:
@@ -69,6 +86,7 @@ def why_illegal(board: Board, mover: str, ahead: bool, token: str) -> str:
     for name, square in zip(names, squares, strict=True):
         if not (0 <= square.row < board.rows and 0 <= square.column < board.columns and name == str(square)):
             return f"{name} is not on the grid, which ends at {Square(board.rows - 1, board.columns - 1)}"
+    ahead = options["planting"] == "ahead"
     return _why_not_placed(board, mover, ahead, squares[0]) if placing else _why_not_moved(board, *squares)
 
 

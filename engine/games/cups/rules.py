@@ -26,9 +26,10 @@ class Cups(Rules):
 
     def __init__(self, options: Mapping[str, Any]) -> None:
         super().__init__(options)
-        self._ahead = options["planting"] == "ahead"
-        reach_end = options["goal"] == "reach_end"
-        self.core = cups.Cups(options["rows"], options["columns"], options["die"], reach_end, self._ahead, evaluation.weights(options))
+        reach_end, ahead = options["goal"] == "reach_end", options["planting"] == "ahead"
+        self.core = cups.Cups(
+            options["rows"], options["columns"], options["die"], reach_end, ahead, evaluation.weights(options)
+        )
 
     @classmethod
     def read_options(cls, options: Field, setup: Field) -> dict[str, Any]:
@@ -68,7 +69,7 @@ class Cups(Rules):
         return notation.token(self.core.unpack(state)[0], move)
 
     def interpret(self, state: bytes, phrase: str) -> str | None:
-        return notation.interpret(phrase)
+        return notation.interpret(phrase, self.options["die"])
 
     def ignores(self, state: bytes, token: str) -> bool:
         if token != "roll:tie":
@@ -77,7 +78,7 @@ class Cups(Rules):
         return board.fight is not None and not any(board.graveyard.values())
 
     def why_illegal(self, state: bytes, token: str) -> str:
-        return notation.why_illegal(self.board(state), PLAYERS[self.core.owner_of(state)], self._ahead, token)
+        return notation.why_illegal(self.board(state), PLAYERS[self.core.owner_of(state)], self.options, token)
 
     def diagram(self, state: bytes) -> str:
         return self.board(state).diagram()

@@ -29,9 +29,6 @@ def read_options(options: Field, setup: Field) -> dict[str, Any]:
     if not setup.missing:
         grid = _read_grid(source)
         for name, size in ("rows", len(grid)), ("columns", len(grid[0])):
-            low, high = _SIZES[name]
-            if not low <= size <= high:
-                source.fail(f"expected {low} to {high} {name}, not {size}")
             if not given[name].missing and size != chosen[name]:
                 source.fail(f"it has {size} {name}, but {given[name].path} is {chosen[name]}")
             chosen[name] = size
@@ -68,8 +65,10 @@ def read_setup(setup: Field, options: Mapping[str, Any]) -> tuple[int, int, int,
 
 def _read_grid(grid: Field) -> list[str]:
     """Rows of equal length, in lower case."""
-    if grid.missing or not (rows := grid.items(limit=_SIZES["rows"][1])):
+    if grid.missing:
         grid.fail('missing; expected the rows, such as ["Z.P..", "....P"]')
+    rows = grid.items(limit=1000)
+    _check_size(grid, "rows", len(rows))
     words = [row.word() for row in rows]
     for index, (row, word) in enumerate(zip(rows, words, strict=True)):
         if len(word) != len(words[0]):
@@ -77,4 +76,11 @@ def _read_grid(grid: Field) -> list[str]:
         for column, letter in enumerate(word):
             if letter not in ".pz":
                 row.fail(f"square {Square(index, column)} is {quote(letter)}; expected ., P or Z")
+    _check_size(grid, "columns", len(words[0]))
     return words
+
+
+def _check_size(grid: Field, name: str, size: int) -> None:
+    low, high = _SIZES[name]
+    if not low <= size <= high:
+        grid.fail(f"expected {low} to {high} {name}, not {size}")

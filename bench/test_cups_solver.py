@@ -1,0 +1,41 @@
+"""What solving CUPS whole costs, and what a solved table then saves."""
+
+import subprocess
+import sys
+
+import pytest
+
+import trellis
+from trellis.search.engine import Engine
+
+# The slowest kind of 2x5 game: two-sided dice tie most often, so positions recur most.
+DOCUMENT = {"game": "cups", "options": {"planting": "ahead", "die": 2}}
+SOLVE = f"""
+import resource, sys, trellis
+assert trellis.solve(trellis.load({DOCUMENT})).exact
+usage = resource.getrusage(resource.RUSAGE_SELF)
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+"""
+
+pytestmark = pytest.mark.benchmark(group="cups: the exact table")
+
+
+@pytest.fixture(scope="module", autouse=True)
+def empty_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TRELLIS_CACHE", str(tmp_path_factory.mktemp("tables")))
+        yield
+
+
+@pytest.mark.parametrize("table", ["built", "cached"])
+def test_solve_in_a_new_process(benchmark, table):
+    output = benchmark.pedantic(subprocess.check_output, ([sys.executable, "-c", SOLVE],), rounds=1)
+    seconds, megabytes = map(float, output.split())
+    benchmark.extra_info |= {"cpu seconds": round(seconds, 2), "peak MB": round(megabytes)}
+    assert megabytes < 500
+
+
+def test_analyze_from_the_table(benchmark):
+    position, engine = trellis.load(DOCUMENT), Engine()
+    engine.solve(position)
+    assert benchmark.pedantic(engine.analyze, (position,), rounds=200).engine == "table"
