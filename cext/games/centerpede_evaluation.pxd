@@ -5,7 +5,7 @@
 
 from libc.stdint cimport uint64_t
 
-from trellis.cext.bits.hex cimport AROUND, CELLS, LOWER_THAN, beside, distance
+from trellis.cext.bits.hex cimport AROUND, CELLS, LOWER_THAN, beside
 from trellis.cext.bits.wide cimport Wide, count_cells, has_cell, one_cell, word_of
 from trellis.cext.game cimport FIRST, SECOND
 from trellis.cext.games.centerpede_race cimport arrives_first, measure_race
@@ -17,6 +17,9 @@ from trellis.cext.games.centerpede_tactics cimport Cornered, cornered_pieces, ex
 
 cdef enum:
     QUEEN_RACE, MOBILITY, TRAPPED_PIECES, MATERIAL, RESERVE, TERMS
+
+cdef enum:
+    CERTAIN = 5  # The logit of a win within the turn
 
 cdef enum:
     PLANES = 5
@@ -37,28 +40,25 @@ cdef inline double queen_race(const Board* board, int side, const int* actions) 
     cdef int in_hand = board.actions_left if side == board.side else 0
     cdef Wide enemies = pieces_of(board, 1 - side)
     cdef double nearness = <double>1 / (needed + 1)
-    cdef double worth = -0.050 * needed + 2.000 * nearness + 0.000 * distance(queen, goal)
-    worth += 0.050 * (in_hand == 1) + 0.100 * (in_hand == 2)
+    cdef double worth = -0.047 * needed + 2.165 * nearness + 0.028 * (side == board.side)
     if has_cell(enemies, goal):
-        return worth + -0.200 + 0.000 * (goal == board.queen[1 - side])
+        return worth + 0.210 + 0.137 * (goal == board.queen[1 - side])
     cdef int defenders = count_cells(enemies & beyond(progress(queen, side), side))
-    worth += 2.000 * nearness + 0.500 / (defenders + 1) + 4.000 * (needed <= in_hand)
+    worth += 1.472 * nearness + 0.620 / (defenders + 1) + CERTAIN * (needed <= in_hand)
     if arrives_first(board, actions, side):
-        worth += 0.200 + 2.000 * nearness + 1.000 / (defenders + 1) + 0.100 * min(actions[1 - side] - needed, 6)
+        worth += 1.625 * nearness + 1.500 * (defenders == 0)
     return worth
 
 
 cdef inline double mobility(const Board* board, int side) noexcept nogil:
     """Moves now, and moves to come: there is no pass, and what has gone forward seldom comes back."""
     cdef Wide workers = board.workers[side], heads = board.heads & board.chains[side]
-    return (0.020 * count_cells(worker_targets(board, side))
-            + 0.040 * count_cells(slide_targets(board, side))
-            + 0.010 * count_cells(grow_targets(board, side))
-            + 0.030 * count_cells(heads & board.leading)
-            + 0.000 * count_cells(workers & beyond(9, side))
-            + -0.050 * count_cells(workers & beyond(15, side))
-            + 0.000 * count_cells(heads & beyond(9, side))
-            + -0.050 * count_cells(heads & beyond(18, side)))
+    return (0.014 * count_cells(worker_targets(board, side))
+            + 0.018 * count_cells(slide_targets(board, side))
+            + 0.005 * count_cells(grow_targets(board, side))
+            - 0.031 * count_cells(workers & beyond(9, side))
+            + 0.037 * count_cells(heads & beyond(9, side))
+            - 0.054 * count_cells(heads & beyond(18, side)))
 
 
 cdef inline double queen_safety(const Board* board, int side) noexcept nogil:
@@ -66,39 +66,36 @@ cdef inline double queen_safety(const Board* board, int side) noexcept nogil:
     cdef Wide exits = exits_of(board, side, queen)
     cdef Wide hunters = board.workers[1 - side] | board.heads & board.chains[1 - side]
     cdef int count = count_cells(exits), safe = count_cells(exits & ~fillable_by(board, 1 - side))
-    cdef int near = count_cells(hunters & beside(beside(AROUND[queen]) & CELLS))
-    cdef double worth = -0.050 * near + -0.200 * near / (count + 1) + 0.100 * has_cell(board.leading, queen)
+    cdef int near = count_cells(hunters & beside(beside(AROUND[queen]) & CELLS))  # Within three cells
+    cdef double worth = 0.085 * near - 0.284 * near / (count + 1)
     if side == board.side:
-        return worth + -0.800 * (count == 0) + -0.300 * (count == 1) + -0.100 * (count == 2) + -0.200 * (safe == 0)
-    if count == 0 or count == 1 and safe == 0 and board.actions_left == 2:
-        return worth + -6.000
-    return worth + -0.500 * (count == 1) + -0.200 * (count == 2) + -0.500 * (safe == 0) + -0.100 * (safe == 1)
+        return worth - 1.144 * (count == 0) - 0.174 * (count == 1) - 0.277 * (safe == 0)
+    if count == 0 or (count == 1 and safe == 0 and board.actions_left == 2):
+        return worth - CERTAIN
+    return worth - 0.193 * (count == 1) - 0.347 * (safe == 0)
 
 
 cdef inline double trapped_pieces(const Board* board, int side) noexcept nogil:
     cdef Cornered cornered = cornered_pieces(board, side)
     cdef Wide workers = board.workers[side], heads = board.chains[side] ^ one_cell(board.queen[side])
-    cdef int stuck_workers = count_cells(cornered.stuck & workers), stuck_heads = count_cells(cornered.stuck & heads)
-    cdef double worth = (-0.030 * count_cells(cornered.last_exit & workers)
-                         + -0.100 * count_cells(cornered.last_exit & heads))
-    if side == board.side:
-        worth += -0.100 * stuck_workers + -0.200 * stuck_heads
-    else:
-        worth += -0.200 * stuck_workers + -0.500 * stuck_heads
-    return worth + queen_safety(board, side)
+    return (queen_safety(board, side)
+            - 0.360 * count_cells(cornered.stuck & workers)
+            - 0.558 * count_cells(cornered.stuck & heads)
+            - 0.109 * count_cells(cornered.last_exit & workers)
+            - 0.084 * count_cells(cornered.last_exit & heads))
 
 
 cdef inline double material(const Board* board, int side) noexcept nogil:
     cdef int heads = count_cells(board.heads & board.chains[side]), queen = board.queen[side]
-    return (0.250 * count_cells(board.workers[side])
-            + 0.500 * heads
-            + 0.060 * (count_cells(board.chains[side]) - heads)
-            + 0.000 * count_cells(board.heads & board.tails & board.chains[side])
-            + 0.100 * (board.other_end[queen] != queen))
+    return (0.281 * count_cells(board.workers[side])
+            + 0.367 * heads
+            + 0.027 * (count_cells(board.chains[side]) - heads)
+            - 0.065 * count_cells(board.heads & board.tails & board.chains[side])
+            - 0.082 * (board.other_end[queen] != queen))
 
 
 cdef inline double reserve(const Board* board, int side) noexcept nogil:
-    return 0.050 * min(board.reserve[side], 3) + 0.040 * min(board.reserve[side], 20)
+    return 0.109 * min(board.reserve[side], 3) + 0.071 * min(board.reserve[side], 20)
 
 
 cdef inline void write_terms(const Board* board, float* terms) noexcept nogil:
