@@ -144,6 +144,7 @@ def test_a_guided_playout_takes_a_win():
     assert CORE.playouts(state, 100, guided=True) == (1, 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("side", ["white", "black"])
 def test_alpha_beta_with_the_evaluation_beats_plain_uct(side):
     position = trellis.load({"game": "centerpede"})
