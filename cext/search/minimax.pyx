@@ -17,7 +17,7 @@ from trellis.cext.search.score cimport (
     INFINITE, MAX_PLY, ONE, final_score, is_sure, score_of, sooner, win_chance, win_for,
 )
 from trellis.cext.search.table cimport (
-    AT_LEAST, AT_MOST, NO_MOVE, PROVEN, Entry, Table, is_claimed, probe, set_claim, store,
+    AT_LEAST, AT_MOST, NO_MOVE, PROVEN, Entry, Table, expect_probe, is_claimed, probe, set_claim, store,
 )
 
 cdef enum:
@@ -93,15 +93,24 @@ cdef class Minimax:
         self.proven = True
         if turn == NOBODY:
             return final_score(self.game.result(state), ply)
+        cdef bint at_horizon = depth <= 0 or ply == MAX_PLY
+        cdef uint64_t key = 0
+        if not at_horizon:
+            key = self.game.hash(state)
+            expect_probe(self.table, key)
         if self.pruning.selective:
             self.game.outlook(state, &outlook)
             if outlook.winner != NOBODY:
                 return win_for(outlook.winner, ply + outlook.soonest[outlook.winner])
-        if depth <= 0 or ply == MAX_PLY:
+        if at_horizon:
             return self.settle(ply, turn, depth, alpha, beta)
 
-        # 2. The table. Without selectivity it may not bring in what a deeper search saw.
-        cdef uint64_t key = self.game.hash(state)
+        # 2. Evaluate for step 4 while the table's bucket is on its way from memory.
+        cdef bint may_be_futile = (self.pruning.selective and turn != CHANCE and depth <= FUTILE_DEPTH
+                                   and beta - alpha == 1 and not is_sure(alpha) and not is_sure(beta))
+        cdef float logit = self.evaluator.logit(state) if may_be_futile else 0
+
+        # 3. The table. Without selectivity it may not bring in what a deeper search saw.
         cdef Move move = NO_MOVE
         if probe(self.table, key, &entry):
             move, score = entry.move, sooner(entry.score, -ply)
@@ -110,7 +119,14 @@ cdef class Minimax:
                     self.proven = entry.flags & PROVEN != 0
                     return score
 
-        # 3. The children.
+        # 4. So good for the player to act that a few steps will hardly change it.
+        if may_be_futile:
+            score = score_of(win_chance(logit + self.pruning.futility * (-depth if turn == FIRST else depth)))
+            if score >= beta if turn == FIRST else score <= alpha:
+                self.proven = False
+                return score
+
+        # 5. The children.
         cdef bint claims = self.shared and depth >= SHARED_DEPTH - 1
         if claims:
             set_claim(self.table, key, True)
@@ -125,7 +141,7 @@ cdef class Minimax:
         if self.meter.stopped:
             return 0
 
-        # 4. Keep the result. A sure win rests on no guess, whatever the other lines did.
+        # 6. Keep the result. A sure win rests on no guess, whatever the other lines did.
         cdef int flags = (AT_LEAST if score > alpha else 0) | (AT_MOST if score < beta else 0)
         self.proven |= score > ONE and flags & AT_LEAST != 0 or score < -ONE and flags & AT_MOST != 0
         store(self.table, key, Entry(sooner(score, ply), move, depth, flags | (PROVEN if self.proven else 0)))
@@ -158,18 +174,10 @@ cdef class Minimax:
         cdef Frame* frame = &self.frames[ply]
         cdef int deferred[MAX_DEFERRED]
         cdef int i, index, turn, score, reduction, count, waiting = 0, best = -INFINITE, ranked_from = 0
-        cdef float logit, best_prior = 0
-        cdef bint all_proven = True, guessing = self.pruning.selective and beta - alpha == 1
+        cdef float best_prior = 0
+        cdef bint all_proven = True, principal = beta - alpha > 1
 
-        # 1. So far above beta that a few steps will hardly change it.
-        if guessing and depth <= FUTILE_DEPTH and not is_sure(beta):
-            logit = self.evaluator.logit(frame.state)
-            score = score_of(win_chance((logit if player == FIRST else -logit) - self.pruning.futility * depth))
-            if score >= beta:
-                self.proven = False
-                return score
-
-        # 2. The table's move goes first, before any time is spent on ranking the others.
+        # 1. The table's move goes first, before any time is spent on ranking the others.
         count = (self.game.candidates(frame.state, frame.moves) if self.pruning.selective
                  else self.game.moves(frame.state, frame.moves))
         if best_move[0] != NO_MOVE:
@@ -188,21 +196,21 @@ cdef class Minimax:
                 bring_best_to(frame, i, count)
             i += 1
 
-            # 3. Late moves are searched less deeply and, near the horizon, not at all, unless all others lose.
+            # 2. Late moves are searched less deeply and, near the horizon, not at all, unless all others lose.
             reduction = 0
             if index:
                 reduction = self.reduction(depth, index, best_prior - frame.priors[index])
                 if self.pruning.selective and best >= -ONE and i <= count:
-                    if index >= self.pruning.width * (2 + depth * depth) * (1 if guessing else 2):
+                    if index >= self.pruning.width * (2 + depth * depth) * (1 + principal):
                         all_proven = False
                         i = count
                         continue
                     if reduction > depth:
                         all_proven = False
                         continue
-                reduction = max(0, min(reduction - (not guessing), depth - 2))
+                reduction = max(0, min(reduction - principal, depth - 2))
 
-            # 4. Leave a child that another thread is in until the end (ABDADA, after Weill).
+            # 3. Leave a child that another thread is in until the end (ABDADA, after Weill).
             turn = self.step(ply, frame.moves[index])
             if self.shared and depth >= SHARED_DEPTH and index and i <= count and waiting < MAX_DEFERRED:
                 if is_claimed(self.table, self.child_key(ply)):
@@ -210,7 +218,7 @@ cdef class Minimax:
                     waiting += 1
                     continue
 
-            # 5. Search it.
+            # 4. Search it.
             if index:
                 score = self.search_late(player, ply + 1, turn, depth - 1, reduction, alpha, beta)
             else:

@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy
 
-from trellis.cext.bits.atomic cimport load_word, store_word
+from trellis.cext.bits.atomic cimport load_word, prefetch, store_word
 from trellis.cext.search.memory cimport Region
 
 cdef enum:  # An entry's flags. The rest of the byte is the age.
@@ -43,6 +43,10 @@ cdef class Table:
 
     cdef void prepare(self, double nodes) noexcept
     cdef void clear(self) noexcept
+
+
+cdef inline void expect_probe(Table table, uint64_t key) noexcept nogil:
+    prefetch(&table.slots[key & table.mask])
 
 
 cdef inline bint probe(Table table, uint64_t key, Entry* entry) noexcept nogil:
