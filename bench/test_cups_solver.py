@@ -8,7 +8,7 @@ import pytest
 import trellis
 from trellis.search.engine import Engine
 
-# The slowest kind of 2x5 game: two-sided dice tie most often, so positions recur most.
+# Two-sided dice tie most often, so positions recur most and the values take the most sweeps.
 DOCUMENT = {"game": "cups", "options": {"planting": "ahead", "die": 2}}
 SOLVE = f"""
 import resource, sys, trellis
@@ -28,11 +28,11 @@ def empty_cache(tmp_path_factory):
 
 
 @pytest.mark.parametrize("table", ["built", "cached"])
-def test_solve_in_a_new_process(benchmark, table):
+def test_solve_in_a_new_process(benchmark, hold, table):
     output = benchmark.pedantic(subprocess.check_output, ([sys.executable, "-c", SOLVE],), rounds=1)
     seconds, megabytes = map(float, output.split())
-    benchmark.extra_info |= {"cpu seconds": round(seconds, 2), "peak MB": round(megabytes)}
-    assert megabytes < 500
+    hold("CPU seconds", seconds, at_most=10)
+    hold("peak MB", megabytes, at_most=256, noise=1)
 
 
 def test_analyze_from_the_table(benchmark):

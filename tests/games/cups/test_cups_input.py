@@ -108,6 +108,7 @@ def test_rules_that_depend_on_the_cups_or_the_options_are_named():
     refuses("no plant goes behind a zombie", options={"planting": "ahead"}, setup={"grid": grid}, moves="p@a2")
 
 
+@pytest.mark.slow
 def test_every_illegal_token_is_refused_with_a_cause():
     squares = [row + column for row in "abcz" for column in ("0", "1", "2", "3", "5", "6", "01")]
     tokens = [f"{side}@{square}" for side in "pz" for square in squares]

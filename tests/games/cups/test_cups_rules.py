@@ -87,6 +87,7 @@ def test_swapping_rows_swaps_the_moves(games):
             assert mirrored == core.reflected(core.after(state, move), symmetry)[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [{}, {"planting": "ahead", "die": 2}, {"rows": 3, "columns": 10}], ids=str)
 def test_the_fast_playout_is_uniform(options):
     games = [random_game("cups", seed, options=options) for seed in range(150)]
