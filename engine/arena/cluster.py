@@ -38,7 +38,7 @@ class ClusterExecutor(Executor):
     @property
     def slots(self) -> int:
         if time.monotonic() - self._counted_at >= _RECOUNT_SECONDS:
-            with _reporting(self._place):
+            with _reporting(self._place, OSError):
                 slots = sum(self._client.nthreads().values())
             if self._slots and not slots:
                 logging.getLogger("trellis").warning("%s has no workers; waiting for one to join", self._place)
@@ -52,7 +52,13 @@ class ClusterExecutor(Executor):
         return _ClusterPending(future, self._place)
 
     def close(self) -> None:
-        self._client.close()
+        log = logging.getLogger("distributed")
+        level = log.level
+        log.setLevel(logging.CRITICAL)  # A client that is still trying to reconnect logs a traceback as it closes.
+        try:
+            self._client.close()
+        finally:
+            log.setLevel(level)
 
 
 class _Job:
@@ -80,7 +86,7 @@ class _ClusterPending:
 
 
 @contextmanager
-def _reporting(place: str) -> Iterator[None]:
+def _reporting(place: str, *signs_of_loss: type[Exception]) -> Iterator[None]:
     from distributed import KilledWorker
     from distributed.client import ClosedClientError
     from distributed.comm.core import CommClosedError
@@ -89,5 +95,5 @@ def _reporting(place: str) -> Iterator[None]:
         yield
     except KilledWorker:
         raise PositionError(f"{place}: several workers in a row died on the same task") from None
-    except (CancelledError, ClosedClientError, CommClosedError):
+    except (CancelledError, ClosedClientError, CommClosedError, *signs_of_loss):
         raise PositionError(f"{place}: lost the scheduler; the same command resumes the run") from None

@@ -31,6 +31,9 @@ _PLACES = ("workers", "cluster")
 _TOURNAMENT = ("agents", "gauntlet", "clock", "sprt", "sprt_alpha", "sprt_beta", "sprt_model")
 _SELFPLAY = ("agent", "temperature", "temperature_steps", "noise")
 _LIMITS = ("time", "nodes", "depth", "clock")
+# Text copied from a web page has no-break spaces, which TOML allows only inside strings.
+_STRING_OR_ODD_SPACE = re.compile(r"""("(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')|[\u00a0\u202f]""")
+_HINTS = {"```": "remove the ``` lines around the settings", r"[=\[,]\s*+[“”„‘’]": 'use straight double quotes (")'}
 
 
 class Run(NamedTuple):
@@ -142,10 +145,11 @@ def _read_run(given: _Given, agents: tuple[AgentSpec, ...], games: int, default:
 def _read_toml(path: str, known: tuple[str, ...]) -> dict[str, Field]:
     with document.located(path):
         text = re.sub(r"\r\n?", "\n", document.read_text(path)).rstrip("\0\x1a")
+        text = _STRING_OR_ODD_SPACE.sub(lambda found: found[1] or " ", text)
         try:
             data = tomllib.loads(text)
         except (ValueError, RecursionError) as error:
-            hint = '; use straight double quotes (")' if re.search(r"[=\[,]\s*[“”„‘’]", text) else ""
+            hint = next((f"; {advice}" for sign, advice in _HINTS.items() if re.search(sign, text)), "")
             raise PositionError(f"not TOML: {printable(str(error))}{hint}") from None
         stated = Field(next((data.pop(key) for key in list(data) if key.lower() == "format"), None), "format")
         if (version := stated.integer(1, 10**9, default=FORMAT)) > FORMAT:

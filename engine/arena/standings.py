@@ -134,7 +134,10 @@ def _sides(tally: Tally) -> tuple[Side, ...]:
         return ()
     results = _results(tally.first_player)
     losses, draws, wins = tally.first_player.games
-    score, lead = results.points / results.games, difference(results)
+    score = results.points / results.games
+    if score in (0, 1):  # Nothing shows how far a pair's games differ, so assume that they are one and the same.
+        results = Results(singles=[a + b for a, b in zip(results.pairs[::2], results.singles, strict=True)])
+    lead = difference(results)
     low, high = (1 / (1 + 10 ** (-elo / 400)) for elo in (lead.low, lead.high))
     low, high = min(low, score), max(high, score)  # A finite rating stops short of 0% and 100%.
     first, second = tally.players

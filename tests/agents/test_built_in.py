@@ -8,7 +8,7 @@ from tests.support import GAMES, random_game
 from trellis.agents import make_agent
 from trellis.arena.runs import tournament
 
-SPECS = ["random", "greedy", "mcts:nodes=20", "mcts:plain=1,nodes=5", "alphabeta:depth=1", "auto:nodes=20"]
+SPECS = ["random", "greedy", "mcts:nodes=20", "mcts:plain=1,nodes=5", "alphabeta:depth=1", "auto:nodes=20,table=0"]
 
 
 def connect4(moves):

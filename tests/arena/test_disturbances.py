@@ -97,7 +97,7 @@ def test_a_full_disk_stops_the_run_with_one_message_and_it_resumes(tmp_path):
     assert (tmp_path / "full/games.jsonl").read_bytes() == (tmp_path / "roomy/games.jsonl").read_bytes()
 
 
-def test_dask_workers_may_die_and_join(out, undisturbed, tmp_path):
+def test_dask_workers_may_die_and_join_and_a_lost_scheduler_is_named(out, undisturbed, tmp_path, caplog, capfd):
     pytest.importorskip("distributed")
     quiet = {
         "stdout": DEVNULL,
@@ -108,7 +108,9 @@ def test_dask_workers_may_die_and_join(out, undisturbed, tmp_path):
     loopback = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     contact = tmp_path / "scheduler.json"
     with ExitStack() as stack:
-        stack.enter_context(started("dask", "scheduler", *loopback, "--port", 0, "--scheduler-file", contact, **quiet))
+        scheduler = stack.enter_context(
+            started("dask", "scheduler", *loopback, "--port", 0, "--scheduler-file", contact, **quiet)
+        )
         wait_until(lambda: contact.exists() and contact.read_text().endswith("}"))
         address = json.loads(contact.read_text())["address"]
 
@@ -124,6 +126,14 @@ def test_dask_workers_may_die_and_join(out, undisturbed, tmp_path):
         joined = psutil.Process(add_worker().pid)
         assert finish(process, out) == undisturbed
         wait_until(lambda: not any(map(is_alive, noted_pids(tmp_path))) and not joined.children())
+
+        with open_executor(cluster=address) as executor:
+            results = executor.map(abs, range(10**9))
+            assert next(results) == 0
+            scheduler.kill()
+            with pytest.raises(trellis.PositionError, match="lost the scheduler"):
+                sum(results)
+        assert "Traceback" not in caplog.text + capfd.readouterr().err
 
 
 def test_an_absent_scheduler_is_named(monkeypatch):

@@ -124,6 +124,13 @@ def test_a_game_past_the_step_limit_is_a_marked_draw_and_all_draws_give_strict_j
     assert json.loads(json.dumps(results.to_dict(), allow_nan=False)) == results.to_dict()
 
 
+def test_a_side_that_always_wins_gets_an_interval_from_its_pairs_not_its_games():
+    start = trellis.load({"game": "connect4", "moves": "121212"})
+    first, second = play(start, ["greedy", "greedy"], games=20, opening_steps=0)[0].sides
+    assert (first.score, first.score_high, second.score_low) == (1, 1, 0)
+    assert 0.02 < first.score_low**10 < 0.06
+
+
 def test_a_win_on_the_last_step_allowed_is_a_win():
     start = trellis.load({"game": "connect4", "moves": "121212"})
     _, games = play(start, games=1, max_steps=1, opening_steps=0)
@@ -178,7 +185,7 @@ def test_a_toml_file_describes_a_run_with_paths_from_its_own_folder(encoding, tm
     (tmp_path / "start.json").write_text('{"game": "connect4"}')
     (tmp_path / "mine.py").write_text("def last(position):\n    return position.moves()[-1]\n")
     text = """game = "start.json"\r\nagents = ["python:mine.py:last,name=Zoë", "random"]\r\nbook = "book.jsonl"
-              games = 4\r\nmax-steps = 3\r\nclock = "60+1"\r\nout = "run"\r\nworkers = 1"""
+              games =\u00a04\r\nmax-steps = 3\r\nclock = "60+1"\r\nout = "run"\r\nworkers = 1"""
     (tmp_path / "run.toml").write_bytes(text.encode(encoding))
     results = tournament(tmp_path / "run.toml", games=1, nodes=5)
     [record] = records(tmp_path / "run")
@@ -191,6 +198,7 @@ def test_a_toml_file_describes_a_run_with_paths_from_its_own_folder(encoding, tm
         ("format = 2\nfuture = 1", "needs a newer Trellis"),
         ("gmaes = 2", "did you mean 'games'"),
         ("game = ", "not TOML"),
+        ('```toml\ngame = "cups"\n```', "remove the ``` lines"),
         ("game = “cups”", "straight double quotes"),
         ('game = "cups"\nagents = "random"', "agents: expected a list"),
         ('game = "cups"\nagents = ["random", "random"]\ntime = nan', "time: expected a number"),
