@@ -255,7 +255,7 @@ cdef class Descent:
         memcpy(steps, self.gradient + first, sizeof(steps))
         memset(self.gradient + first, 0, sizeof(steps))
         for i in range(BLOCK):
-            steps[i] += <float>1e-15  # Or idle moments would decay into subnormal numbers, which are slow.
+            steps[i] += <float>1e-10  # Or idle moments would decay into subnormal numbers, which are slow.
             momenta[i] += <float>0.1 * (steps[i] - momenta[i])
             squares[i] += <float>0.01 * (steps[i] * steps[i] - squares[i])
             steps[i] = rate * momenta[i] / (sqrtf(squares[i]) + epsilon)

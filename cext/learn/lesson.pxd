@@ -1,11 +1,12 @@
-# What self-play hands to the fit. Lessons lie side by side in one buffer, each followed by its state.
+# What self-play hands to the fit. Lessons lie side by side in one buffer, each followed by its state, and both fill
+# whole words.
 
 from libc.stdint cimport uint8_t
 
 from trellis.cext.game cimport Game, Move
 
 cdef enum:
-    BREADTH = 20  # The most moves that self-play looks at in one position
+    BREADTH = 16  # The most moves that self-play looks at in one position
     ALL_SHARES = 255
 
 
@@ -14,7 +15,6 @@ cdef struct Lesson:
     int count  # Of moves; 0 where there was no choice
     Move moves[BREADTH]
     uint8_t shares[BREADTH]  # How likely each is to be the best, out of ALL_SHARES
-    int padding  # The state needs a boundary of 8 bytes.
 
 
 cdef inline Py_ssize_t lesson_size(Game game) noexcept:

@@ -6,7 +6,7 @@ added or taken away. Integers wrap exactly, so an answer depends neither on what
 
 cimport cython
 from libc.stdint cimport int16_t, uint64_t, uintptr_t
-from libc.string cimport memcpy
+from libc.string cimport memcmp, memcpy
 
 from trellis.cext.bits.word cimport lowest, mix
 from trellis.cext.game cimport MAX_MOVES, MAX_STATE_WORDS, MAX_TERMS, NOBODY, Game, Move, State
@@ -43,6 +43,11 @@ cdef class Network(Evaluator):
     cdef uint64_t seen[MAX_FEATURE_WORDS]
     cdef int16_t sums[MAX_WIDTH]  # Of the inputs of the features in `seen`
     cdef int16_t hidden[MAX_WIDTH]
+    # A search asks for a position's logit and its priors in a row, so the last position is kept.
+    cdef uint64_t last[MAX_STATE_WORDS]
+    cdef bint knows_last
+    cdef int stage
+    cdef float terms[MAX_TERMS]
 
     def __init__(self, Game game, bytes parameters not None, int width, int rows, dict temperatures not None):
         """The parameters are 16-bit integers in the machine's byte order."""
@@ -64,20 +69,17 @@ cdef class Network(Evaluator):
         twin.temperatures = self.temperatures
         return twin
 
-    cdef int find_changes(self, const State* state, int* changes) noexcept nogil:
+    cdef int find_changes(self, const uint64_t* words, int* changes) noexcept nogil:
         """List the features that differ from those seen last: twice the index, plus 1 if the feature is now on."""
-        cdef uint64_t words[MAX_FEATURE_WORDS]
         cdef uint64_t flipped[MAX_FEATURE_WORDS]
         cdef int places[MAX_FEATURE_WORDS]
-        cdef int place, index, pending = 0, count = 0
-        self.game.features(state, words)
+        cdef int place, index, pending = 0, done = 0, count = 0
         # Which words differ cannot be predicted, so neither loop branches on it.
         for place in range(self.game.feature_words):
             places[pending] = place
             flipped[pending] = words[place] ^ self.seen[place]
             pending += words[place] != self.seen[place]
             self.seen[place] = words[place]
-        cdef int done = 0
         while done < pending:
             place, index = places[done], lowest(flipped[done])
             changes[count] = 2 * (64 * place + index) + (words[place] >> index & 1)
@@ -86,14 +88,14 @@ cdef class Network(Evaluator):
             done += flipped[done] == 0
         return count
 
-    cdef int activate(self, const State* state) noexcept nogil:
-        """Bring `hidden` up to date, and return the stage."""
+    cdef void activate(self, const uint64_t* words) noexcept nogil:
+        """Bring `hidden` up to date with some features and with `stage`."""
         cdef int changes[MAX_FEATURES]
         cdef int16_t sums[BLOCK]
         cdef const int16_t* row
         cdef int16_t sign, level
         cdef int block, start, change, i, width = self.at.width
-        cdef int count = self.find_changes(state, changes), stage = self.game.stage(state)
+        cdef int count = self.find_changes(words, changes)
         for block in range(width // BLOCK):
             start = block * BLOCK
             for i in range(BLOCK):
@@ -103,7 +105,7 @@ cdef class Network(Evaluator):
                 sign = 2 * (changes[change] & 1) - 1
                 for i in range(BLOCK):
                     sums[i] += sign * row[i]
-            row = self.parameters + self.at.biases + stage * width + start
+            row = self.parameters + self.at.biases + self.stage * width + start
             for i in range(BLOCK):
                 self.sums[start + i] = sums[i]
             for i in range(BLOCK):
@@ -112,23 +114,41 @@ cdef class Network(Evaluator):
                 sums[i] = level * level >> 16
             for i in range(BLOCK):
                 self.hidden[start + i] = sums[i]
-        return stage
+
+    cdef void look_at(self, const State* state) noexcept nogil:
+        cdef uint64_t words[MAX_FEATURE_WORDS]
+        if self.knows_last and memcmp(self.last, state, self.game.state_size) == 0:
+            return
+        memcpy(self.last, state, self.game.state_size)
+        self.game.features(state, words)
+        self.game.terms(state, self.terms)
+        self.knows_last = self.game.failure is None
+        self.stage = self.game.stage(state)
+        self.activate(words)
+
+    cdef float output(self) noexcept nogil:
+        cdef const int16_t* outputs = self.parameters + self.at.outputs + self.stage * self.at.width
+        cdef float total = real(self.parameters[self.at.offsets + self.stage])
+        cdef int block
+        for block in range(self.at.width // BLOCK):
+            total += dot(outputs + block * BLOCK, self.hidden + block * BLOCK)
+        return total
+
+    cdef float scaled_term(self, int index) noexcept nogil:
+        return real(self.parameters[self.at.scales + self.stage * self.game.term_count + index]) * self.terms[index]
 
     cdef float logit(self, const State* state) noexcept nogil:
-        cdef float terms[MAX_TERMS]
-        cdef int i, stage = self.activate(state), term_count = self.game.term_count
-        cdef float total = real(self.parameters[self.at.offsets + stage])
-        cdef const int16_t* outputs = self.parameters + self.at.outputs + stage * self.at.width
-        for i in range(self.at.width // BLOCK):
-            total += dot(outputs + i * BLOCK, self.hidden + i * BLOCK)
-        self.game.terms(state, terms)
-        for i in range(term_count):
-            total += real(self.parameters[self.at.scales + stage * term_count + i]) * terms[i]
+        self.look_at(state)
+        cdef float total = self.output()
+        cdef int i
+        for i in range(self.game.term_count):
+            total += self.scaled_term(i)
         return total
 
     cdef void priors(self, const State* state, const Move* moves, int count, float* priors) noexcept nogil:
-        cdef int i, row, stage = self.activate(state), player = self.game.turn(state)
-        cdef float scale = real(self.parameters[self.at.prior_scales + stage])
+        self.look_at(state)
+        cdef int i, row, player = self.game.turn(state)
+        cdef float scale = real(self.parameters[self.at.prior_scales + self.stage])
         self.game.priors(state, moves, count, priors)
         for i in range(count):
             row = policy_row(&self.at, player, moves[i])
@@ -136,9 +156,20 @@ cdef class Network(Evaluator):
                          + dot(self.parameters + self.at.policy + row * BLOCK, self.hidden))
 
     def terms_of(self, bytes state):
-        """The game's terms, each times its learned scale."""
-        cdef int first = self.at.scales + self.game.stage_of(state) * self.game.term_count
-        return [real(self.parameters[first + i]) * term for i, term in enumerate(self.game.terms_of(state))]
+        """The terms of an unfinished game, each times its learned scale."""
+        self.logit_of(state)
+        return [self.scaled_term(i) for i in range(self.game.term_count)]
+
+    def output_of(self, bytes features not None, int stage):
+        """The logit without the terms, for features that need not be those of any position."""
+        cdef uint64_t words[MAX_FEATURE_WORDS]
+        if len(features) != 8 * self.game.feature_words or not 0 <= stage < self.game.stage_count:
+            raise ValueError("not the features and stage of this game")
+        memcpy(words, <const char*>features, len(features))
+        self.knows_last = False
+        self.stage = stage
+        self.activate(words)
+        return self.output()
 
     def priors_of(self, bytes state):
         """Each candidate move with its prior; empty unless a player acts."""

@@ -23,6 +23,7 @@ cdef enum:
     SHORT_OPENING = 8  # Most games begin with up to this many random moves,
     LONG_OPENING = 60  # and the rest with up to this many, so that the net meets lopsided positions too.
     LONG_OPENING_ONE_IN = 6
+    BLUNDER = 1  # In logits
     CERTAIN = 30  # The logit of a win
 
 
@@ -62,7 +63,7 @@ cdef class Practice:
     cdef int depth
     cdef float trace  # Lambda
     cdef float whim  # How often a move is chosen at random
-    cdef float doubt  # The temperature at which the lookahead's logits become a lesson's shares
+    cdef float doubt  # A move's share falls by e for each `doubt` mean shortfalls that its logit lies below the best.
     cdef Rng rng
     cdef Py_ssize_t lesson_size
     cdef bytearray lessons
@@ -164,25 +165,29 @@ cdef class Practice:
 
     cdef Move choose(self, const State* state, Lesson* lesson, float* expected) noexcept nogil:
         cdef Choice choice
-        cdef float weights[BREADTH]
-        cdef float total = 0, side = 1 if self.game.turn(state) == FIRST else -1
-        cdef int i
+        cdef float side = 1 if self.game.turn(state) == FIRST else -1
         self.consider(state, self.depth, &choice)
-        cdef float best = choice.logits[choice.best]
-        lesson.target = score_of(side * best)
-
+        lesson.target = score_of(side * choice.logits[choice.best])
         if choice.count > 1:
-            lesson.count = choice.count
-            for i in range(choice.count):
-                weights[i] = expf((choice.logits[i] - best) / self.doubt)
-                total += weights[i]
-            for i in range(choice.count):
-                lesson.moves[i] = choice.moves[i]
-                lesson.shares[i] = <uint8_t>(ALL_SHARES * weights[i] / total + 0.5)
-
+            self.share_out(&choice, lesson)
         cdef int chosen = below(&self.rng, choice.count) if uniform(&self.rng) < self.whim else choice.best
         expected[0] = score_of(side * choice.logits[chosen])
         return choice.moves[chosen]
+
+    cdef void share_out(self, const Choice* choice, Lesson* lesson) noexcept nogil:
+        """Moves are measured against each other, since one game's blunder is smaller than another's nuance."""
+        cdef float weights[BREADTH]
+        cdef float best = choice.logits[choice.best], shortfalls = 0.01, total = 0
+        cdef int i
+        for i in range(choice.count):
+            shortfalls += min(best - choice.logits[i], <float>BLUNDER)
+        for i in range(choice.count):
+            weights[i] = expf((choice.logits[i] - best) * (choice.count - 1) / (self.doubt * shortfalls))
+            total += weights[i]
+        lesson.count = min(choice.count, <int>BREADTH)  # It is no more, but the compiler cannot tell.
+        for i in range(lesson.count):
+            lesson.moves[i] = choice.moves[i]
+            lesson.shares[i] = <uint8_t>(ALL_SHARES * weights[i] / total + 0.5)
 
     cdef void consider(self, const State* state, int depth, Choice* choice) noexcept nogil:
         """Evaluate some moves, and look deeper at whichever seems best until one stays so."""

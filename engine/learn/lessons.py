@@ -10,7 +10,7 @@ from trellis.position import Position, unwrap
 MAX_DEPTH = 4
 _TRACE = 0.8
 _WHIM = 0.06
-_DOUBT = 0.25
+_DOUBT = 0.3
 
 
 class Session(NamedTuple):

@@ -13,7 +13,7 @@ from trellis.learn import checkpoint, trials
 from trellis.learn.checkpoint import Generation, Ledger
 from trellis.learn.lessons import Session, practise
 from trellis.learn.model import Model
-from trellis.learn.trials import Player
+from trellis.learn.trials import Outcome, Player
 from trellis.learn.weights_file import ENGINES, Weights
 from trellis.position import Position, unwrap
 from trellis.storage import write_atomically
@@ -22,12 +22,13 @@ _GENERATIONS = 6  # In a whole budget
 _ROUND_POSITIONS = 32_000
 _FEWEST_ROUNDS = 100  # In a whole budget, since a result reaches early positions only round by round
 _SAVE_SECONDS = 15.0
-_LEARNING_SHARE = 0.88  # Of the minutes. The last test and the calibration take the rest.
+_LEARNING_SHARE = 0.92  # Of the minutes. The last test and the calibration take the rest.
+_TEST_SHARE = 0.02  # At most, for each test
 _TEST_NODES = 300
 _CALIBRATION_NODES = 2000
 # Searches are far dearer than practice. These many games of practice pay for one opening of each kind.
 _GAMES_PER_TEST = 500
-_GAMES_PER_CALIBRATION = 4000
+_GAMES_PER_CALIBRATION = 3000
 _VARIANT_OPENINGS = 100
 _HAND_WRITTEN_ODDS = 2  # It is faster than a net, so it gets this many times the nodes.
 
@@ -89,12 +90,18 @@ class Trainer:
     def _tested_games(self) -> int:
         return self.ledger.generations[-1].games if self.ledger.generations else 0
 
-    def _must_stop(self) -> bool:
-        self._report()
-        return self._stop.is_set() or self._seconds() > self._budget.seconds
+    def _play(self, start: Position, players: list[Player], purpose: str, count: int, seconds: float) -> list[Outcome]:
+        """The games from `count` openings, or from as many as there is time for."""
+        deadline = self._seconds() + seconds
 
-    def _seeds(self, purpose: str, first: int, count: int) -> list[int]:
-        rng = random.Random(f"{self.ledger.seed} {purpose} {first}")
+        def give_up() -> bool:
+            self._report()
+            return self._stop.is_set() or self._seconds() > deadline
+
+        return trials.play(self._executor, start, players, self._seeds(purpose, count), give_up)
+
+    def _seeds(self, purpose: str, count: int) -> list[int]:
+        rng = random.Random(f"{self.ledger.seed} {purpose} {self.ledger.games}")
         return [rng.getrandbits(63) for _ in range(count)]
 
     def _learn(self, until: float) -> None:
@@ -106,7 +113,7 @@ class Trainer:
             ledger.games += len(games)
             ledger.positions += self._model.count(lessons)
             pending = self._order_round() if self._done() < until and not self._stop.is_set() else []
-            self._losses = self._model.learn(lessons, self._done(), *self._seeds("fit", ledger.games, 1))
+            self._losses = self._model.learn(lessons, self._done(), *self._seeds("fit", 1))
             self._report()
             if time.monotonic() - self._saved_at > _SAVE_SECONDS:
                 self._save()
@@ -115,7 +122,7 @@ class Trainer:
         ledger, budget = self.ledger, self._budget
         fitting = _ROUND_POSITIONS * ledger.games / ledger.positions if ledger.positions else 16
         count = math.ceil(min(fitting, max(budget.games / _FEWEST_ROUNDS, 16), budget.games - ledger.games))
-        seeds = self._seeds("practice", ledger.games, count)
+        seeds = self._seeds("practice", count)
         share = math.ceil(count / max(self._executor.slots, 1))
         weights, seconds = self._model.weights(self.best.header), budget.seconds / _FEWEST_ROUNDS
         parts = (seeds[first : first + share] for first in range(0, count, share))
@@ -126,10 +133,9 @@ class Trainer:
         """A candidate has learned more than the best has, so it takes over unless it is clearly weaker."""
         ledger = self.ledger
         candidate = self._model.weights(self.best.header._replace(temperatures={}, also=[]))
-        openings = max(2, min((ledger.games - self._tested_games()) // _GAMES_PER_TEST, 500))
-        players = (Player("auto", _TEST_NODES, weights) for weights in (candidate, self.best))
-        seeds = self._seeds("test", ledger.games, openings)
-        outcomes = trials.play(self._executor, self._start, players, seeds, self._must_stop)
+        openings = max(10, min((ledger.games - self._tested_games()) // _GAMES_PER_TEST, 500))
+        players = [Player("auto", _TEST_NODES, weights) for weights in (candidate, self.best)]
+        outcomes = self._play(self._start, players, "test", openings, _TEST_SHARE * self._budget.seconds)
         if self._stop.is_set():
             return
         score, error = trials.match_score(outcomes)
@@ -155,16 +161,12 @@ class Trainer:
     def _calibrate(self) -> None:
         from trellis.learn.calibration import fit_temperature
 
-        seeds = self._seeds("calibration", self.ledger.games, min(self.ledger.games // _GAMES_PER_CALIBRATION, 2000))
+        games = min(self.ledger.games // _GAMES_PER_CALIBRATION, 2000)
+        seconds = (self._budget.seconds - self._seconds()) / len(ENGINES)
         temperatures = {}
-        for place, engine in enumerate(ENGINES):
-            deadline = self._seconds() + (self._budget.seconds - self._seconds()) / (len(ENGINES) - place)
-
-            def give_up(deadline: float = deadline) -> bool:
-                return self._must_stop() or self._seconds() > deadline
-
-            player = Player(engine, _CALIBRATION_NODES, self.best)
-            temperatures[engine] = fit_temperature(trials.play(self._executor, self._start, [player], seeds, give_up))
+        for engine in ENGINES:
+            players = [Player(engine, _CALIBRATION_NODES, self.best)]
+            temperatures[engine] = fit_temperature(self._play(self._start, players, "calibration", games, seconds))
         if not self._stop.is_set():
             self.best = self.best._replace(header=self.best.header._replace(temperatures=temperatures))
 
@@ -173,9 +175,8 @@ class Trainer:
         header, rules = self.best.header, unwrap(variant)[0]
         if header.covers(rules) or self._stop.is_set():
             return
-        players = Player("auto", _TEST_NODES, self.best), Player("auto", _HAND_WRITTEN_ODDS * _TEST_NODES, None)
-        seeds = self._seeds("variant", self.ledger.games, _VARIANT_OPENINGS)
-        score, error = trials.match_score(trials.play(self._executor, variant, players, seeds, self._stop.is_set))
+        players = [Player("auto", _TEST_NODES, self.best), Player("auto", _HAND_WRITTEN_ODDS * _TEST_NODES, None)]
+        score, error = trials.match_score(self._play(variant, players, "variant", _VARIANT_OPENINGS, math.inf))
         if score - 2 * error > 0.5 and not self._stop.is_set():
             self.best = self.best._replace(header=header._replace(also=[*header.also, rules.changed_options()]))
 

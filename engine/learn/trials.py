@@ -5,7 +5,7 @@ Nets travel with the task, unlike a tournament's agents, so workers need no shar
 
 import math
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import closing
 from typing import NamedTuple
 
@@ -38,17 +38,16 @@ class Outcome(NamedTuple):
 
 class _Task(NamedTuple):
     start: Position
-    players: tuple[Player, ...]
+    players: list[Player]
     seeds: list[int]
 
 
 def play(
-    executor: Executor, start: Position, players: Iterable[Player], seeds: list[int], give_up: Callable[[], bool]
+    executor: Executor, start: Position, players: list[Player], seeds: list[int], give_up: Callable[[], bool]
 ) -> list[Outcome]:
     """Each player begins once from each seed's opening. A single player takes both sides."""
     size = max(1, min(_OPENINGS_PER_TASK, len(seeds) // 20))
-    sides = tuple(players)
-    tasks = (_Task(start, sides, seeds[first : first + size]) for first in range(0, len(seeds), size))
+    tasks = (_Task(start, players, seeds[first : first + size]) for first in range(0, len(seeds), size))
     outcomes = []
     with closing(executor.map(_play_task, tasks)) as results:
         for result in results:

@@ -41,9 +41,10 @@ def explain(rules: Rules, state: bytes, weights: str | os.PathLike[str] | None) 
     evaluator = evaluator_for(rules, weights)
     if not isinstance(evaluator, Network):
         return dict(zip(rules.terms, rules.core.terms_of(state), strict=True))
+    if rules.core.turn_of(state) == NOBODY:
+        return dict.fromkeys([*rules.terms, *LEARNED_TERMS], 0.0)
     terms = evaluator.terms_of(state)
-    rest = 0.0 if rules.core.turn_of(state) == NOBODY else evaluator.logit_of(state) - sum(terms)
-    return dict(zip(rules.terms, terms, strict=True)) | {"patterns": rest}
+    return dict(zip(rules.terms, terms, strict=True)) | {"patterns": evaluator.logit_of(state) - sum(terms)}
 
 
 def calibrated(evaluator: Evaluator, engine: str, value: float) -> float:

@@ -1,0 +1,100 @@
+"""Self-play's lessons, and the gradient that learns them."""
+
+import math
+
+import numpy as np
+import pytest
+
+import trellis
+from tests.learn.nets import random_weights, rules_of
+from trellis.cext.learn.descent import Descent
+from trellis.cext.learn.network import UNIT
+from trellis.cext.learn.practice import Practice
+from trellis.cext.search.evaluator import Evaluator
+from trellis.exact import build_table
+from trellis.learn import weights_file
+from trellis.learn.lessons import Session, practise
+from trellis.learn.model import Model
+from trellis.position import unwrap
+
+
+def lessons_in(data, core):
+    state = ("state", f"V{math.ceil(core.state_size / 8) * 8}")
+    return np.frombuffer(data, [("target", "f4"), ("count", "i4"), ("moves", "20u2"), ("shares", "24u1"), state])
+
+
+def state_in(lesson, core):
+    return lesson["state"].tobytes()[: core.state_size]
+
+
+def test_without_a_trace_a_target_is_the_value_one_step_ahead():
+    rules = rules_of("cups", planting="ahead")
+    core, net = rules.core, random_weights(rules).network(rules)
+
+    def value(state):
+        if (result := core.result_of(state)) is not None:
+            return result
+        winner = core.outlook_of(state)["winner"]
+        return 1 - winner if winner < 2 else 1 / (1 + math.exp(-net.logit_of(state)))
+
+    turns = set()
+    practice = Practice(net.fork(), 1, 0, 0.2, 0.25)
+    for lesson in lessons_in(b"".join(practice.play(rules.start(), seed) for seed in range(10)), core):
+        state = state_in(lesson, core)
+        if core.outlook_of(state)["winner"] < 2:
+            assert lesson["target"] == value(state)
+            continue
+        turns.add(turn := core.turn_of(state))
+        values = [value(core.after(state, move)) for move in core.candidates_of(state) or core.moves_of(state)]
+        expected = np.dot(values, core.odds_of(state)) if turn == 2 else (max, min)[turn](values)
+        assert lesson["target"] == pytest.approx(expected, abs=1e-5)
+    assert turns == {0, 1, 2}
+
+
+def test_a_seed_gives_one_game_and_its_moves_are_legal():
+    rules = rules_of("centerpede")
+    practice = Practice(Evaluator(rules.core), 1, 0.8, 0.1, 0.25)
+    first, other, again = (practice.play(rules.start(), seed) for seed in (1, 2, 1))
+    assert first == again != other
+    for lesson in lessons_in(first, rules.core):
+        moves = lesson["moves"][: lesson["count"]].tolist()
+        assert len(set(moves) & set(rules.core.moves_of(state_in(lesson, rules.core)))) == len(moves)
+        assert not moves or lesson["shares"].sum() == pytest.approx(255, abs=10)
+
+
+def test_the_fit_sees_the_same_net_as_the_search():
+    rules = rules_of("connect4")
+    weights = random_weights(rules)
+    net, descent = weights.network(rules), Descent(rules.core, 64, weights.rows, 0.1, 0.02)
+    parameters = np.frombuffer(weights.parameters, np.int16) / UNIT
+    np.frombuffer(descent.memory, np.float32)[: len(parameters)] = parameters
+    lesson = np.zeros(1, lessons_in(b"", rules.core).dtype)
+    _, state = unwrap(trellis.load({"game": "connect4", "moves": "1474"}))  # Its own mirror image
+    lesson["state"] = state
+    error, _ = descent.learn(lesson.tobytes(), bytes(4), 0, 0)
+    assert math.sqrt(error) == pytest.approx(1 / (1 + math.exp(-net.logit_of(state))), abs=0.002)
+    with pytest.raises(IndexError):
+        descent.learn(lesson.tobytes(), np.uint32(1).tobytes(), 0, 0)
+
+
+def test_self_play_approaches_the_exact_values_and_moves_of_a_game_with_dice():
+    start = trellis.load({"game": "cups", "options": {"planting": "ahead"}})
+    rules, state = unwrap(start)
+    core, model, header = rules.core, Model(rules, 64, seed=0), weights_file.new_header(rules, "")
+    table, untrained, rounds = build_table(rules, state, memory=256), model.weights(header), 60
+    for number in range(rounds):
+        seeds = list(range(200 * number, 200 * (number + 1)))
+        lessons = b"".join(practise(Session(start, model.weights(header), 1, seeds, math.inf)))
+        model.learn(lessons, number / rounds, number)
+    fresh = b"".join(practise(Session(start, model.weights(header), 1, list(range(10**6, 10**6 + 50)), math.inf)))
+    states = [state_in(lesson, core) for lesson in lessons_in(fresh, core)]
+
+    def faults(weights):
+        net = weights.network(rules)
+        errors = [abs(1 / (1 + math.exp(-net.logit_of(state))) - table.value(state)) for state in states]
+        choices = [(state, max(priors, key=priors.get)) for state in states if (priors := net.priors_of(state))]
+        return np.mean(errors), np.mean([abs(table.value(core.after(s, move)) - table.value(s)) for s, move in choices])
+
+    (error_before, loss_before), (error, loss) = faults(untrained), faults(model.weights(header))
+    assert error < min(0.03, error_before / 2)
+    assert loss < loss_before / 2
