@@ -16,12 +16,14 @@ from trellis.cext.games.creepers_features cimport FEATURE_WORDS, STAGES, stage_o
 from trellis.cext.games.creepers_moves cimport list_moves
 from trellis.cext.games.creepers_play cimport make_move, toggle_tile
 from trellis.cext.games.creepers_playout cimport play_at_random, play_out_turn, result_of
-from trellis.cext.games.creepers_policy cimport list_scoring_moves, rate_moves, winning_move
+from trellis.cext.games.creepers_policy cimport rate_moves
 from trellis.cext.games.creepers_state cimport (
-    ACTING, ACTION_COUNT, DRAWS, END_TURN, KINDS, LOWER, MAX_PLACEMENTS, OPENING, REMOVALS, SHAPES, STONE_MOVES, UPPER, Board, End,
-    Garden, Side, colour_of, end_at, entry_of, heading_of, level_of, set_stone, shape_of, target_of, tile_at, who_acts,
+    ACTING, ACTION_COUNT, DRAWS, END_TURN, KINDS, LOWER, MAX_PLACEMENTS, OPENING, REMOVALS, SHAPES, STONE_MOVES, UPPER,
+    Board, End, Garden, Side, colour_of, end_at, entry_of, heading_of, level_of, set_stone, shape_of, target_of,
+    tile_at, who_acts,
 )
 from trellis.cext.games.creepers_symmetry cimport Symmetry, map_board, map_move, preserves
+from trellis.cext.games.creepers_tactics cimport list_scoring_moves, winning_move
 from trellis.cext.games.creepers_turn cimport begin_turn, check_end, drawing_colour, enter_phase, fills_mixed
 
 

@@ -51,7 +51,7 @@ cdef struct Survey:  # Of one colour's ends
     int live
     int open  # Ends that take a straight, stones included
     int piercing  # Ends that take a pierce
-    int blockable  # Ends that one tile leads into an obstacle,
+    int blockable  # Once the vine has forked: ends that one tile leads into an obstacle,
     int at_risk  # those for which the other colour has that tile,
     int doomed  # and those of them that it leads off the board
 
@@ -112,6 +112,8 @@ cdef inline Survey survey_of(const Board* board, const Garden* garden, int colou
         survey.open += 1
         survey.first_ring |= one_cell(field)
         survey.stick_steps = min(survey.stick_steps, steps_to_stick(&quest, field))
+        if not side.forked:
+            continue
         level = has_support(board, garden, field)
         ahead = garden.beyond[field][heading_of(end)]
         left = garden.beyond[field][heading_of(end) - 1 & 3]
@@ -186,13 +188,12 @@ cdef inline void measure_hand(const Board* board, int colour, int pace, int* mea
 
 cdef inline void measure_threats(const Board* board, int colour, int pace, const Survey* victim,
                                  int* measures) noexcept nogil:
-    cdef bint exposed = board.sides[1 - colour].forked
     cdef int left = FOREIGN_LIMIT - board.turn.foreign_placed
     cdef int allowed = FOREIGN_LIMIT if has_patch_to_come(pace) else min(left, pace)
-    cdef int tiles = exposed * min(allowed, foreign_tiles(board, colour, STRAIGHT) + foreign_tiles(board, colour, TURN))
-    measures[EXPOSED] = exposed
+    cdef int tiles = min(allowed, foreign_tiles(board, colour, STRAIGHT) + foreign_tiles(board, colour, TURN))
+    measures[EXPOSED] = board.sides[1 - colour].forked
     measures[BLOCKS_NOW] = min(victim.at_risk, tiles)
-    measures[BLOCKS_LATER] = exposed * min(victim.blockable, 4)
+    measures[BLOCKS_LATER] = min(victim.blockable, 4)
     measures[KILL] = victim.live <= min(victim.doomed, tiles)
 
 

@@ -1,4 +1,4 @@
-# Creepers: which moves deserve a search, and which win at once.
+# Creepers: which moves deserve a search.
 #
 # A tile is rated by its points and by what its exits face. A stone costs an action and the bonus tile, so all but a few
 # stone moves get a prior so low that a selective search passes them over.
@@ -7,18 +7,19 @@ from trellis.cext.bits.square cimport FIELDS, OUTSIDE, around
 from trellis.cext.bits.wide cimport Wide, any_cell, first_cell, has_cell, no_cells, one_cell
 from trellis.cext.bits.word cimport lowest
 from trellis.cext.game cimport Move
-from trellis.cext.games.creepers_ends cimport colour_at, fronts, has_support, is_live, is_obstacle, landing_level
+from trellis.cext.games.creepers_ends cimport colour_at, fronts, has_support, landing_level
 from trellis.cext.games.creepers_evaluation cimport Survey, survey_of
-from trellis.cext.games.creepers_moves cimport allowed_shapes, list_forced_forks, list_tile_moves, stone_fields
-from trellis.cext.games.creepers_play cimport field_after, make_move, tile_points
+from trellis.cext.games.creepers_moves cimport allowed_shapes, removable_stones, stone_fields
+from trellis.cext.games.creepers_play cimport tile_points
 from trellis.cext.games.creepers_reach cimport (
     Quest, Terrain, next_ring, quest_of, steps_to_stick, terrain_of, worth_at_least,
 )
 from trellis.cext.games.creepers_state cimport (
-    ACTING, BLOCK_POINTS, BRIGHT_WON, DARK_WON, END_TURN, LIFT, LIFTING, LIFTS, LOWER, MAX_PLACEMENTS, PIERCE,
-    PIERCE_POINTS, PIERCES, PIERCING, PLAIN, REMOVALS, SHAPES, STICK_POINTS, STONE_MOVES, UPPER, Board, End, Garden,
-    Side, end_at, exits_of, has_spare_stone, heading_of, is_fork, target_of,
+    ACTING, DRAWS, END_TURN, LIFT, LIFTING, LIFTS, LOWER, PIERCE, PIERCE_POINTS, PIERCES, PIERCING, PLAIN, REMOVALS,
+    SHAPES, STICK_POINTS, STONE_MOVES, TAKE_MIXED, TAKE_OWN, UPPER, Board, End, Garden, Side, end_at, exits_of,
+    has_spare_stone, heading_of, is_fork, target_of,
 )
+from trellis.cext.games.creepers_tactics cimport points_won
 
 cdef enum:  # Ratings are whole numbers, in these units.
     POINT = 8
@@ -33,8 +34,10 @@ cdef enum:
     STONE = -5 * POINT
     POINTLESS = -12 * LOGIT
     STONE_CHOICES = 4
-    FORCING_POINTS = 4
-    LONGEST_LEAP = 5  # A win by more points in one tile is rare, and left to the search.
+
+
+cdef inline float logit_of(int rating) noexcept nogil:
+    return rating * <float>(1.0 / LOGIT)
 
 
 cdef inline int points_at(const Board* board, const Garden* garden, int field, int level) noexcept nogil:
@@ -73,14 +76,6 @@ cdef inline int prospect(const Board* board, const Garden* garden, const Quest* 
     return STUCK_END if shapes else DEAD_END
 
 
-cdef inline int points_won(const Board* board, const Garden* garden, End end, int shape) noexcept nogil:
-    """What a placement adds to the mover's score."""
-    cdef int colour = colour_at(board, garden, end), level = landing_level(board, garden, end, shape)
-    if colour == board.turn.mover:
-        return tile_points(board, garden, colour, target_of(end), level, shape)
-    return BLOCK_POINTS * is_obstacle(board, garden, field_after(garden, end, shape), level)
-
-
 cdef inline int rate_placement(const Board* board, const Garden* garden, End end, int shape) noexcept nogil:
     cdef int colour = colour_at(board, garden, end), level = landing_level(board, garden, end, shape)
     cdef int field = target_of(end), headings = exits_of(shape, heading_of(end))
@@ -100,103 +95,73 @@ cdef inline int rate_placement(const Board* board, const Garden* garden, End end
     return rating - POINT if shape == LIFTING or shape == PIERCING else rating
 
 
-cdef inline int offer_stones(const Board* board, const Garden* garden, Wide fields, int stone, int rating, int room,
-                             int* ratings) noexcept nogil:
+cdef inline int offer_stones(Wide fields, int stone, int rating, int room, float* priors) noexcept nogil:
     """Rate up to `room` of these fields that have no rating yet, and return the room that is left."""
     cdef int field
     while room and any_cell(fields):
         field = first_cell(fields)
         fields ^= one_cell(field)
-        if ratings[FIELDS * stone + field] == POINTLESS:
-            ratings[FIELDS * stone + field] = rating
+        if priors[FIELDS * stone + field] == logit_of(POINTLESS):
+            priors[FIELDS * stone + field] = logit_of(rating)
             room -= 1
     return room
 
 
-cdef inline void rate_stones(const Board* board, const Garden* garden, int* ratings) noexcept nogil:
-    """Rate the moves from STONE_MOVES to END_TURN: stones go on what the other colour is about to reach."""
-    cdef int mover = board.turn.mover, other = 1 - mover, i, stone, room = STONE_CHOICES
-    cdef const Side* side = &board.sides[mover]
+cdef inline void rate_obstructions(const Board* board, const Garden* garden, float* priors) noexcept nogil:
+    """Stones go on what the other colour is about to reach."""
+    cdef int other = 1 - board.turn.mover, room = STONE_CHOICES, stone
+    cdef const Side* side = &board.sides[board.turn.mover]
     cdef Terrain terrain = terrain_of(board, garden, other)
-    cdef Wide free = stone_fields(board), blocked = fronts(board, other)
     cdef Survey survey = survey_of(board, garden, other)
-    cdef Wide second = next_ring(&terrain, survey.first_ring)
-    cdef Wide third = next_ring(&terrain, second), near = second | third | next_ring(&terrain, third)
-    cdef Wide stick = survey.sticks if survey.one_stick else no_cells(), wanted = quest_of(board, garden, mover).sticks
-    cdef Wide guarded = blocked | around(near | blocked) & (stick | garden.worth[2]), own = fronts(board, mover)
-    for i in range(END_TURN - STONE_MOVES):
-        ratings[i] = POINTLESS
+    cdef Wide free = stone_fields(board), blocked = fronts(board, other)
+    cdef Wide second = next_ring(&terrain, survey.first_ring), third = next_ring(&terrain, second)
+    cdef Wide near = second | third | next_ring(&terrain, third)
+    cdef Wide stick = survey.sticks if survey.one_stick else no_cells()
+    cdef Wide prizes = (second | third) & worth_at_least(garden, terrain.support, 2)
+    cdef Wide guarded = blocked | around(near | blocked) & (stick | garden.worth[2])
 
     stone = has_spare_stone(side) or has_cell(guarded, side.stones[0])  # The one that is missed least
-    room = offer_stones(board, garden, free & stick, stone, STONE + 5 * POINT, room, ratings)
-    room = offer_stones(board, garden, free & near & garden.worth[3], stone, STONE + 3 * POINT, room, ratings)
-    room = offer_stones(board, garden, free & (second | third) & worth_at_least(garden, terrain.support, 2), stone,
-                        STONE + 2 * POINT, room, ratings)
-    offer_stones(board, garden, free & second, stone, STONE, room, ratings)
+    room = offer_stones(free & stick, stone, STONE + 5 * POINT, room, priors)
+    room = offer_stones(free & near & garden.worth[3], stone, STONE + 3 * POINT, room, priors)
+    room = offer_stones(free & prizes, stone, STONE + 2 * POINT, room, priors)
+    offer_stones(free & second, stone, STONE, room, priors)
+    # A stone also keeps the mover from placing the other colour's tiles, so moving it may clear the way for one.
     for stone in range(2):
-        # A stone also keeps the mover from placing the other colour's tiles, so moving it may clear the way for one.
         if has_cell(blocked, side.stones[stone]):
-            offer_stones(board, garden, free & ~around(blocked), stone, STONE, 1, ratings)
-        i = board.sides[other].stones[stone]
-        if i != OUTSIDE and has_cell(own | around(own) | wanted, i):
-            ratings[REMOVALS - STONE_MOVES + stone] = STONE + POINT * (
-                max(garden.points[i], 0) + 3 * has_cell(own, i) + 4 * has_cell(wanted, i))
+            offer_stones(free & ~around(blocked), stone, STONE, 1, priors)
+
+
+cdef inline void rate_removals(const Board* board, const Garden* garden, float* priors) noexcept nogil:
+    """A stone is worth two actions if it lies in the mover's way or on the mover's stick."""
+    cdef int mover = board.turn.mover, stone, field
+    cdef Wide ahead = fronts(board, mover), sticks = quest_of(board, garden, mover).sticks
+    for stone in range(removable_stones(board)):
+        field = board.sides[1 - mover].stones[stone]
+        if has_cell(ahead | around(ahead) | sticks, field):
+            priors[stone] = logit_of(STONE + POINT * (
+                max(garden.points[field], 0) + 3 * has_cell(ahead, field) + 4 * has_cell(sticks, field)))
+
+
+cdef inline void rate_stones(const Board* board, const Garden* garden, float* priors) noexcept nogil:
+    """Write a prior for each number from STONE_MOVES up to END_TURN."""
+    cdef int i
+    for i in range(END_TURN - STONE_MOVES):
+        priors[i] = logit_of(POINTLESS)
+    rate_obstructions(board, garden, priors)
+    if removable_stones(board):
+        rate_removals(board, garden, priors + (REMOVALS - STONE_MOVES))
 
 
 cdef inline void rate_moves(const Board* board, const Garden* garden, const Move* moves, int count,
                             float* priors) noexcept nogil:
-    cdef int stones[END_TURN - STONE_MOVES]
-    cdef int i, rating
+    cdef float others[DRAWS - STONE_MOVES]  # For each move that is no placement
+    cdef int i
     if board.turn.phase == ACTING and board.turn.actions:
-        rate_stones(board, garden, stones)
+        rate_stones(board, garden, others)
+    others[END_TURN - STONE_MOVES] = logit_of(PASSING)
+    others[TAKE_OWN - STONE_MOVES] = others[TAKE_MIXED - STONE_MOVES] = 0
     for i in range(count):
-        if moves[i] < STONE_MOVES:
-            rating = rate_placement(board, garden, moves[i] // SHAPES, moves[i] % SHAPES)
-        elif moves[i] < END_TURN:
-            rating = stones[moves[i] - STONE_MOVES]
+        if moves[i] >= STONE_MOVES:
+            priors[i] = others[moves[i] - STONE_MOVES]
         else:
-            rating = PASSING if moves[i] == END_TURN else 0
-        priors[i] = rating * <float>(1.0 / LOGIT)
-
-
-cdef inline int list_legal_placements(const Board* board, const Garden* garden, Move* moves) noexcept nogil:
-    return list_forced_forks(board, garden, moves) or list_tile_moves(board, garden, moves)
-
-
-cdef inline int list_scoring_moves(const Board* board, const Garden* garden, Move* moves) noexcept nogil:
-    """The placements that earn the mover many points, or the last ones needed."""
-    cdef int enough = min(FORCING_POINTS, garden.limit - board.sides[board.turn.mover].score), count = 0, i
-    for i in range(list_legal_placements(board, garden, moves)):
-        if points_won(board, garden, moves[i] // SHAPES, moves[i] % SHAPES) >= enough:
-            moves[count] = moves[i]
-            count += 1
-    return count
-
-
-cdef inline int last_live_target(const Board* board, const Garden* garden, int colour) noexcept nogil:
-    """The field in front of a colour's only live end; OUTSIDE if it has more."""
-    cdef int field = OUTSIDE, i
-    for i in range(board.end_count[colour]):
-        if is_live(board, garden, colour, board.ends[colour][i]):
-            if field != OUTSIDE:
-                return OUTSIDE
-            field = target_of(board.ends[colour][i])
-    return field
-
-
-cdef inline int winning_move(const Board* board, const Garden* garden) noexcept nogil:
-    """A placement that reaches the limit or takes the last live end away, else -1. It may overlook rarer wins."""
-    cdef Move moves[MAX_PLACEMENTS]
-    cdef Board after
-    cdef int mover = board.turn.mover, needed = garden.limit - board.sides[mover].score, i
-    cdef int last = last_live_target(board, garden, 1 - mover)
-    if last == OUTSIDE and needed > LONGEST_LEAP:
-        return -1
-    for i in range(list_legal_placements(board, garden, moves)):
-        if (target_of(moves[i] // SHAPES) == last
-                or points_won(board, garden, moves[i] // SHAPES, moves[i] % SHAPES) >= needed):
-            after = board[0]
-            make_move(&after, garden, moves[i])
-            if after.turn.phase == (DARK_WON if mover else BRIGHT_WON):
-                return moves[i]
-    return -1
+            priors[i] = logit_of(rate_placement(board, garden, moves[i] // SHAPES, moves[i] % SHAPES))

@@ -15,21 +15,24 @@ from trellis.cext.games.creepers_state cimport LIFT, LOWER, UPPER, Board, Garden
 cdef struct Terrain:  # For one colour
     Wide support
     Wide unseen  # The fields with room for a tile that no ring holds yet
-    Wide enterable  # From the lower level: all fields with a lift in hand, else those without support
+    Wide too_high  # The supports, unless the hand holds a lift
 
 
 cdef inline Terrain terrain_of(const Board* board, const Garden* garden, int colour) noexcept nogil:
     cdef Terrain terrain
     terrain.support = garden.solid | tiles_on(board, LOWER)
     terrain.unseen = all_fields() & ~(tiles_on(board, UPPER) | stones_of(&board.sides[1 - colour]))
-    terrain.enterable = terrain.unseen if board.sides[colour].hand[LIFT] else ~terrain.support
+    terrain.too_high = no_cells() if board.sides[colour].hand[LIFT] else terrain.support
     return terrain
 
 
 cdef inline Wide next_ring(Terrain* terrain, Wide ring) noexcept nogil:
     """The fields that take one tile more than those of `ring`."""
+    cdef Wide fields = around(ring) & ~terrain.too_high
+    if any_cell(ring & terrain.too_high):  # A vine that is up there already goes on without a lift.
+        fields |= around(ring & terrain.too_high)
     terrain.unseen &= ~ring
-    return (around(ring) & terrain.enterable | around(ring & terrain.support)) & terrain.unseen
+    return fields & terrain.unseen
 
 
 cdef inline Wide worth_at_least(const Garden* garden, Wide support, int points) noexcept nogil:

@@ -115,11 +115,11 @@ def test_a_rule_is_named_for_every_illegal_step_and_no_legal_one(garden):
         assert [token for token in tokens if (broken_rule(board, token) is None) != (token in legal)] == []
 
 
-@pytest.mark.parametrize(("garden", "swaps"), [(0, [True]), (1, [True]), (2, [True])])
-def test_a_symmetry_commutes_with_play_and_keeps_the_evaluation(garden, swaps):
+@each_garden
+def test_swapping_the_colours_commutes_with_play_and_keeps_the_evaluation(garden):
     rules, steps = games(garden)
     core = rules.core
-    assert [core.reflected(rules.start(), symmetry)[1] for symmetry in range(core.symmetry_count)] == swaps
+    assert [core.reflected(rules.start(), symmetry)[1] for symmetry in range(core.symmetry_count)] == [True]
     for state, move, after in steps:
         image = core.reflected(state, 0)[0]
         assert core.after(image, core.reflected_move(state, 0, move)) == core.reflected(after, 0)[0]
@@ -175,10 +175,11 @@ def slow_playout(core, state, rng):
     return core.result_of(state), steps
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "setup",
     [
-        # Dark must fork at the edge, bright can lead it off the board, and the patches last for a few turns.
+        # Stones block both vines, dark must fork once it can, and the patches last for a few turns.
         {
             "bright": {"score": 28, "lower": ["f1n:lr"], "hand": {"lift": 1}, "foreign": {"turn": 1}, "stones": ["g12"],
                        "mixed": ["turn", "straight"], "discarded": {"turn": 28, "straight": 11}},
