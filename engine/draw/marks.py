@@ -12,6 +12,7 @@ from trellis.position import Position, origin_of, unwrap
 
 ADVICE = "#0a64c2"
 _HALO = "#ffffff"
+_DISC = "#cfe0f3"
 _HIGHLIGHT = "#ffd83d"
 
 
@@ -57,13 +58,14 @@ def last_turn_highlights(position: Position) -> list[Shape]:
 def _mark(scene: Scene, step: Step, color: str) -> Shape:
     target = scene.cells[step.cells[-1]].center
     shapes = []
-    if step.icon:
-        shapes.append(group(place(target, step.icon), opacity=0.6))
+    if step.icon:  # Small and on a disc, so that nobody takes it for a piece that is there
+        shapes += circle(target, 0.38, _DISC), place(target, step.icon, scale=0.7)
     if step.arrow:
         start, end = (scene.cells[name].center for name in step.arrow)
         shapes.append(_arrow(start, end, color, short=bool(step.sign or step.icon)))
     else:
-        shapes += circle(target, 0.46, stroke=_HALO, width=0.11), circle(target, 0.46, stroke=color, width=0.07)
+        radius = 0.38 if step.icon else 0.45
+        shapes += circle(target, radius, stroke=_HALO, width=0.1), circle(target, radius, stroke=color, width=0.065)
     if step.sign:
         shapes.append(_badge(target, step.sign, color, 1.25))
     return group(*shapes)

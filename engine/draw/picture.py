@@ -14,6 +14,7 @@ from trellis.draw.shapes import INK, Shape, box, circle, group, markup, place, t
 from trellis.errors import PositionError
 from trellis.position import Position, unwrap
 from trellis.storage import write_atomically
+from trellis.wording import percent, status
 
 # The layout, in pixels
 _BOARD = 620  # Its longer side, unless that would make a cell larger than _CELL
@@ -60,16 +61,6 @@ def png(picture: str) -> bytes:
     return bytes(resvg_py.svg_to_bytes(picture, zoom=_PNG_ZOOM, font_files=fonts, skip_system_fonts=bool(fonts)))
 
 
-def status(position: Position) -> str:
-    """Who is to move, or how the game ended."""
-    rules, state = unwrap(position)
-    if position.result is None:
-        return f"{str(position.to_move).capitalize()} to move"
-    verdict = "Draw" if position.result == "draw" else f"Win for {position.result}"
-    ending = rules.ending(state)
-    return verdict if ending in ("win", "draw") else f"{verdict}: {ending}"
-
-
 def scene_svg(scene: Scene, caption: Sequence[str] = (), board: Shape | None = None) -> str:
     """A picture of any scene. `board` stands in for the scene's plain shape."""
     scale = min(_BOARD / max(scene.width, scene.height), _CELL)
@@ -85,16 +76,17 @@ def scene_svg(scene: Scene, caption: Sequence[str] = (), board: Shape | None = N
 def _picture(position: Position, turn: Iterable[str], remarks: list[str]) -> str:
     marks = turn_marks(position, turn)
     scene = scene_of(*unwrap(position))
+    heading = status(position).capitalize() + (f" · {scene.note}" if scene and scene.note else "")
     if scene is None:
-        return _page(*_typeset(str(position)), [status(position), *remarks])
-    heading = " · ".join(filter(None, [status(position), scene.note]))
+        return _page(*_typeset(str(position)), [heading, *remarks])
     return scene_svg(scene, [heading, *remarks], group(scene.shape(last_turn_highlights(position)), marks))
 
 
 def _verdict(analysis: Analysis) -> list[str]:
     if analysis.result is not None:
         return []
-    value = f"{'Exact' if analysis.exact else 'Estimated'} score for {analysis.player}: {analysis.value:.1%}"
+    value = f"Expected score of {analysis.player}: {percent(analysis.value, analysis.exact)}"
+    value += ", exactly" * analysis.exact
     return [value, f"Best turn: {' '.join(analysis.turn)}"] if analysis.turn else [value]
 
 

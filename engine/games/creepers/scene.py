@@ -101,7 +101,7 @@ def _add_step(picture: Scene, board: Board, token: str) -> None:
     elif token.startswith("o@"):
         picture.step(token, token[2:], label="Place a stone", icon=figures.stone(board.mover), minor=True)
     elif token.startswith("x"):
-        picture.step(token, token[1:], label="Remove the stone (2 actions)", sign="×", minor=True)
+        picture.step(token, token[1:], label="Remove a stone", sign="×", minor=True)
     else:
         picture.step(token, *token.split("-"), label="Move the stone")
 

@@ -1,0 +1,159 @@
+"""The server's routes. They read requests and call the other modules here."""
+
+import json
+import secrets
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.middleware import Middleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from trellis import document
+from trellis.draw.picture import png, svg
+from trellis.errors import PositionError
+from trellis.fields import Field
+from trellis.position import Position, play_moves, unwrap
+from trellis.record import MAX_STEPS
+from trellis.web import records
+from trellis.web.collection import Collection, Shelf, split_records
+from trellis.web.editing import editor_view
+from trellis.web.guard import Guard
+from trellis.web.jobs import Jobs
+from trellis.web.levels import LEVELS
+from trellis.web.streaming import Searches, SearchResponse
+from trellis.web.view import position_view
+
+MAX_REQUEST = 2 * document.MAX_BYTES  # A document grows when it is quoted.
+MAX_UPLOAD = 32 * 2**20
+
+_Fields = dict[str, Field]
+_Handler = Callable[[Position, _Fields], object]
+
+
+class Site:
+    """One run of the board. `game` and `collection` are what the command line named."""
+
+    def __init__(self, jobs: Jobs, game: Position | None = None, collection: Collection | None = None) -> None:
+        self.searches = Searches()
+        self._jobs = jobs
+        self._game = game
+        self._catalogue = records.Catalogue(type(unwrap(game)[0]) if game else None)
+        self._shelf = Shelf(self._catalogue, collection)
+        self._launch = secrets.token_hex(8)
+
+    def app(self, host: str) -> Starlette:
+        routes = [
+            Route("/api/launch", self._describe),
+            Route("/api/open", self._open, methods=["POST"]),
+            Route("/api/collections/{key}", self._list),
+            Route("/api/collections/{key}/{number}", self._pick),
+            self._route("view", lambda position, _: position_view(position)),
+            self._route("steps", _typed_steps, "text"),
+            self._route("edit", lambda position, fields: editor_view(position, fields["edits"]), "edits"),
+            self._route("file", _file, "info", "variations"),
+            self._route("picture", _picture, "kind"),
+            self._route("analyze", self._analyze, "time"),
+            self._route("estimates", self._estimate, "steps"),
+            self._route("reply", self._reply, "level"),
+            Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True)),
+        ]
+        refusals = dict.fromkeys((PositionError, ClientDisconnect), _refuse)
+        return Starlette(routes=routes, middleware=[Middleware(Guard, host=host)], exception_handlers=refusals)
+
+    def _route(self, name: str, handler: _Handler, *keys: str) -> Route:
+        """A request about a position: a JSON object with `start`, `moves` and these other keys."""
+
+        def answer(body: bytes) -> Response:
+            fields = Field(document.parse(document.decode(body))).entries(("start", "moves", *keys))
+            result = handler(self._catalogue.position(fields["start"], fields["moves"]), fields)
+            return result if isinstance(result, Response) else _json(result)
+
+        async def endpoint(request: Request) -> Response:
+            return await run_in_threadpool(answer, await _body(request, MAX_REQUEST))
+
+        return Route(f"/api/{name}", endpoint, methods=["POST"])
+
+    def _describe(self, request: Request) -> Response:
+        key = self._shelf.named_key
+        return _json(
+            {
+                "launch": self._launch,
+                "games": list(self._catalogue.summaries()),
+                "levels": [level.name for level in LEVELS],
+                "game": self._game and records.to_page(self._game),
+                "collection": key and {"key": key},
+            }
+        )
+
+    async def _open(self, request: Request) -> Response:
+        """The body is a file's bytes. Its name is only for messages."""
+        name = request.query_params.get("name", "the file")[:200]
+        with document.located(name):
+            return _json(await run_in_threadpool(self._read, name, await _body(request, MAX_UPLOAD)))
+
+    def _read(self, name: str, data: bytes) -> dict[str, Any]:
+        text = document.decode(data)
+        if lines := split_records(text):
+            return {"collection": {"key": self._shelf.add(name, lines)}}
+        if len(data) > document.MAX_BYTES:
+            raise PositionError(document.TOO_LARGE)
+        return {"game": records.to_page(self._catalogue.load(document.parse(text)))}
+
+    def _list(self, request: Request) -> Response:
+        return _json(self._shelf.page(request.path_params["key"], Field(request.query_params.get("page"), "page")))
+
+    def _pick(self, request: Request) -> Response:
+        number = Field(request.path_params["number"], "number")
+        return _json(records.to_page(self._shelf.game(request.path_params["key"], number)))
+
+    def _analyze(self, position: Position, fields: _Fields) -> Response:
+        time = fields["time"].number(0.01, 10**9, default=self._jobs.time)
+        return SearchResponse(self.searches, partial(self._jobs.analyze, position, time))
+
+    def _estimate(self, position: Position, fields: _Fields) -> Response:
+        steps = [step.integer(0, len(position.history)) for step in fields["steps"].items(MAX_STEPS + 1)]
+        return SearchResponse(self.searches, partial(self._jobs.estimate, position, steps))
+
+    def _reply(self, position: Position, fields: _Fields) -> Response:
+        level = LEVELS[fields["level"].integer(1, len(LEVELS)) - 1]
+        return SearchResponse(self.searches, partial(self._jobs.reply, position, level))
+
+
+def _typed_steps(position: Position, fields: _Fields) -> object:
+    after = play_moves(position, Field(fields["text"].text()))
+    return records.steps_from(position, after.history[len(position.history) :])
+
+
+def _file(position: Position, fields: _Fields) -> Response:
+    return Response(records.to_file(position, fields["info"], fields["variations"]), media_type="application/json")
+
+
+def _picture(position: Position, fields: _Fields) -> Response:
+    if fields["kind"].choice(("png", "svg")) == "png":
+        return Response(png(svg(position)), media_type="image/png")
+    return Response(svg(position), media_type="image/svg+xml")
+
+
+async def _body(request: Request, limit: int) -> bytes:
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > limit:
+            raise PositionError(f"larger than the limit of {limit // 2**20} MB")
+    return bytes(body)
+
+
+def _json(data: object, status: int = 200) -> Response:
+    """In ASCII, since a user's text may hold half a surrogate pair."""
+    return Response(json.dumps(data, separators=(",", ":")), status, media_type="application/json")
+
+
+def _refuse(request: Request, error: Exception) -> Response:
+    return _json({"error": str(error)}, 400)

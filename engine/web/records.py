@@ -1,0 +1,115 @@
+"""Turns documents into the games that the page holds, and back.
+
+The page holds a document's start and its `info` as JSON text that it never parses, because JavaScript would round
+large numbers. Its steps it holds as lines: the main line first, then the variations, each from the start.
+"""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from trellis import document, games
+from trellis.draw.trail import trail
+from trellis.errors import PositionError
+from trellis.fields import Field, bare
+from trellis.games.rules import Rules
+from trellis.position import Position, from_document, origin_of, play_move, play_moves, unwrap
+from trellis.record import MAX_STEPS
+from trellis.storage import layout
+
+VARIATIONS = "trellis_variations"  # The key of `info` that holds them
+MAX_VARIATIONS = 1000
+_MAX_DETAILS = 40
+_LONGEST_DETAIL = 2000
+
+
+class Catalogue:
+    """The games that a request may name: the installed ones, and any that the command line brought."""
+
+    def __init__(self, extra: type[Rules] | None = None) -> None:
+        self._extra = {extra.name: extra} if extra else {}
+        self._names = list(dict.fromkeys([*games.names(), *self._extra]))
+
+    def summaries(self) -> Iterator[dict[str, str]]:
+        for name in self._names:
+            try:
+                yield {"name": name, "summary": self._kind(name).summary}
+            except PositionError as error:  # One broken plug-in must not take the other games with it.
+                yield {"name": name, "summary": str(error)}
+
+    def load(self, data: object) -> Position:
+        """The position in a document. Its `game` must be one of the names: an OpenSpiel game's could hold a path."""
+        if not isinstance(data, Mapping):
+            return from_document(data)
+        given = next((value for key, value in data.items() if bare(key) == "game"), None)
+        name = Field(given, "game").choice(self._names, kind="game")
+        return from_document(data, self._kind(name))
+
+    def position(self, start: Field, moves: Field) -> Position:
+        """The position that the page names by its game's start and the tokens played from there."""
+        position = self.load(document.parse(start.text()))
+        for step in trail(position, [token.text() for token in moves.items(MAX_STEPS)]):
+            position = play_move(position, step.move)
+        return position
+
+    def _kind(self, name: str) -> type[Rules]:
+        return self._extra.get(name) or games.find(Field(name))
+
+
+def steps_from(position: Position, tokens: Iterable[str]) -> list[dict[str, Any]]:
+    """For each step its token, who made it (0, 1, or 2 for chance), and whose turn it belongs to."""
+    core = unwrap(position)[0].core
+    return [
+        {"token": token, "actor": core.turn_of(state), "owner": core.owner_of(state)}
+        for state, token, _ in trail(position, tokens)
+    ]
+
+
+def to_page(position: Position) -> dict[str, Any]:
+    origin = origin_of(position)
+    start = origin.to_dict()
+    info = start.pop("info", None)
+    variations = _variations(origin, info)
+    if variations:
+        del info[VARIATIONS]
+    return {
+        "name": position.game,
+        "players": position.players,
+        "start": json.dumps(start),
+        "info": json.dumps(info),
+        "details": _details(info),
+        "lines": [steps_from(origin, line) for line in (position.history, *variations)],
+    }
+
+
+def to_file(position: Position, info: Field, variations: Field) -> str:
+    """The text of a position file."""
+    data = position.to_dict()
+    notes = None if info.missing else document.parse(info.text())
+    origin = origin_of(position)
+    if lines := [" ".join(play_moves(origin, line).history) for line in variations.items(MAX_VARIATIONS)]:
+        if not isinstance(notes, dict) or VARIATIONS in notes:
+            notes = {} if notes is None else {"note": notes}
+        notes[VARIATIONS] = lines
+    if notes is not None:
+        data["info"] = notes
+    return layout(data)
+
+
+def _variations(origin: Position, info: object) -> list[Sequence[str]]:
+    """Empty unless all can be played; they then stay in `info`, which is free data."""
+    if not isinstance(info, dict):
+        return []
+    try:
+        return [play_moves(origin, line).history for line in Field(info.get(VARIATIONS)).items(MAX_VARIATIONS)]
+    except PositionError:
+        return []
+
+
+def _details(info: object) -> list[tuple[str, str]]:
+    entries = info.items() if isinstance(info, dict) else [] if info is None else [("info", info)]
+    return [(key, as_text(value)[:_LONGEST_DETAIL]) for key, value in list(entries)[:_MAX_DETAILS]]
+
+
+def as_text(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,86 @@
+// A game with its variations. A node is the position after its step; its first child continues the line.
+
+export const CHANCE = 2;
+export const NOBODY = 3;
+
+export class Node {
+  children = [];
+  estimate = null; // {value, exact, seconds}: the first player's expected score, and the search behind it
+  remark = null; // What the review said of the turn that ends with this step
+
+  /** `step` is {token, actor, owner}, and null at the root. */
+  constructor(parent = null, step = null) {
+    this.parent = parent;
+    this.step = step;
+  }
+
+  /** The child for a step, which is added as the last variation if it is new. */
+  child({ token, actor, owner }) {
+    const known = this.children.find((child) => child.step.token === token);
+    if (!known) this.children.push(new Node(this, { token, actor, owner }));
+    return known ?? this.children.at(-1);
+  }
+
+  follow(steps) {
+    return steps.reduce((node, step) => node.child(step), this);
+  }
+
+  /** The nodes from the root to this one. */
+  path() {
+    const nodes = [];
+    for (let node = this; node; node = node.parent) nodes.push(node);
+    return nodes.reverse();
+  }
+
+  tokens() {
+    return this.path().slice(1).map((node) => node.step.token);
+  }
+
+  end() {
+    let node = this;
+    while (node.children.length) node = node.children[0];
+    return node;
+  }
+
+  get onMainLine() {
+    return this.path().every((node) => !node.parent || node.parent.children[0] === node);
+  }
+
+  promote() {
+    for (const node of this.path().slice(1)) {
+      node.parent.children = [node, ...node.parent.children.filter((other) => other !== node)];
+    }
+  }
+
+  /** Keeps the estimate that rests on more. */
+  learn({ value, exact, seconds }) {
+    const old = this.estimate;
+    if (!old || exact || (!old.exact && seconds >= old.seconds)) this.estimate = { value, exact, seconds };
+  }
+
+  /** This node and all below it, parents before children and main lines before variations. */
+  all() {
+    const nodes = [];
+    for (const waiting = [this]; waiting.length; ) {
+      nodes.push(waiting.pop());
+      waiting.push(...[...nodes.at(-1).children].reverse());
+    }
+    return nodes;
+  }
+}
+
+/** A tree as flat data, and the index in it of one node. */
+export function pack(root, marked) {
+  const indexes = new Map(root.all().map((node, index) => [node, index]));
+  const nodes = [...indexes.keys()].map((node) => [indexes.get(node.parent), node.step, node.estimate, node.remark]);
+  return { nodes, cursor: indexes.get(marked) };
+}
+
+/** The root, and the node that was marked. */
+export function unpack(packed) {
+  const nodes = [];
+  for (const [parent, step, estimate, remark] of packed.nodes) {
+    nodes.push(Object.assign(step ? nodes[parent].child(step) : new Node(), { estimate, remark }));
+  }
+  return [nodes[0], nodes[packed.cursor]];
+}

@@ -1,0 +1,90 @@
+"""Works the web board as a user would, with real clicks."""
+
+import json
+
+from trellis.position import unwrap
+
+READY = "main[aria-busy=false]"
+
+
+class Board:
+    def __init__(self, context, server, analysing):
+        self.server = server
+        self.faults = []
+        self.page = page = context.new_page()
+        page.set_default_timeout(60_000)
+        page.on("console", lambda message: message.type == "error" and self.faults.append(message.text))
+        page.on("pageerror", lambda error: self.faults.append(str(error)))
+        page.on("request", lambda request: server.url in request.url or self.faults.append(request.url))
+        page.goto(server.url)
+        self.ready()
+        if not analysing:
+            page.locator("#analysing").dispatch_event("click")
+
+    def ready(self):
+        self.page.locator(READY).wait_for(state="attached")
+
+    def center(self, selector):
+        box = self.page.locator(selector).bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def click_cell(self, name):
+        self.page.mouse.click(*self.center(f"[data-cell='{name}']"))
+
+    def enter(self, position, token):
+        """Make a step by clicks, and return the position that the page should then show."""
+        rules, state = unwrap(position)
+        scene = rules.scene(state)
+        for cell in scene.steps[token].cells if scene else ():
+            self.click_cell(cell)
+        button = f":is(#menu:not([hidden]), {READY} #actions) [data-token='{token}']"
+        if not (scene and scene.steps[token].cells) or self.page.is_visible("#menu"):
+            self.page.mouse.click(*self.center(button))
+        self.ready()
+        assert self.page.text_content("#moves .current") == token
+        return position.play(token)
+
+    def play(self, position, tokens):
+        for token in tokens:
+            position = self.enter(position, token)
+        return position
+
+    def press(self, key):
+        self.page.keyboard.press(key)
+        self.ready()
+
+    def main_line(self):
+        return self.page.locator("#moves .turn .step").all_text_contents()
+
+    def status(self):
+        return self.page.text_content("#status b")
+
+    def edit(self, tool, *cells):
+        self.page.click(f'#editor button[name="{tool}"]')
+        for cell in cells:
+            self.click_cell(cell)
+        self.edited()
+
+    def edited(self):
+        self.page.locator("#editor[aria-busy=false]").wait_for()
+
+    def download(self, button, path):
+        self.page.click("#save")
+        with self.page.expect_download() as download:
+            self.page.click(button)
+        download.value.save_as(path)
+        return path
+
+    def document(self):
+        """The game as the Save dialog offers it."""
+        self.page.click("#save")
+        self.page.locator("#save-dialog[open]").wait_for()
+        text = self.page.input_value("#saved")
+        self.page.keyboard.press("Escape")
+        return json.loads(text)
+
+    def open_file(self, path):
+        self.page.click("#open")
+        self.page.set_input_files("#file", path)
+        self.page.locator("#open-dialog").wait_for(state="hidden")
+        self.ready()

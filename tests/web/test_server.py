@@ -1,0 +1,192 @@
+import json
+import time
+
+import httpx
+import pytest
+
+import trellis
+from tests.support import GAMES, random_game
+from trellis.web import app, streaming
+
+
+def place(game, moves="", **more):
+    return {"start": json.dumps({"game": game}), "moves": moves.split(), **more}
+
+
+def messages(response):
+    return [json.loads(line) for line in response.text.splitlines()]
+
+
+@pytest.fixture
+def connect(serve):
+    clients = []
+
+    def connect_to(*arguments, **keywords):
+        server = serve(*arguments, **keywords)
+        clients.append(httpx.Client(base_url=f"{server.url}api/", trust_env=False, timeout=60, verify=False))
+        clients[-1].searches = server.searches
+        return clients[-1]
+
+    yield connect_to
+    for client in clients:
+        client.close()
+
+
+@pytest.fixture
+def client(connect):
+    return connect()
+
+
+def refusal(response):
+    assert response.status_code == 400
+    return response.json()["error"]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_kind_of_position_has_a_view_an_analysis_and_an_editor(client, game):
+    for position in {position.to_move: position for position in random_game(game, 3)}.values():
+        request = place(game, " ".join(position.history))
+        view = client.post("view", json=request).json()
+        assert [step["token"] for step in view["steps"]] == position.moves()
+        last = messages(client.post("analyze", json=request | {"time": 0.02}))[-1]
+        assert bool(last["lines"]) == (position.result is None)
+        assert client.post("edit", json=request).json()["problem"] is None
+
+
+def test_values_are_the_first_players_whoever_is_to_move(client):
+    x_wins, o_wins = (place("connect4", moves) for moves in ("4 4 5 5 3", "1 4 1 5 7 3"))
+    assert messages(client.post("analyze", json=x_wins))[-1]["value"] == 1
+    assert [line["value"] for line in messages(client.post("analyze", json=o_wins))[-1]["lines"]] == [0, 0, 0]
+    estimates = messages(client.post("estimates", json=place("connect4", "1 2 1 2 1 2 1", steps=[6, 7])))
+    assert [(estimate["step"], estimate["value"]) for estimate in estimates] == [(6, 1), (7, 1)]
+
+
+def test_a_request_cannot_ask_for_more_time_than_the_server_gives(connect):
+    last = messages(connect(time=0.05).post("analyze", json=place("centerpede", time=10**6)))[-1]
+    assert last["lines"]
+    assert not last["exact"]
+
+
+def test_searches_beyond_the_limit_wait_until_a_connection_closes(connect, monkeypatch):
+    monkeypatch.setattr(streaming, "MAX_SEARCHES", 1)
+    client = connect(time=3600)
+    with client.stream("POST", "analyze", json=place("centerpede")) as first:
+        lines = first.iter_lines()
+        next(lines)
+        with pytest.raises(httpx.ReadTimeout):
+            client.post("reply", json=place("connect4", level=1), timeout=0.3)
+    assert messages(client.post("reply", json=place("connect4", level=1)))[0]["token"] in "1234567"
+    while len(client.searches):
+        time.sleep(0.01)
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"host": "localhost:1234", "origin": "http://localhost:1234"}, 200),
+        ({"host": "[::1]:1234"}, 200),
+        ({"host": "board.example"}, 403),
+        ({"host": "localhost.example"}, 403),
+        ({"host": "192.0.2.1"}, 403),
+        ({"host": "["}, 403),
+        ({"origin": "http://board.example"}, 403),
+        ({"host": "localhost:1234", "origin": "http://localhost:9"}, 403),
+        ({"origin": "null"}, 403),
+    ],
+)
+def test_host_and_origin_are_checked(client, headers, status):
+    response = client.post("view", json=place("cups"), headers=headers)
+    assert response.status_code == status
+    assert "default-src 'none'" in response.headers["content-security-policy"]
+
+
+def test_no_request_makes_the_server_run_or_read_a_file(client, tmp_path):
+    script = tmp_path / "game.py"
+    script.write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    (tmp_path / "position.json").write_text('{"game": "cups"}')
+    for game in (str(script), str(tmp_path / "position.json"), f"openspiel:efg_game(filename={script})"):
+        assert "unknown game" in refusal(client.post("open", json={"game": game}))
+        assert "unknown game" in refusal(client.post("view", json=place(game)))
+    assert "no longer holds" in refusal(client.get("collections/games.jsonl"))
+    assert client.get(str(client.base_url.join("/%2e%2e/app.py"))).status_code == 404
+    assert not (tmp_path / "ran").exists()
+
+
+def test_requests_are_bounded_in_size(client, monkeypatch):
+    monkeypatch.setattr(app, "MAX_UPLOAD", 2**20)
+    assert "limit of 8 MB" in refusal(client.post("view", content=b" " * (app.MAX_REQUEST + 1)))
+    assert "limit of 1 MB" in refusal(client.post("open", content=iter([b" " * 2**20, b" "])))
+
+
+@pytest.mark.parametrize(
+    ("route", "body", "cause"),
+    [
+        ("view", [], "expected an object"),
+        ("view", {"start": {"game": "cups"}}, "start: expected text"),
+        ("view", {"start": "[]"}, "expected a JSON object"),
+        ("view", place("cups", "z@a1"), "illegal"),
+        ("view", place("cups") | {"moves": [None]}, "moves[0]"),
+        ("analyze", place("cups", time="nan"), "time"),
+        ("reply", place("cups", level=99), "level"),
+        ("estimates", place("cups", steps=[1]), "steps[0]"),
+        ("picture", place("cups", kind="pdf"), "kind"),
+        ("file", place("cups", variations=[["z@a1"]]), "variations[0]"),
+        ("edit", place("cups", edits=[{"tool": "Cups: Plant", "cell": "z9"}]), "no cell 'z9'"),
+        ("edit", place("cups", edits=[{"setting": "Rules: Rows", "value": 9}]), "Rows: expected a whole number"),
+        ("edit", place("cups", edits=[{}]), "edits[0].setting"),
+    ],
+)
+def test_a_bad_request_is_refused_with_its_cause(client, route, body, cause):
+    assert cause in refusal(client.post(route, json=body))
+
+
+def test_an_error_inside_a_search_reaches_the_page(client):
+    request = place("cups", "p@a2 z@a1 p@b2 a1xa2", level=6)
+    assert messages(client.post("reply", json=request)) == [{"error": "no player is to move"}]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_files_open_however_they_were_saved(client, encoding):
+    record = {"game": "cups", "moves": "P@A2", "info": {"players": {"plants": "Zoë"}}}
+    pretty = json.dumps(record, ensure_ascii=False, indent=1).replace("\n", "\r\n")
+    game = client.post("open", content=pretty.encode(encoding)).json()["game"]
+    assert (game["lines"][0][0]["token"], json.loads(game["info"])) == ("p@a2", record["info"])
+
+    lines = "\r\n".join([json.dumps(record, ensure_ascii=False), "", '{"game": "cups", "mov'])
+    key = client.post("open", content=lines.encode(encoding)).json()["collection"]["key"]
+    good, cut = (row["cells"] for row in client.get(f"collections/{key}").json()["rows"])
+    assert good == ["Zoë (plants)", "zombies", "unfinished", "1"]
+    assert "not JSON" in cut[2]
+    assert "game 3" in refusal(client.get(f"collections/{key}/3"))
+
+
+@pytest.mark.parametrize(
+    "info", [None, "\ud83c", [1], {}, {"trellis_variations": ["no step"]}, {"trellis_variations": ["1 2"], "n": 10**30}]
+)
+def test_a_file_comes_back_as_it_was_opened(client, info):
+    original = trellis.load({"game": "connect4", "moves": "44", "info": info}).to_dict()
+    game = client.post("open", content=json.dumps(original)).json()["game"]
+    main, *others = ([step["token"] for step in line] for line in game["lines"])
+    request = {"start": game["start"], "moves": main, "info": game["info"], "variations": others}
+    assert client.post("file", json=request).json() == original
+
+
+def test_variations_are_added_to_what_info_already_holds(client):
+    for info, kept in ("text", {"note": "text"}), ({"trellis_variations": 5}, {"note": {"trellis_variations": 5}}):
+        saved = client.post("file", json=place("connect4", "4", info=json.dumps(info), variations=[["3"]])).json()
+        assert saved["info"] == kept | {"trellis_variations": ["3"]}
+
+
+def test_a_running_tournament_shows_its_new_games(connect, tmp_path):
+    forfeit = {"game": "cups", "info": {"score": 0, "end": "forfeit"}}
+    (tmp_path / "games.jsonl").write_text('{"game": "cups"}\n')
+    client = connect(tmp_path)
+    assert client.get("collections/named").json()["total"] == 1
+    with (tmp_path / "games.jsonl").open("a") as file:
+        file.write(json.dumps(forfeit) + "\n")
+    assert client.get("collections/named?page=9").json()["rows"][1]["cells"][2] == "zombies (forfeit)"
+
+
+def test_pictures_are_offered_in_both_formats(client):
+    assert client.post("picture", json=place("cups", kind="png")).content.startswith(b"\x89PNG")
+    assert client.post("picture", json=place("cups", kind="svg")).text.startswith("<svg")
