@@ -1,5 +1,6 @@
 """The conversation of `trellis play`."""
 
+import io
 import sys
 import textwrap
 from collections.abc import Callable
@@ -11,9 +12,9 @@ import trellis
 from trellis.cli import findings
 from trellis.cli.output import complain, print_board
 from trellis.cli.progress import interruptible, live_line
-from trellis.errors import PositionError
+from trellis.errors import PositionError, nearest
 from trellis.position import owner
-from trellis.study.playing import SECONDS, Match
+from trellis.study.playing import SECONDS, Match, moves_by_kind
 from trellis.wording import percent
 
 _HELP = """\
@@ -38,6 +39,8 @@ class Prompt:
 
     def run(self) -> None:
         """Play until the person quits or the input ends."""
+        if isinstance(sys.stdin, io.TextIOWrapper):
+            sys.stdin.reconfigure(errors="replace")
         self._complete_tokens()
         shown = None
         while True:
@@ -48,19 +51,21 @@ class Prompt:
                 self._show()
             try:
                 text = input(f"{position.to_move or 'undo or quit'}> ").strip()
-            except EOFError:
+            except (EOFError, KeyboardInterrupt):
                 click.echo()
                 return
             word = "" if text.lower() in position.moves() else text.lower().removeprefix("/")
             if word in ("quit", "exit", "q"):
                 return
+            command = self._commands.get("help" if word == "?" else word)
             try:
-                if command := self._commands.get("help" if word == "?" else word):
+                if command:
                     command()
                 elif text:
                     self._enter(text)
             except PositionError as error:
-                complain(str(error).removeprefix("step 1: "))
+                guess = nearest(word, [*self._commands, "quit"], 1, likeness=0.7) if not command else []
+                complain(f"did you mean {guess[0]}?" if guess else str(error).removeprefix("step 1: "))
 
     def _enter(self, text: str) -> None:
         before = self._match.position
@@ -91,9 +96,14 @@ class Prompt:
 
     def _list_moves(self) -> None:
         position = self._match.position
-        odds = position.chances()
-        tokens = [f"{token} ({percent(odds[token], True)})" if odds else token for token in sorted(position.moves())]
-        click.echo(textwrap.fill("  ".join(tokens), 80, break_on_hyphens=False) or "the game is over")
+        if odds := position.chances():
+            lines = ["  ".join(f"{token} ({percent(chance, exact=True)})" for token, chance in odds.items())]
+        elif len(position.moves()) <= _FEW:
+            lines = ["  ".join(position.moves()) or "the game is over"]
+        else:
+            lines = [f"{kind}: {' '.join(tokens)}" for kind, tokens in moves_by_kind(position).items()]
+        for line in lines:
+            click.echo(textwrap.fill(line, 80, break_on_hyphens=False, subsequent_indent="  "))
 
     def _hint(self) -> None:
         with interruptible() as stop, live_line() as show:

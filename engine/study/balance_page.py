@@ -33,7 +33,7 @@ def balance_page(balance: Balance) -> str:
         ),
     ]
     for number, found in enumerate(variants, start=1):
-        parts += [tag("h2", f"{found.variant}: {words.verdict(found)}", id=f"variant-{number}"), *_section(found)]
+        parts += [tag("h2", found.variant, id=f"variant-{number}"), *_section(found)]
     return page(f"Balance of {balance.game}", parts)
 
 
@@ -54,7 +54,7 @@ def _section(found: Measures) -> list[Markup]:
     ]
     if found.heat:
         maps = [figure(_heat_map(found.start, cells), f"Where {player} played") for player, cells in found.heat.items()]
-        parts += [tag("h3", "Heat map"), note("Steps that land on each cell, in 100 games."), side_by_side(*maps)]
+        parts += [tag("h3", "Heat map"), note("Steps that land on each cell, per 100 games."), side_by_side(*maps)]
     if found.openings:
         parts += [
             tag("h3", "Openings"),
@@ -89,5 +89,5 @@ def _heat_map(start: Position, landings: Mapping[str, Estimate]) -> str:
         if name in landings:
             heat, label = landings[name].mean / hottest, f"{100 * landings[name].mean:.0f}"
             scene.draw(group(polygon(cell.corners, _HEAT), opacity=round(0.9 * heat, 2)))
-            scene.draw(text(cell.center, label, 0.32, _VEIL if heat > 0.65 else INK, bold=True))
+            scene.draw(text(cell.center, label, 0.32, _VEIL if heat > 0.8 else INK, bold=True))
     return scene_svg(scene)

@@ -13,16 +13,24 @@ Rows = list[list[str]]
 
 
 def verdict(found: Measures) -> str:
-    """Whether the variant is fair: by its exact value if that is known, else by the games."""
-    low, high = (found.score.low, found.score.high) if found.exact is None else (found.exact, found.exact)
-    basis = "as played" if found.exact is None else "with perfect play"
+    """Whether the variant is fair: by its exact value if that is known, and by the games if they say otherwise."""
+    played = _judgement(found, found.score.low, found.score.high)
+    if found.exact is None:
+        return f"{played} as played" if played else "no clear advantage in this many games"
+    perfect = _judgement(found, found.exact, found.exact)
+    if played and played != perfect and not found.score.low <= found.exact <= found.score.high:
+        return f"{perfect} with perfect play; {played} as played"
+    if found.exact in (0, 1):
+        perfect = perfect.replace("favours", "a sure win for", 1)
+    return f"{perfect} with perfect play"
+
+
+def _judgement(found: Measures, low: float, high: float) -> str:
+    """What a range for the starter's score says; nothing if it is too wide."""
     if low >= 0.5 - _FAIR and high <= 0.5 + _FAIR:
-        return f"fair {basis}"
-    if low <= 0.5 <= high:
-        return "no clear advantage in this many games"
+        return "fair"
     other = next(player for player in found.start.players if player != found.starter)
-    favoured = found.starter if low > 0.5 else other
-    return f"{'a sure win for' if found.exact in (0, 1) else 'favours'} {favoured} {basis}"
+    return f"favours {found.starter}" if low > 0.5 else f"favours {other}" if high < 0.5 else ""
 
 
 def warnings(found: Measures) -> list[str]:

@@ -36,7 +36,7 @@ from trellis.study.variants import Variant, variants_of
 REPORT, FIGURES = "report.html", "balance.json"
 RATIOS = (4, 16)
 _NODES = 1000
-_VARIED_STEPS = 8  # A game's first actions are drawn in proportion to their visits, so that games differ.
+_VARIED_STEPS = 4  # A game's first actions are drawn in proportion to their visits, so that games differ.
 
 
 def balance(

@@ -42,9 +42,9 @@ class Match:
         self.seating = _read_seating(position, stored, flags)
         self._opponent = make_agent(self.seating.opponent, self.seating.seed)
         names = {player: "human" if self._is_human(player) else self.seating.opponent for player in position.players}
-        info = {"players": names} | _info(position) | {"play": self.seating._asdict()}
-        if self.resumed:
-            info["players"] = names
+        info = _info(position)
+        if info.get("play") != self.seating._asdict():  # Otherwise names that the person has typed in are kept.
+            info |= {"players": names, "play": self.seating._asdict()}
         self._reach(from_document(position.to_dict() | {"info": info}, type(unwrap(position)[0])))
 
     @property
@@ -97,6 +97,15 @@ class Match:
     def _reach(self, position: Position) -> None:
         save(position, self.path)
         self.position = position
+
+
+def moves_by_kind(position: Position) -> dict[str, list[str]]:
+    """A player's legal tokens under the name of their kind, the longest list last."""
+    rules, state = unwrap(position)
+    kinds: dict[str, list[str]] = {}
+    for token, move in sorted(rules.legal(state).items()):
+        kinds.setdefault(rules.kind_of(state, move), []).append(token)
+    return dict(sorted(kinds.items(), key=lambda entry: len(entry[1])))
 
 
 def _info(position: Position) -> dict[str, Any]:

@@ -16,12 +16,12 @@ from trellis.study.page import Markup, tag
 
 _BLUE, _INK, _GREY = "#0a64c2", "#26221c", "#9a9284"
 _MARKERS = {"inaccuracy": ("o", "#f0e442"), "mistake": ("s", "#e69f00"), "blunder": ("X", "#b33c00")}
-_WIDE, _NARROW = 8.5, 5.0  # Inches
+_WIDE, _NARROW = 7.0, 5.0  # Inches
 
 
 def course(values: Sequence[float], marks: Mapping[int, str], player: str) -> Markup:
     """A player's expected score after each turn, with a marker on each marked turn."""
-    axes = _axes(_WIDE, 2.8)
+    axes = _axes(_NARROW, 3.0)
     numbers = range(len(values))
     axes.fill_between(numbers, values, 0.5, color=_BLUE, alpha=0.15, linewidth=0)
     axes.plot(numbers, values, color=_BLUE, clip_on=False)
@@ -29,10 +29,10 @@ def course(values: Sequence[float], marks: Mapping[int, str], player: str) -> Ma
     for mark, (marker, color) in _MARKERS.items():
         if turns := [number for number in marks if marks[number] == mark]:
             heights = [values[number] for number in turns]
-            axes.plot(turns, heights, marker, color=color, markeredgecolor=_INK, ms=8, label=mark, clip_on=False)
+            axes.plot(turns, heights, marker, color=color, markeredgecolor=_INK, ms=7, label=mark, clip_on=False)
     if marks:
-        axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, frameon=False)
-    axes.set(xlim=(0, max(len(values) - 1, 1)), ylim=(0, 1), xlabel="turn", ylabel=_literal(player))
+        axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, frameon=False, handletextpad=0, columnspacing=1)
+    axes.set(xlim=(0, max(len(values) - 1, 1)), ylim=(0, 1), xlabel="turn")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     return _image(axes, f"The expected score of {player} after each turn")

@@ -17,12 +17,10 @@ def review_page(review: Review) -> str:
     position = review.position
     marked = [turn for turn in review.turns if turn.mark]
     pictured = {turn.number: turn for turn in sorted(marked, key=lambda turn: -turn.loss)[:MAX_DIAGRAMS]}
-    rows = totals(review)
     graph = plots.course(review.values, {turn.number: str(turn.mark) for turn in marked}, position.players[0])
     parts = [
         tag("p", f"{' against '.join(_names(position))}; {status(position)}."),
-        figure(graph, f"Win chance of {position.players[0]}"),
-        table(rows, "<" + ">" * (len(rows[0]) - 1)),
+        side_by_side(figure(graph, f"Win chance of {position.players[0]}"), table(totals(review), "<>>")),
         note(explanation(review)),
         tag("h2", "Turns"),
         _turn_table(review, pictured),
@@ -65,7 +63,7 @@ def _comparison(turn: Turn, position: Position) -> list[Markup]:
     played, better = turn.steps[turn.agrees_for :], turn.better[turn.agrees_for :]
     mark = tag("span", str(turn.mark), class_=str(turn.mark))
     return [
-        tag("h3", f"Turn {turn.number}, {turn.player}: ", mark, f" {points(-turn.loss)}", id=f"turn-{turn.number}"),
+        tag("h3", f"Turn {turn.number}, {turn.player}: ", mark, f" ({points(-turn.loss)})", id=f"turn-{turn.number}"),
         side_by_side(
             figure(svg(position, played), f"Played: {' '.join(played)}"),
             figure(svg(position, better), f"Better: {' '.join(better)}"),

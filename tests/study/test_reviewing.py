@@ -1,0 +1,87 @@
+import json
+import threading
+
+import pytest
+
+import trellis
+from tests.support import GAMES, random_game, run
+from trellis.position import origin_of
+from trellis.study.review_page import review_page
+from trellis.study.reviewing import review
+
+
+@pytest.mark.parametrize("options", [{"planting": "ahead"}, {"planting": "ahead", "first": "zombies"}])
+def test_in_solved_cups_the_start_plus_luck_minus_errors_is_the_result(options):
+    for seed in range(15):
+        end = random_game("cups", seed, options=options)[-1]
+        found = review(end)
+        assert found.exact
+        for player, other in (end.players, end.players[::-1]):
+            own, score = found.total(player), {player: 1, "draw": 0.5, other: 0}[end.result]
+            assert own.start + own.luck - own.errors + found.total(other).errors == pytest.approx(score, abs=1e-5)
+        assert found.start == pytest.approx(0.493271 if "first" in options else 0.537250, abs=1e-6)
+
+
+def test_luck_is_the_outcome_against_the_mean_and_is_no_error():
+    fight = trellis.load({"game": "cups", "options": {"planting": "ahead"}, "moves": "p@a2 z@a1 p@a3 z@b1 p@b2 b1xb2"})
+    last = {outcome: review(fight.play(outcome)).turns[-1] for outcome in fight.chances()}
+    assert last["roll:zombie"].luck > 0 > last["roll:plant"].luck
+    assert sum(odds * last[outcome].luck for outcome, odds in fight.chances().items()) == pytest.approx(0, abs=1e-6)
+    assert [turn.loss for turn in last.values()] == pytest.approx([0, 0, 0], abs=1e-6)
+
+
+def test_a_missed_win_and_a_missed_block_are_blunders():
+    found = review(trellis.load({"game": "connect4", "moves": "1 2 1 2 1 2 7 2"}), nodes=500)
+    missed_block, missed_win, win = found.turns[-3:]
+    assert (missed_block.mark, missed_block.better, missed_block.after) == ("blunder", ("1",), 0)
+    assert (missed_win.mark, missed_win.better, missed_win.loss) == ("blunder", ("1",), 1)
+    assert (win.mark, win.loss, win.after) == (None, 0, 1)
+
+
+def test_the_engines_own_turn_loses_nothing():
+    position = trellis.load({"game": "centerpede"})
+    for step in trellis.analyze(position, nodes=300, top=1).turn:
+        position = position.play(step)
+    assert review(position, nodes=300).turns[0].loss == 0
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("engine", ["mcts", "alphabeta"])
+def test_every_step_is_in_one_turn_and_better_turns_can_be_played(game, engine):
+    positions = random_game(game, 4)[:23]  # Most of these records end within a turn.
+    found = review(positions[-1], engine=engine, nodes=60, memory=8)
+    assert sum((turn.steps for turn in found.turns), ()) == positions[-1].history
+    assert any(turn.better for turn in found.turns)
+    for turn in found.turns:
+        position = positions[turn.start]
+        for step in turn.better:
+            assert position.to_move in (turn.player, "chance")
+            position = position.play(step)
+        assert turn.better[: turn.agrees_for] == turn.steps[: turn.agrees_for]
+    assert json.loads(json.dumps(found.to_dict(), allow_nan=False))["complete"]
+
+
+def test_stop_keeps_the_finished_turns():
+    stop = threading.Event()
+    end = random_game("connect4", 1)[-1]
+    found = review(end, nodes=50, stop=stop, progress=lambda so_far: len(so_far.turns) == 3 and stop.set())
+    assert (len(found.turns), found.to_dict()["complete"]) == (3, False)
+    assert review(origin_of(end), nodes=50).turns == ()
+
+
+def test_the_page_stands_alone_and_keeps_text_as_text():
+    data = {"game": "connect4", "moves": "12121272", "info": {"players": {"x": "<script>alert(1)</script>"}}}
+    found = review(trellis.load(data), nodes=200)
+    page = review_page(found)
+    assert "&lt;script&gt;" in page
+    assert not any(risk in page for risk in ("<script", 'src="http', 'href="http', "<link"))
+    assert page.count("<svg") == 2 * sum(turn.mark is not None for turn in found.turns) + 1
+
+
+def test_the_command_prints_turns_or_json_and_writes_the_page(tmp_path):
+    arguments = ["review", "connect4", "--moves", "12121272", "--nodes", 200]
+    assert "blunder" in run(*arguments).stdout
+    found = json.loads(run(*arguments, "--json", "--out", tmp_path / "r.html").stdout)
+    assert (found["result"], len(found["turns"]), len(found["values"])) == ("o", 8, 9)
+    assert (tmp_path / "r.html").read_text().startswith("<!doctype html>")
+    assert "none to review" in run("review", "connect4").stderr
