@@ -14,7 +14,7 @@ from trellis.study.census import Census
 from trellis.study.variants import read_vary, variants_of
 
 QUICK = {"nodes": 32, "workers": 1}
-NIM = '''
+NIM = """
 from trellis.plugins import PythonGame
 
 class Nim(PythonGame):
@@ -26,7 +26,7 @@ class Nim(PythonGame):
     def moves(self, state): return ["1", "2"][: state[0]]
     def play(self, state, token): return state[0] - int(token), 1 - state[1]
     def kind_of(self, state, token): return f"<i>{token}"
-'''
+"""
 
 
 def record(moves, score, values=()):
