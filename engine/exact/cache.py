@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from threading import Event
 
 _SECONDS_PER_POSITION = 3e-7  # A first guess at the time of a build
+_MOST_LAG = 0.2  # A build this far behind its schedule gives up, so that a search gets the rest of the time.
 
 # What this process has learned about the table that belongs at each path
 _unsaved: dict[Path, bytes] = {}  # The last one that could not be written
@@ -65,16 +66,15 @@ class Shelf:
     def build(
         self, memory: int, seconds: float, stop: "Event | None", on_build: Callable[[float], None] | None = None
     ) -> Table | None:
-        """Solve the game, or wait for the process that is solving it. None if the time is up, or on `stop`."""
+        """Solve the game, or wait for the process that is solving it. None if time is too short, or on `stop`."""
         self._require_room(memory)
-        deadline = time.monotonic() + seconds
-        reported = -1.0
+        began, reported = time.monotonic(), -1.0
 
         def go_on(fraction: float) -> bool:
             nonlocal reported
             if on_build and fraction >= reported + 0.005:
                 on_build(reported := fraction)
-            if time.monotonic() > deadline:
+            if time.monotonic() - began > seconds * min(1, fraction + _MOST_LAG):
                 _too_short[self._path] = seconds
                 return False
             return not (stop and stop.is_set())

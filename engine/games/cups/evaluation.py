@@ -1,6 +1,6 @@
 """The terms of the evaluation of CUPS, and their weights. cext/games/cups_evaluation.pxd measures them.
 
-The weights are a logistic regression on the exact values of the 2x5 and 2x6 grids, and on guided playouts for others.
+The weights are a logistic regression on exact values for the 2x5 and 2x6 grids, and on self-play for larger ones.
 """
 
 from collections.abc import Mapping
@@ -25,13 +25,13 @@ _NAMES = ("safety", "progress", "waiting", "support", "followers", "planted", "s
 # By whether the plants can fill the grid, and by the rules. With planting `ahead` the goal hardly matters.
 # fmt: off
 _FITTED = {
-    #                     base   columns rows   then the weights in the order of _NAMES
-    (True, "clear_row"):  (-5.29, 4.17, -0.82,  0.86, -1.06, -0.13, -1.38, -1.21, 4.61, 2.75, 0.74, -0.02, -0.41),
-    (True, "reach_end"):  (-1.28, 1.40, -0.71,  1.23, -1.66,  0.00, -0.49, -0.84, 2.31, 0.64, 0.46,  0.00, -0.14),
-    (True, "ahead"):      (-1.02, 0.09,  0.60,  0.94, -1.94,  0.00, -0.14, -0.49, 1.71, 0.19, 1.35,  0.00, -0.09),
-    (False, "clear_row"): (+3.92, 0.85, -2.01,  0.63, -1.34, -0.91, -0.86,  0.00, 0.00, 0.88, 0.12, -0.55, -0.02),
-    (False, "reach_end"): (+2.28, 1.78, -1.53,  0.70, -1.73,  0.00, -0.70, -0.73, 0.00, 0.00, 0.00, -0.84,  0.00),
-    (False, "ahead"):     (+2.50, 1.54, -0.75,  0.00, -2.55,  0.00, -1.13, -0.10, 0.13, 0.70, 0.00, -1.66,  0.00),
+    #                       base  columns rows  then the weights in the order of _NAMES
+    (True, "clear_row"):  (-7.02,  5.28, -0.98,  0.20, -1.30, -0.21, -1.35, -1.67,  3.78,  2.52,  1.34,  0.00, -0.39),
+    (True, "reach_end"):  (-1.62,  1.65, -0.79,  1.45, -1.44,  0.00,  0.00, -0.89,  1.76,  0.66,  0.53,  0.00, -0.09),
+    (True, "ahead"):      ( 1.06, -0.84,  0.18,  1.68, -1.65,  0.00,  0.00, -0.24,  1.32,  0.03,  1.45,  0.00, -0.07),
+    (False, "clear_row"): ( 4.54,  0.49, -2.13,  0.21,  0.00, -0.69, -1.27,  0.00,  0.00,  0.56,  0.00, -0.64,  0.00),
+    (False, "reach_end"): ( 0.82,  2.43, -1.53,  0.24, -1.38,  0.00, -0.83, -1.01,  0.00,  0.00,  0.00, -1.01,  0.00),
+    (False, "ahead"):     ( 1.00,  2.06, -0.57,  0.00, -2.64,  0.00, -0.52, -0.69,  0.00,  1.16,  0.00, -1.80, -0.02),
 }
 # fmt: on
 
