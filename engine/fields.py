@@ -108,6 +108,11 @@ class Field:
             self._expected(f"a number from {low:g} to {high:g}")
         return float(number)
 
+    def require_format(self, newest: int, default: int | None = None) -> None:
+        """Refuse the version of a stored format if it is newer than this Trellis knows."""
+        if (version := self.integer(1, 10**9, default)) > newest:
+            self.fail(f"format {version} needs a newer Trellis; this one reads format {newest}")
+
     def flag(self, default: bool) -> bool:
         if self.missing:
             return default

@@ -149,8 +149,7 @@ def from_document(data: object, kind: type[Rules] | None = None) -> Position:
         raise PositionError('expected a JSON object, such as {"game": "centerpede"}')
     # The version comes first, since a newer format may have keys that this one lacks.
     stated = Field(next((data[key] for key in data if isinstance(key, str) and bare(key) == "format"), None), "format")
-    if (version := stated.integer(1, 10**9, default=FORMAT)) > FORMAT:
-        stated.fail(f"format {version} needs a newer Trellis; this one reads format {FORMAT}")
+    stated.require_format(FORMAT, default=FORMAT)
     fields = Field(data).entries(_KEYS)
     if kind is None:
         kind = games.find(fields["game"])

@@ -91,9 +91,10 @@ def _reporting(place: str, *signs_of_loss: type[Exception]) -> Iterator[None]:
     from distributed.client import ClosedClientError
     from distributed.comm.core import CommClosedError
 
+    lost: tuple[type[Exception], ...] = (CancelledError, ClosedClientError, CommClosedError, *signs_of_loss)
     try:
         yield
     except KilledWorker:
         raise PositionError(f"{place}: several workers in a row died on the same task") from None
-    except (CancelledError, ClosedClientError, CommClosedError, *signs_of_loss):
+    except lost:
         raise PositionError(f"{place}: lost the scheduler; the same command resumes the run") from None

@@ -1,6 +1,5 @@
 """The one interface through which work reaches this machine's cores or a cluster."""
 
-import os
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
@@ -8,6 +7,7 @@ from itertools import islice
 from typing import Any, Protocol, Self, TypeVar
 
 from trellis.fields import Field
+from trellis.search.engine import usable_cores
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -96,8 +96,7 @@ def open_executor(workers: int | None = None, cluster: str | None = None) -> Exe
         if workers is not None:
             Field(workers, "workers").fail("a cluster has its own workers; give workers or cluster, not both")
         return ClusterExecutor(Field(cluster, "cluster").text())
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    count = Field(workers, "workers").integer(1, MAX_WORKERS, default=cores)
+    count = Field(workers, "workers").integer(1, MAX_WORKERS, default=usable_cores())
     if count == 1:
         return InlineExecutor()
     from trellis.arena.pool import PoolExecutor

@@ -30,9 +30,7 @@ def read_manifest(folder: Path) -> Mapping[str, Any]:
         manifest = document.parse(document.read_text(path))
         if not isinstance(manifest, dict):
             raise PositionError("expected a JSON object")
-        stated = Field(manifest.get("format"), "format")
-        if (version := stated.integer(1, 10**9)) > FORMAT:
-            stated.fail(f"format {version} needs a newer Trellis; this one reads format {FORMAT}")
+        Field(manifest.get("format"), "format").require_format(FORMAT)
     return manifest
 
 

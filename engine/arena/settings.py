@@ -15,7 +15,7 @@ from trellis.agents.specs import AgentSpec, read_limits, read_spec
 from trellis.arena.executor import MAX_WORKERS
 from trellis.arena.openings import Opening, read_book
 from trellis.arena.plan import Clock, Plan, Variety
-from trellis.arena.sprt import MAX_ELO, MODELS, Sprt
+from trellis.arena.sprt import Sprt, read_sprt
 from trellis.errors import PositionError, printable, quote
 from trellis.fields import Field
 from trellis.position import Position
@@ -152,8 +152,7 @@ def _read_toml(path: str, known: tuple[str, ...]) -> dict[str, Field]:
             hint = next((f"; {advice}" for sign, advice in _HINTS.items() if re.search(sign, text)), "")
             raise PositionError(f"not TOML: {printable(str(error))}{hint}") from None
         stated = Field(next((data.pop(key) for key in list(data) if key.lower() == "format"), None), "format")
-        if (version := stated.integer(1, 10**9, default=FORMAT)) > FORMAT:
-            stated.fail(f"format {version} needs a newer Trellis; this one reads format {FORMAT}")
+        stated.require_format(FORMAT, default=FORMAT)
         return Field(data).entries(known)
 
 
@@ -197,8 +196,4 @@ def _read_sprt(given: _Given) -> Sprt | None:
     parts = _parts(field, ",")
     if len(parts) != 2:
         field.fail(f"expected ELO0,ELO1, such as 0,10, not {quote(field.value)}")
-    elo0, elo1 = (part.number(-MAX_ELO, MAX_ELO) for part in parts)
-    if elo0 >= elo1:
-        field.fail("ELO0 must be below ELO1")
-    alpha, beta = (given[key].number(1e-9, 0.49, default=0.05) for key in ("sprt_alpha", "sprt_beta"))
-    return Sprt(elo0, elo1, alpha, beta, given["sprt_model"].choice(MODELS, default=MODELS[0], kind="model"))
+    return read_sprt(parts[0], parts[1], given["sprt_alpha"], given["sprt_beta"], given["sprt_model"])

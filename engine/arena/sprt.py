@@ -9,6 +9,8 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from trellis.fields import Field
+
 MODELS = ("logistic", "normalized")
 MAX_ELO = 2000
 _NORMALIZED_UNIT = 800 / math.log(10)
@@ -41,6 +43,15 @@ class Sprt(NamedTuple):
     def verdict(self, llr: float) -> str:
         lower, upper = self.bounds
         return "H1" if llr >= upper else "H0" if llr <= lower else "undecided"
+
+
+def read_sprt(elo0: Field, elo1: Field, alpha: Field, beta: Field, model: Field) -> Sprt:
+    low, high = elo0.number(-MAX_ELO, MAX_ELO), elo1.number(-MAX_ELO, MAX_ELO)
+    if low >= high:
+        elo0.fail("ELO0 must be below ELO1")
+    usual = Sprt(low, high)
+    errors = alpha.number(1e-9, 0.49, default=usual.alpha), beta.number(1e-9, 0.49, default=usual.beta)
+    return Sprt(low, high, *errors, model.choice(MODELS, default=usual.model, kind="model"))
 
 
 def normalized_elo(counts: Sequence[int]) -> float | None:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from trellis.arena.records import Facts, facts_of
-from trellis.arena.sprt import MAX_ELO, MODELS, Sprt
+from trellis.arena.sprt import Sprt, read_sprt
 from trellis.errors import PositionError
 from trellis.fields import Field
 
@@ -39,7 +39,7 @@ class Tally:
         )
         if len(self.players) != 2 or not len(self.names) == len(self.specs) > self.paired:
             raise PositionError("expected two players, the agents, and a name for each")
-        self.sprt = None if field("sprt").missing else _read_sprt(field("sprt"))
+        self.sprt = None if field("sprt").missing else read_sprt(**field("sprt").entries(Sprt._fields))
 
         self.games = self.adjudicated = 0
         self.pairings: defaultdict[tuple[int, int], Counts] = defaultdict(Counts)  # For the lower-numbered agent
@@ -108,10 +108,3 @@ class Tally:
         if partner.agents != facts.agents[::-1]:
             raise PositionError(f"its agents are not those of game {partner.number} with sides swapped")
         return int(2 * partner.score)
-
-
-def _read_sprt(sprt: Field) -> Sprt:
-    fields = sprt.entries(Sprt._fields)
-    elo0, elo1 = (fields[key].number(-MAX_ELO, MAX_ELO) for key in ("elo0", "elo1"))
-    alpha, beta = (fields[key].number(1e-9, 0.49) for key in ("alpha", "beta"))
-    return Sprt(elo0, elo1, alpha, beta, fields["model"].choice(MODELS))

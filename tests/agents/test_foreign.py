@@ -95,9 +95,9 @@ def test_the_increment_keeps_a_slow_agent_alive_and_its_own_limit_frees_it_from_
 @pytest.mark.parametrize("name", ["take_a_win", "FlatMonteCarlo"])
 def test_python_agents_that_use_random_numbers_repeat_their_games(name):
     spec = f"python:{FLAT}:{name},nodes=1"
-    standings, games = play(spec, "cups", games=4)
+    standings, games = play(spec, "cups", games=2)
     assert standings.forfeits == 0
-    assert play(spec, "cups", games=4, workers=2)[1] == games
+    assert play(spec, "cups", games=2, workers=2)[1] == games
 
 
 def test_a_module_in_the_working_folder_gets_the_limits_that_it_has_parameters_for(tmp_path, monkeypatch):

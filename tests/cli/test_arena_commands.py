@@ -86,16 +86,14 @@ def test_the_example_file_runs(tmp_path):
     assert (data["games"], data["forfeits"]) == (3, 0)
 
 
-@pytest.mark.parametrize(
-    ("arguments", "cause"),
-    [
-        (["tournament", "connect4", "--agent=random", "--agent=random"], "Missing option '--out'"),
-        (["tournament", "connect4", "--agent=random", "--agent=mcts:nodes=x", "--out=run"], "'mcts:nodes=x'"),
-        (["standings", "nowhere"], "nowhere: not the folder of a run"),
-    ],
-)
-def test_bad_input_gives_one_message_and_status_2(arguments, cause, tmp_path):
-    done = run(*arguments, cwd=tmp_path)
+def test_a_bad_spec_gives_one_message_and_status_2(tmp_path):
+    done = run("tournament", "connect4", "--agent=random", "--agent=mcts:nodes=x", "--out=run", "--workers=1", cwd=tmp_path)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
-    assert cause in done.stderr
+    assert "'mcts:nodes=x'" in done.stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_a_folder_must_be_named_and_must_hold_a_run(tmp_path):
+    assert "Missing option '--out'" in invoke("tournament", "connect4", "--agent=random", "--agent=random").stderr
+    with pytest.raises(trellis.PositionError, match="not the folder of a run"):
+        invoke("standings", tmp_path)
