@@ -61,6 +61,7 @@ $(BIN)/pip:
 
 .venv/core: pyproject.toml $(CORE) | $(BIN)/pip
 	$(BIN)/pip install -q -e .
+	$(BIN)/python -m compileall -q engine cli cext
 	touch $@
 
 # The extras are listed from pyproject.toml, since asking pip for them would compile the core again.

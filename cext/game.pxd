@@ -89,6 +89,8 @@ cdef class Game:
     # Write `feature_words` words of yes-or-no features. They should say all that matters about the position, and a
     # step should change few of them, since a net's cost is the number of bits that changed. Default: none.
     cdef void features(self, const State* state, uint64_t* words) noexcept nogil
+    # Both at once, for a game in which they share work. Default: one after the other.
+    cdef void features_and_terms(self, const State* state, uint64_t* words, float* terms) noexcept nogil
     # A number below `stage_count` that selects a net's output layer: who acts, with how many actions. Default: `owner`.
     cdef int stage(self, const State* state) noexcept nogil
     # Write the image of a state under a symmetry below `symmetry_count`, and return whether the players changed sides.

@@ -75,6 +75,10 @@ cdef class Game:
     cdef void features(self, const State* state, uint64_t* words) noexcept nogil:
         pass
 
+    cdef void features_and_terms(self, const State* state, uint64_t* words, float* terms) noexcept nogil:
+        self.features(state, words)
+        self.terms(state, terms)
+
     cdef int stage(self, const State* state) noexcept nogil:
         return self.owner(state)
 

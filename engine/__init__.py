@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from trellis.arena.runs import selfplay, tournament
     from trellis.arena.standings import Standings, standings
     from trellis.evaluation import evaluate
+    from trellis.learn.training import Training, train
     from trellis.plugins.headers import get_include
     from trellis.position import Position, load, perft
     from trellis.search.engine import Engine, analyze, solve
@@ -24,6 +25,7 @@ __all__ = [
     "Position",
     "PositionError",
     "Standings",
+    "Training",
     "analyze",
     "evaluate",
     "get_include",
@@ -33,6 +35,7 @@ __all__ = [
     "solve",
     "standings",
     "tournament",
+    "train",
 ]
 
 _HOMES = {
@@ -40,6 +43,7 @@ _HOMES = {
     "arena.runs": ("selfplay", "tournament"),
     "arena.standings": ("Standings", "standings"),
     "evaluation": ("evaluate",),
+    "learn.training": ("Training", "train"),
     "plugins.headers": ("get_include",),
     "position": ("Position", "load", "perft"),
     "search.engine": ("Engine", "analyze", "solve"),

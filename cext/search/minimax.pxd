@@ -22,7 +22,7 @@ cdef struct Pruning:  # The tunables. engine/search/settings.py has their meanin
 cdef struct Frame:  # What the search keeps for one step of the current line
     State* state
     Move* moves
-    float* priors
+    float* shortfalls  # How far each move's prior lies below the best
     float* order
     double* odds
     Move killers[2]
@@ -52,6 +52,6 @@ cdef class Minimax:
     cdef int choose(self, int ply, int player, int depth, int alpha, int beta, Move* best_move) noexcept nogil
     cdef int average(self, int ply, int depth, int alpha, int beta) noexcept nogil
     cdef int settle(self, int ply, int turn, int depth, int alpha, int beta) noexcept nogil
-    cdef float rank(self, int ply, int player, int first, int count) noexcept nogil
+    cdef int rank(self, int ply, int player, int first, int count) noexcept nogil
     cdef void reward(self, int ply, int player, int depth, int index) noexcept nogil
     cdef uint64_t child_key(self, int ply) noexcept nogil

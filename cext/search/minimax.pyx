@@ -25,6 +25,7 @@ cdef enum:
     FUTILE_DEPTH = 4
     MAX_DEFERRED = 16
 
+cdef float HOPELESS = 8  # A move whose prior lies so far below the best is searched only if all others lose.
 cdef float LOGARITHM[MAX_PLY + 1]
 cdef int tabulated
 for tabulated in range(1, MAX_PLY + 1):
@@ -33,7 +34,7 @@ for tabulated in range(1, MAX_PLY + 1):
 
 cdef inline void exchange(Frame* frame, int a, int b) noexcept nogil:
     frame.moves[a], frame.moves[b] = frame.moves[b], frame.moves[a]
-    frame.priors[a], frame.priors[b] = frame.priors[b], frame.priors[a]
+    frame.shortfalls[a], frame.shortfalls[b] = frame.shortfalls[b], frame.shortfalls[a]
     frame.order[a], frame.order[b] = frame.order[b], frame.order[a]
 
 
@@ -60,8 +61,8 @@ cdef class Minimax:
             frame = &self.frames[ply]
             frame.state = self.scratch.start + ply * frame_size
             frame.odds = <double*>(<char*>frame.state + state_size)
-            frame.priors = <float*>(frame.odds + room)
-            frame.order = frame.priors + room
+            frame.shortfalls = <float*>(frame.odds + room)
+            frame.order = frame.shortfalls + room
             frame.moves = <Move*>(frame.order + room)
             frame.killers[0] = frame.killers[1] = NO_MOVE
 
@@ -173,8 +174,7 @@ cdef class Minimax:
         """The best score, from the side of the player who chooses. `best_move` comes in as the table's move."""
         cdef Frame* frame = &self.frames[ply]
         cdef int deferred[MAX_DEFERRED]
-        cdef int i, index, turn, score, reduction, count, waiting = 0, best = -INFINITE, ranked_from = 0
-        cdef float best_prior = 0
+        cdef int i, index, turn, score, reduction, count, waiting = 0, best = -INFINITE, ranked_from = 0, serious = 0
         cdef bint all_proven = True, principal = beta - alpha > 1
 
         # 1. The table's move goes first, before any time is spent on ranking the others.
@@ -191,17 +191,17 @@ cdef class Minimax:
         while i < count + waiting:
             index = i if i < count else deferred[i - count]
             if i == ranked_from:
-                best_prior = self.rank(ply, player, ranked_from, count)
-            if ranked_from <= i < count:
-                bring_best_to(frame, i, count)
+                serious = self.rank(ply, player, ranked_from, count)
+            if ranked_from <= i < serious:
+                bring_best_to(frame, i, serious)
             i += 1
 
             # 2. Late moves are searched less deeply and, near the horizon, not at all, unless all others lose.
             reduction = 0
             if index:
-                reduction = self.reduction(depth, index, best_prior - frame.priors[index])
+                reduction = self.reduction(depth, index, frame.shortfalls[index] if index < serious else HOPELESS)
                 if self.pruning.selective and best >= -ONE and i <= count:
-                    if index >= self.pruning.width * (2 + depth * depth) * (1 + principal):
+                    if index >= min(serious, self.pruning.width * (2 + depth * depth) * (1 + principal)):
                         all_proven = False
                         i = count
                         continue
@@ -236,20 +236,27 @@ cdef class Minimax:
         self.proven = all_proven
         return best
 
-    cdef float rank(self, int ply, int player, int first, int count) noexcept nogil:
-        """Order moves by prior, history and killers, and return the best prior."""
+    cdef int rank(self, int ply, int player, int first, int count) noexcept nogil:
+        """Weigh moves by prior, history and killers. Put the hopeless ones last, and return where they begin."""
         cdef Frame* frame = &self.frames[ply]
         cdef const float* history = self.history + player * self.game.action_count
+        cdef float* priors = frame.shortfalls
+        cdef float prior, best_prior
         cdef Move move
-        cdef int i
-        self.evaluator.priors(frame.state, frame.moves, count, frame.priors)
-        cdef float best_prior = frame.priors[0]
+        cdef int i, serious = first
+        self.evaluator.priors(frame.state, frame.moves, count, priors)
+        best_prior = priors[0]
+        for i in range(count):
+            best_prior = max(best_prior, priors[i])
         for i in range(first, count):
-            move = frame.moves[i]
-            best_prior = max(best_prior, frame.priors[i])
-            frame.order[i] = frame.priors[i] + self.pruning.history * (
-                history[move] + (move == frame.killers[0]) + <float>0.5 * (move == frame.killers[1]))
-        return best_prior
+            move, prior = frame.moves[i], priors[i]
+            if best_prior - prior < HOPELESS:
+                frame.moves[i], frame.moves[serious] = frame.moves[serious], move
+                frame.shortfalls[serious] = best_prior - prior
+                frame.order[serious] = prior + self.pruning.history * (
+                    history[move] + (move == frame.killers[0]) + <float>0.5 * (move == frame.killers[1]))
+                serious += 1
+        return serious
 
     cdef void reward(self, int ply, int player, int depth, int index) noexcept nogil:
         """Move the history of a move that cut off towards 1, and that of the moves before it towards -1."""

@@ -137,7 +137,7 @@ class Session:
         lost, bounded = best.value == (player == SECOND), self._is_bounded(state)
         if top > 1 and effort != 0:
             if effort and (lost or bounded):
-                effort = max(effort, min(_LARGE_PROOF, 100 * (budget.nodes or _LARGE_PROOF)))
+                effort = max(effort, min(_LARGE_PROOF // 10, budget.nodes or _LARGE_PROOF))
             for move in core.moves_of(state) if lost or bounded else list(rows):
                 if move != best.line[0] and (row := self._prove(state, budget, budget.limits(effort), True, move)):
                     rows[move] = row._replace(visits=visits.get(move, row.visits))
