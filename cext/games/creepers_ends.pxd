@@ -161,7 +161,7 @@ cdef inline void reopen(Board* board, const Garden* garden, int colour, End entr
     if belongs_to(board.tiles[source][level], colour):
         drop_ends_of(board, garden, colour, source, level)
         add_ends_of(board, garden, source, level)
-    elif entry == garden.starts[colour]:
+    elif entry == garden.starts[colour] and not is_used(board, colour, entry):
         add_end(board, colour, entry)
 
 

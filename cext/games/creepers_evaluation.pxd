@@ -3,7 +3,7 @@
 # Each colour is measured, and each measure has a worth in points that depends on the colour's pace: whether it waits,
 # has yet to take its patch, or is acting with 1 to 4 tiles to come. So a tile still to be placed counts about as much
 # as one that has been, and positions from any point of a turn can be compared. A lead in points counts for more as the
-# limit draws near. The weights, and what each measure means, are in trellis/games/creepers/weights.py.
+# limit draws near. The weights, with a name for each measure, are in trellis/games/creepers/weights.py.
 
 from libc.math cimport expf, sqrtf
 

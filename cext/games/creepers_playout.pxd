@@ -38,10 +38,15 @@ cdef inline void draw_at_random(Board* board, Rng* rng) noexcept nogil:
     draw(board, kind)
 
 
-cdef inline void take_at_random(Board* board, Rng* rng) noexcept nogil:
+cdef inline void supply_at_random(Board* board, Rng* rng) noexcept nogil:
+    """Make a step that is no action: take a patch, or draw."""
     cdef Move patches[2]
-    cdef int count = list_patches(board, patches)
-    take_patch(board, patches[below(rng, count)] == TAKE_MIXED)
+    cdef int count
+    if board.turn.phase == TAKING:
+        count = list_patches(board, patches)
+        take_patch(board, patches[below(rng, count)] == TAKE_MIXED)
+    else:
+        draw_at_random(board, rng)
 
 
 cdef inline int try_placement(const Board* board, const Garden* garden, int colour, int held, int slot) noexcept nogil:
@@ -84,10 +89,8 @@ cdef inline Playout play_at_random(Board* board, const Garden* garden, Rng* rng)
     while board.turn.phase < DARK_WON:
         if board.turn.phase == ACTING:
             act_at_random(board, garden, rng)
-        elif board.turn.phase == TAKING:
-            take_at_random(board, rng)
         else:
-            draw_at_random(board, rng)
+            supply_at_random(board, rng)
         steps += 1
     return finished(result_of(board), steps)
 
@@ -115,9 +118,7 @@ cdef inline Playout play_out_turn(Board* board, const Garden* garden, const Weig
             acted = True
         elif acted:
             return finished(expected_score(board, garden, weights), steps)
-        elif board.turn.phase == TAKING:
-            take_at_random(board, rng)
         else:
-            draw_at_random(board, rng)
+            supply_at_random(board, rng)
         steps += 1
     return finished(result_of(board), steps)

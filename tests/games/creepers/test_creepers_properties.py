@@ -92,6 +92,15 @@ def test_two_orders_of_one_turn_meet():
         assert hash(one) == hash(other)
 
 
+@pytest.mark.parametrize(("under", "reopened"), [("f1w:r", True), ("f1n:s", False)])
+def test_a_start_reopens_only_if_no_other_tile_uses_it(under, reopened):
+    bright = {"lower": [under], "upper": ["f1n:lift"], "mixed": ["turn"] * 2}
+    dark = {"lower": ["e1n:s"], "upper": ["e1n2:r"], "hand": {"pierce": 1}, "mixed": ["turn"] * 2}
+    setup = {"to_move": "dark", "bright": bright, "dark": dark}
+    rules, state = unwrap(trellis.load({"game": "creepers", "setup": setup, "moves": "mixed f1e2:pierce"}))
+    assert ("f1n" in [str(end.exit) for end in rules.board(state).ends]) == reopened
+
+
 @pytest.mark.parametrize("seed", range(2))
 def test_a_game_ends_and_survives_saving_at_any_step(seed):
     positions = random_game("creepers", seed)
