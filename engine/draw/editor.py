@@ -41,6 +41,7 @@ class Editor(ABC):
     def tools(self) -> list[Tool]: ...
 
     def settings(self) -> list[Setting]:
+        """The first section is shown above the tools, and the others below them."""
         return []
 
     @abstractmethod

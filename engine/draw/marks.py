@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import groupby
 
 from trellis.draw.scene import Cell, Scene, Step
 from trellis.draw.shapes import ORIGIN, Point, Shape, circle, group, place, polygon, text
@@ -38,26 +39,24 @@ def turn_marks(position: Position, tokens: Iterable[str], color: str = ADVICE) -
 
 
 def last_turn_highlights(position: Position) -> list[Shape]:
-    """A tint on each cell that the latest player to act has touched in that turn."""
-    rules = unwrap(position)[0]
-    turn: list[tuple[bytes, str]] = []
-    for state, token, _ in trail(origin_of(position), position.history):
-        actor = rules.core.turn_of(state)
-        if actor != CHANCE:
-            if turn and rules.core.turn_of(turn[-1][0]) != actor:
-                turn.clear()
-            turn.append((state, token))
-
+    """A tint on each cell that the latest turn touched; on those of the turn before, if it has not touched one yet."""
+    rules, state = unwrap(position)
+    core = rules.core
+    actions = (step for step in trail(origin_of(position), position.history) if core.turn_of(step.state) != CHANCE)
+    turns = [(player, list(steps)) for player, steps in groupby(actions, lambda step: core.turn_of(step.state))]
     touched: dict[str, Cell] = {}
-    for before, token in turn:
-        if (scene := scene_of(rules, before)) and (step := scene.steps.get(token)):
-            touched |= {name: scene.cells[name] for name in step.arrow or step.cells}
+    for player, steps in reversed(turns[-2:]):
+        for before, token, _ in steps:
+            if (scene := scene_of(rules, before)) and (step := scene.steps.get(token)):
+                touched |= {name: scene.cells[name] for name in step.arrow or step.cells}
+        if touched or player != core.owner_of(state):
+            break
     return [group(*(polygon(cell.corners, _HIGHLIGHT) for cell in touched.values()), opacity=0.55)] if touched else []
 
 
 def _mark(scene: Scene, step: Step, color: str) -> Shape:
     target = scene.cells[step.cells[-1]].center
-    shapes = []
+    shapes: list[Shape] = []
     if step.icon:  # Small and on a disc, so that nobody takes it for a piece that is there
         shapes += circle(target, 0.38, _DISC), place(target, step.icon, scale=0.7)
     if step.arrow:

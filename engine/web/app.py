@@ -62,6 +62,7 @@ class Site:
             self._route("analyze", self._analyze, "time"),
             self._route("estimates", self._estimate, "steps"),
             self._route("reply", self._reply, "level"),
+            self._route("review", self._review),
             Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True)),
         ]
         refusals = dict.fromkeys((PositionError, ClientDisconnect), _refuse)
@@ -120,6 +121,9 @@ class Site:
     def _estimate(self, position: Position, fields: _Fields) -> Response:
         steps = [step.integer(0, len(position.history)) for step in fields["steps"].items(MAX_STEPS + 1)]
         return SearchResponse(self.searches, partial(self._jobs.estimate, position, steps))
+
+    def _review(self, position: Position, fields: _Fields) -> Response:
+        return SearchResponse(self.searches, partial(self._jobs.review, position))
 
     def _reply(self, position: Position, fields: _Fields) -> Response:
         level = LEVELS[fields["level"].integer(1, len(LEVELS)) - 1]

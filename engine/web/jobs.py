@@ -6,16 +6,18 @@ from contextlib import contextmanager
 from random import Random
 
 from trellis.analysis import Analysis
-from trellis.draw.trail import trail
-from trellis.position import Position, origin_of, play_move
+from trellis.position import Position, origin_of
 from trellis.search.engine import Engine, usable_cores
+from trellis.study import reviewing
 from trellis.web.levels import Level, choose
+from trellis.web.records import position_after
 from trellis.web.streaming import Report
-from trellis.web.view import analysis_view, estimate_view
+from trellis.web.view import analysis_view, estimate_view, review_view
 
 TOP = 3
 ESTIMATE_SECONDS = 0.04  # For each point of the graph
 _FIRST_STAGE = 0.25  # Seconds
+_REVIEW_OVERTIME = 5  # A review may first have to build an exact table.
 _IDLE_ENGINES = 2
 
 
@@ -52,14 +54,31 @@ class Jobs:
 
     def estimate(self, game: Position, steps: Sequence[int], stop: threading.Event, report: Report) -> None:
         """Short searches of the positions after these numbers of steps, as many as the time allows."""
-        wanted = set(steps[: max(1, int(self.time / ESTIMATE_SECONDS))])
+        position = origin_of(game)
         with self._engine("auto", 1) as engine:
-            for step, position in enumerate(_positions(game)):
-                if step in wanted:
-                    analysis = engine.analyze(position, time=ESTIMATE_SECONDS, top=1, stop=stop)
-                    if stop.is_set():
-                        return
-                    report(estimate_view(position, analysis) | {"step": step})
+            for step in sorted(steps)[: max(1, int(self.time / ESTIMATE_SECONDS))]:
+                position = position_after(position, game.history[len(position.history) : step])
+                analysis = engine.analyze(position, time=ESTIMATE_SECONDS, top=1, stop=stop)
+                if stop.is_set():
+                    return
+                report(estimate_view(position, analysis) | {"step": step})
+
+    def review(self, game: Position, stop: threading.Event, report: Report) -> None:
+        """A long game gets shorter searches. There are at most about two of them for each step."""
+        time = min(reviewing.SECONDS, self.time / (2 * len(game.history) + 2))
+        deadline = threading.Timer(_REVIEW_OVERTIME * self.time, stop.set)
+        deadline.start()
+        try:
+            reviewing.review(
+                game,
+                time=time,
+                threads=self._threads,
+                memory=self._memory,
+                stop=stop,
+                progress=lambda so_far: report(review_view(so_far)),
+            )
+        finally:
+            deadline.cancel()
 
     def reply(self, position: Position, level: Level, stop: threading.Event, report: Report) -> None:
         level = level._replace(time=min(level.time, self.time))
@@ -79,11 +98,3 @@ class Jobs:
         yield engine
         with self._lock:
             self._idle = [(kind, engine), *self._idle][:_IDLE_ENGINES]
-
-
-def _positions(game: Position) -> Iterator[Position]:
-    position = origin_of(game)
-    yield position
-    for step in trail(position, game.history):
-        position = play_move(position, step.move)
-        yield position

@@ -47,13 +47,17 @@ class Catalogue:
 
     def position(self, start: Field, moves: Field) -> Position:
         """The position that the page names by its game's start and the tokens played from there."""
-        position = self.load(document.parse(start.text()))
-        for step in trail(position, [token.text() for token in moves.items(MAX_STEPS)]):
-            position = play_move(position, step.move)
-        return position
+        tokens = [token.text() for token in moves.items(MAX_STEPS)]
+        return position_after(self.load(document.parse(start.text())), tokens)
 
     def _kind(self, name: str) -> type[Rules]:
         return self._extra.get(name) or games.find(Field(name))
+
+
+def position_after(position: Position, tokens: Iterable[str]) -> Position:
+    for step in trail(position, tokens):
+        position = play_move(position, step.move)
+    return position
 
 
 def steps_from(position: Position, tokens: Iterable[str]) -> list[dict[str, Any]]:
@@ -112,4 +116,6 @@ def _details(info: object) -> list[tuple[str, str]]:
 
 
 def as_text(value: object) -> str:
+    if isinstance(value, dict):
+        return "\n".join(f"{key}: {as_text(item)}" for key, item in value.items())
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

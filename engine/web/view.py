@@ -1,4 +1,4 @@
-"""What the page shows of a position, and of an analysis. Values are the first player's."""
+"""What the page shows of a position, an analysis and a review. Values are the first player's."""
 
 from itertools import takewhile
 from typing import Any
@@ -8,9 +8,11 @@ from trellis.draw.marks import last_turn_highlights, scene_of, turn_marks
 from trellis.draw.scene import Scene, Step
 from trellis.draw.shapes import Shape
 from trellis.games.rules import CHANCE
-from trellis.position import Position, unwrap
-from trellis.web.records import steps_from
-from trellis.wording import outcome
+from trellis.position import Position, origin_of, unwrap
+from trellis.study.review_words import explanation, totals
+from trellis.study.reviewing import SECONDS, Review, Turn
+from trellis.web.records import position_after, steps_from
+from trellis.wording import outcome, points
 
 _LONGEST_LINE = 14
 
@@ -57,13 +59,44 @@ def analysis_view(position: Position, analysis: Analysis) -> dict[str, Any]:
     return estimate_view(position, analysis) | effort | {"lines": lines}
 
 
+def review_view(review: Review) -> dict[str, Any]:
+    """The totals so far, and what the latest turn adds. A `step` is a number of steps from the start."""
+    turn = review.turns[-1]
+    estimate = {"step": turn.start + len(turn.steps), "value": review.values[-1], "exact": turn.exact}
+    return {
+        "fraction": review.fraction,
+        "report": {"totals": totals(review), "explanation": explanation(review)},
+        "estimate": estimate | {"seconds": SECONDS},
+        "remark": turn.mark and _remark(review.position, turn),
+    }
+
+
+def _remark(game: Position, turn: Turn) -> dict[str, Any]:
+    decision = turn.start + turn.agrees_for
+    before = position_after(origin_of(game), game.history[:decision])
+    played = _own_turn(steps_from(before, turn.steps[turn.agrees_for :]))
+    better = turn.better[turn.agrees_for :]
+    return {
+        "step": decision + len(played),
+        "mark": turn.mark,
+        "text": f"{str(turn.mark).capitalize()} by {turn.player} ({points(-turn.loss)}). Better: {' '.join(better)}",
+        "from": decision,
+        "better": steps_from(before, better),
+    }
+
+
+def _own_turn(steps: list[dict[str, Any]]) -> list[str]:
+    """The tokens up to the first step of chance or of the other player."""
+    return [step["token"] for step in takewhile(lambda step: step["actor"] == steps[0]["actor"] != CHANCE, steps)]
+
+
 def _for_first(position: Position, analysis: Analysis, value: float) -> float:
     return value if analysis.player == position.players[0] else 1 - value
 
 
 def _line(position: Position, move: RankedMove) -> dict[str, Any]:
     steps = steps_from(position, move.line[:_LONGEST_LINE])
-    turn = [step["token"] for step in takewhile(lambda step: step["actor"] == steps[0]["actor"] != CHANCE, steps)]
+    turn = _own_turn(steps)
     return {
         "exact": move.exact,
         "endsIn": move.ends_in,

@@ -63,6 +63,12 @@ def test_the_whole_last_turn_is_highlighted_and_no_earlier_one():
     assert last_turn_highlights(trellis.load({"game": "centerpede"})) == []
 
 
+def test_taking_a_patch_does_not_hide_what_the_other_player_just_did():
+    moves = ["draw:turn"] * 8 + ["mixed", "f1n:l", "end"] + ["draw:turn"] * 4
+    before, after = (trellis.load({"game": "creepers", "moves": moves + more}) for more in ([], ["mixed"]))
+    assert last_turn_highlights(after) == last_turn_highlights(before) != []
+
+
 def test_a_step_on_a_cell_that_is_not_there_is_refused():
     with pytest.raises(ValueError, match="'b2', which is not a cell"):
         Scene(1, 1).step("go", "b2")

@@ -16,6 +16,7 @@ class Board:
         page.on("console", lambda message: message.type == "error" and self.faults.append(message.text))
         page.on("pageerror", lambda error: self.faults.append(str(error)))
         page.on("request", lambda request: server.url in request.url or self.faults.append(request.url))
+        self.click = page.touchscreen.tap if page.evaluate("navigator.maxTouchPoints") else page.mouse.click
         page.goto(server.url)
         self.ready()
         if not analysing:
@@ -29,7 +30,7 @@ class Board:
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
     def click_cell(self, name):
-        self.page.mouse.click(*self.center(f"[data-cell='{name}']"))
+        self.click(*self.center(f"[data-cell='{name}']"))
 
     def enter(self, position, token):
         """Make a step by clicks, and return the position that the page should then show."""
@@ -39,7 +40,7 @@ class Board:
             self.click_cell(cell)
         button = f":is(#menu:not([hidden]), {READY} #actions) [data-token='{token}']"
         if not (scene and scene.steps[token].cells) or self.page.is_visible("#menu"):
-            self.page.mouse.click(*self.center(button))
+            self.click(*self.center(button))
         self.ready()
         assert self.page.text_content("#moves .current") == token
         return position.play(token)

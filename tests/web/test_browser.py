@@ -13,12 +13,13 @@ expect.set_options(timeout=60_000)
 
 WHOLE_GAMES = {
     "centerpede": "g4-g5 g11-g10 f12+f13 j2+j3 g5-h6 h15+h14 xj2 f2-g3 xh15",
-    "cups": "earn z@a1 p@b5 z@b1 p@a4 a1-a2 p@b2 a2-a3 earn b1xb2 roll:plant p@b3 a3xa4 roll:tie roll:zombie earn a4-a5",
+    "cups": "earn z@a1 p@b5 z@b1 p@a4 a1-a2 p@b2 a2-a3 earn b1xb2 roll:plant p@b3 a3xa4 "
+    "roll:tie roll:zombie earn a4-a5",
     "creepers": "draw:turn draw:straight draw:turn draw:straight draw:straight draw:straight draw:straight "
     "draw:straight own draw:straight draw:lift f1n:l end draw:straight draw:turn mixed o@c2 c2-a4 g12s:lsr "
     "draw:turn draw:turn draw:straight draw:straight own draw:straight draw:pierce xa4 e1w:l",
 }
-PHONE = {"viewport": {"width": 375, "height": 740}}
+PHONE = {"viewport": {"width": 375, "height": 740}, "has_touch": True}
 
 
 def write(path, **document):
@@ -129,6 +130,19 @@ def test_analysis_shows_turns_arrows_a_preview_and_a_graph(open_board, tmp_path)
     assert page.inner_html("#layer-scene") != before
     page.click("#lines li .step >> nth=2")
     expect(page.locator("#status b")).to_have_text("Game over: won by x")
+
+
+def test_a_review_marks_a_blunder_and_shows_the_better_turn(open_board, tmp_path):
+    record = write(tmp_path / "in.json", game="centerpede", moves="g4-g5 g11-g10 h15+h14 c2-c3 c3-c4")
+    board = open_board(record, time=3)
+    page = board.page
+    page.click("#review")
+    expect(page.locator("#review")).to_have_text("Review the game")
+    expect(page.locator("#moves .step").last).to_have_text("c3-c4??")
+    page.reload()
+    expect(page.locator("#totals tr").last).to_have_text("Blunders11")
+    page.locator(".comment").last.click()
+    expect(page.locator("#status b")).to_have_text("Game over: won by white")
 
 
 def test_closing_the_tab_stops_its_search(open_board):

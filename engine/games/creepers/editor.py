@@ -35,7 +35,7 @@ _PAIRS = {
     "straight and turn": ["straight", "turn"],
     "two turns": ["turn", "turn"],
 }
-_TURNING = "Click again to turn it."
+_TURNING = "Click a field to put it there, and again to turn it."
 
 
 class CreepersEditor(Editor):

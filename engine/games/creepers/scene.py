@@ -121,7 +121,7 @@ def _add_panels(picture: Scene, board: Board) -> None:
     for colour, side in enumerate(board.sides):
         stones = Item(figures.stone(colour), f"×{2 - len(side.stones)}", "stones in hand")
         hand = [*_items(colour, side.hand), *_items(1 - colour, side.foreign), *[stones] * (len(side.stones) < 2)]
-        picture.panel(f"{COLOURS[colour].capitalize()}: {side.score} of {board.limit} points", *hand, player=colour)
+        picture.panel(f"{COLOURS[colour].capitalize()}: {side.score} of {board.limit}", *hand, player=colour)
     for colour, side in enumerate(board.sides):
         hidden = [Item(figures.face_down(colour), meaning=f"a face-down {name} tile") for name in ("basic", "extended")]
         _add_patch(picture, f"{COLOURS[colour].capitalize()}'s patch", [(colour, side.patch)], hidden)

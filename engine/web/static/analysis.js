@@ -48,7 +48,7 @@ function showValue() {
 
 function showEffort() {
   const { view, game } = session;
-  const work = latest.exact ? "exact" : `depth ${latest.depth} · ${count.format(latest.nodes)} nodes`;
+  const work = latest.exact ? "exact" : `depth ${latest.depth}, ${count.format(latest.nodes)} nodes`;
   $("effort").textContent = `for ${game.players[view.owner]} · ${ENGINES[latest.engine] ?? latest.engine}\n${work}`;
 }
 

@@ -67,7 +67,7 @@ function showEditor() {
   showBoard(draft);
   showPanels(draft.scene);
 
-  const sections = new Map();
+  const sections = new Map(draft.settings.slice(0, 1).map(({ section }) => [section, []]));
   for (const [parts, build] of [[draft.tools, toolButton], [draft.settings, settingField]]) {
     for (const part of parts) sections.set(part.section, [...(sections.get(part.section) ?? []), build(part)]);
   }

@@ -22,7 +22,11 @@ function showGraph() {
   const points = analysing || report ? known.map((at) => ({ ...at, y: HEIGHT * (1 - at.node.estimate.value) })) : [];
   const curve = points.map(({ x, y }) => `${x},${y}`).join(" ");
   const area = (edge) => (points.length ? `${points[0].x},${edge} ${curve} ${points.at(-1).x},${edge}` : "");
-  const errors = points.filter(({ node }) => node.remark?.mark);
+  // A mark stands where the cost of its error shows: at the first estimate after it.
+  const errors = line.flatMap(({ remark }, index) => {
+    const point = remark && points.find(({ x }) => x >= index * spacing(line));
+    return point ? [errorMark(remark.mark, point.x, point.y)] : [];
+  });
   const now = line.indexOf(session.cursor) * spacing(line);
   $("graph").replaceChildren(
     svg("polygon", { class: "first", points: area(HEIGHT) }),
@@ -30,14 +34,15 @@ function showGraph() {
     svg("polyline", { points: curve }),
     svg("path", { class: "even", d: `M0 ${HEIGHT / 2}H${WIDTH}` }),
     svg("path", { class: "now", d: `M${now} 0V${HEIGHT}` }),
-    ...errors.map(({ node, x, y }) => errorMark(node.remark.mark, x, Math.max(7, Math.min(y, HEIGHT - 7)))),
+    ...errors,
     svg("title"),
   );
 }
 
 function errorMark(mark, x, y) {
+  const inside = (value, extent) => Math.max(7, Math.min(value, extent - 7));
   const parts = [svg("circle", { r: 6.5 }), svg("text", { y: 3 }, GLYPHS[mark])];
-  return svg("g", { class: mark, transform: `translate(${x} ${y})` }, ...parts);
+  return svg("g", { class: mark, transform: `translate(${inside(x, WIDTH)} ${inside(y, HEIGHT)})` }, ...parts);
 }
 
 function nodeAt(event) {

@@ -15,6 +15,13 @@ function stepElement(node) {
   return element("span", properties, step.token + (GLYPHS[remark?.mark] ?? ""));
 }
 
+/** A click on it plays the better steps as a variation. */
+function comment(node) {
+  const { mark, text, from, better } = node.remark;
+  const onclick = () => goTo(node.path()[from].follow(better));
+  return element("p", { className: `comment ${mark}`, title: "Show the better turn", onclick }, text);
+}
+
 /** The other steps that were tried where this one was played. */
 const alternatives = (node) => (node.parent.children[0] === node ? node.parent.children.slice(1) : []);
 
@@ -46,7 +53,7 @@ function showMoves() {
     element("span", { className: "number" }, `${index + 1}`),
     ...turns.map((turn) => element("div", { className: "turn" }, ...turn.map(stepElement))),
     ...turns.flat().flatMap((node) => [
-      ...(node.remark?.mark ? [element("p", { className: `comment ${node.remark.mark}` }, node.remark.text)] : []),
+      ...(node.remark ? [comment(node)] : []),
       ...alternatives(node).map((other) => element("div", { className: "variation" }, ...variation(other))),
     ]),
   ]);

@@ -1,1 +1,39 @@
-export function setUpReview() {}
+// The review of the main line: marks and comments on its turns, and each player's errors and luck.
+
+import { Search } from "./api.js";
+import { $, capitalized, element } from "./dom.js";
+import { address, configure, on, session } from "./session.js";
+
+const search = new Search();
+
+function showReport() {
+  const { report } = session.settings;
+  $("review").textContent = search.running ? "Stop the review" : "Review the game";
+  $("review").disabled = !search.running && !session.root.children.length;
+  $("review-progress").hidden = !search.running;
+  $("report").hidden = !report;
+  if (!report) return;
+  const row = (texts, index) => element("tr", {}, ...texts.map((text) => element(index ? "td" : "th", {}, capitalized(text))));
+  $("totals").replaceChildren(...report.totals.map(row));
+  $("explanation").textContent = report.explanation;
+}
+
+async function review() {
+  const line = session.root.end().path();
+  for (const node of session.root.all()) node.remark = null;
+  $("review-progress").value = 0;
+  const running = search.run("review", address(line.at(-1)), ({ fraction, report, estimate, remark }) => {
+    $("review-progress").value = fraction;
+    line[estimate.step].learn(estimate);
+    if (remark) line[remark.step].remark = remark;
+    configure({ report });
+  });
+  configure({ report: null });
+  await running.finally(showReport);
+}
+
+export function setUpReview() {
+  $("review").onclick = () => (search.running ? search.stop() : review());
+  on("game", () => search.stop());
+  for (const event of ["cursor", "settings"]) on(event, showReport);
+}

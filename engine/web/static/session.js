@@ -3,7 +3,7 @@
 //   game       another game is on the board
 //   cursor     the cursor has moved or the tree has changed; `session.view` is null until...
 //   view       ...the position has arrived. The listener gets the cause: "play", "roll" or "look".
-//   estimates  win chances or remarks in the tree have changed
+//   estimates  win chances in the tree have changed
 //   settings   one of `session.settings` has changed
 
 import { ask } from "./api.js";

@@ -6,7 +6,7 @@ export const NOBODY = 3;
 export class Node {
   children = [];
   estimate = null; // {value, exact, seconds}: the first player's expected score, and the search behind it
-  remark = null; // What the review said of the turn that ends with this step
+  remark = null; // {mark, text, from, better}: what the review said of the decision that ends with this step
 
   /** `step` is {token, actor, owner}, and null at the root. */
   constructor(parent = null, step = null) {
