@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from trellis.arena.shards import ShardWriter
     from trellis.arena.standings import Standings
 
-_BATCH_SECONDS = 0.1  # Long enough to hide a round trip and an fsync; short enough to lose little and end evenly
+_BATCH_SECONDS = 0.1  # Long enough to hide a round trip and an fsync, and short enough to lose little
 _LARGEST_BATCH = 500
 
 
@@ -77,7 +77,7 @@ class Runner:
             folder.begin(self._run.games)
         self._warn_of_repeats()
         self._report()
-        with closing(executor.map(play_batch, self._batches())) as results:
+        with closing(executor.map(play_batch, self._batches(executor))) as results:
             for records, seconds in results:
                 fitting = int(_BATCH_SECONDS * len(records) / max(seconds, 1e-9))
                 self._batch_size = max(1, min(fitting, 8 * len(records), _LARGEST_BATCH))
@@ -99,10 +99,13 @@ class Runner:
             if index < games and number not in self._tally:
                 yield number
 
-    def _batches(self) -> Iterator[Batch]:
+    def _batches(self, executor: Executor) -> Iterator[Batch]:
         plan, missing = self._plan, self._missing()
         book = self._run.book or [Opening(plan.start)]
-        while numbers := list(islice(missing, self._batch_size)):
+        left = self._total - self._tally.games
+        # Batches shrink towards the end, so that all workers finish together.
+        while numbers := list(islice(missing, max(1, min(self._batch_size, left // (2 * executor.slots or 1))))):
+            left -= len(numbers)
             yield Batch(self._id, plan, [(number, book[plan.round_of(number) % len(book)]) for number in numbers])
 
     def _count(self, records: list[bytes]) -> list[int]:
