@@ -9,7 +9,8 @@ from trellis.cext.bits.random cimport Rng
 from trellis.cext.bits.wide cimport Wide, any_cell, first_cell, has_cell, mix_cells, no_cells, one_cell
 from trellis.cext.bits.word cimport mix
 from trellis.cext.game cimport FIRST, NOBODY, Game, Move, Outlook, Playout, State
-from trellis.cext.games.centerpede_evaluation cimport SIDE_WORDS, TERMS, write_features, write_terms
+from trellis.cext.games.centerpede_evaluation cimport TERMS, weigh, write_terms
+from trellis.cext.games.centerpede_features cimport SIDE_WORDS, write_features
 from trellis.cext.games.centerpede_playout cimport short_playout, uniform_playout
 from trellis.cext.games.centerpede_priors cimport write_priors
 from trellis.cext.games.centerpede_race cimport measure_race
@@ -177,7 +178,14 @@ cdef class Centerpede(Game):
         look_ahead(<const Board*>state, outlook)
 
     cdef void features(self, const State* state, uint64_t* words) noexcept nogil:
-        write_features(<const Board*>state, words)
+        cdef float terms[TERMS]
+        self.features_and_terms(state, words, terms)
+
+    cdef void features_and_terms(self, const State* state, uint64_t* words, float* terms) noexcept nogil:
+        cdef int actions[2]
+        measure_race(<const Board*>state, actions)
+        write_features(<const Board*>state, actions, words)
+        weigh(<const Board*>state, actions, terms)
 
     cdef int stage(self, const State* state) noexcept nogil:
         cdef const Board* board = <const Board*>state

@@ -1,12 +1,10 @@
-# What a position of Centerpede is worth, as five terms and as the features of a net.
+# What a position of Centerpede is worth, as five terms.
 #
 # Each function of a side gives logits for that side. The weights come from a logistic regression on the results of
 # self-play, so they make sense together rather than one by one.
 
-from libc.stdint cimport uint64_t
-
 from trellis.cext.bits.hex cimport AROUND, CELLS, LOWER_THAN, beside
-from trellis.cext.bits.wide cimport Wide, count_cells, has_cell, one_cell, word_of
+from trellis.cext.bits.wide cimport Wide, count_cells, has_cell, one_cell
 from trellis.cext.game cimport FIRST, SECOND
 from trellis.cext.games.centerpede_race cimport arrives_first, measure_race
 from trellis.cext.games.centerpede_rules cimport (
@@ -20,10 +18,6 @@ cdef enum:
 
 cdef enum:
     CERTAIN = 5  # The logit of a win within the turn
-
-cdef enum:
-    PLANES = 5
-    SIDE_WORDS = 21  # Four for each plane, and one of counts
 
 
 cdef inline Wide pieces_of(const Board* board, int side) noexcept nogil:
@@ -98,9 +92,8 @@ cdef inline double reserve(const Board* board, int side) noexcept nogil:
     return 0.109 * min(board.reserve[side], 3) + 0.071 * min(board.reserve[side], 20)
 
 
-cdef inline void write_terms(const Board* board, float* terms) noexcept nogil:
-    cdef int actions[2]
-    measure_race(board, actions)
+cdef inline void weigh(const Board* board, const int* actions, float* terms) noexcept nogil:
+    """`actions` is what `measure_race` gives."""
     terms[<int>QUEEN_RACE] = queen_race(board, FIRST, actions) - queen_race(board, SECOND, actions)
     terms[<int>MOBILITY] = mobility(board, FIRST) - mobility(board, SECOND)
     terms[<int>TRAPPED_PIECES] = trapped_pieces(board, FIRST) - trapped_pieces(board, SECOND)
@@ -108,46 +101,7 @@ cdef inline void write_terms(const Board* board, float* terms) noexcept nogil:
     terms[<int>RESERVE] = reserve(board, FIRST) - reserve(board, SECOND)
 
 
-# ---- Features
-
-cdef inline uint64_t with_gauge(uint64_t word, int level, int width) noexcept nogil:
-    """Append `width` bits of which the lowest `level` are set, so that a small change flips few."""
-    return word << width | (<uint64_t>1 << min(level, width)) - 1
-
-
-cdef inline uint64_t counts_of(const Board* board, int side, const int* actions) noexcept nogil:
-    cdef Wide exits = exits_of(board, side, board.queen[side]), workers = board.workers[side]
-    cdef Cornered cornered = cornered_pieces(board, side)
-    cdef uint64_t word = with_gauge(0, actions[side], 20)
-    word = with_gauge(word, arrives_first(board, actions, side), 1)
-    word = with_gauge(word, board.reserve[side], 14)
-    word = with_gauge(word, count_cells(exits), 4)
-    word = with_gauge(word, count_cells(exits & ~fillable_by(board, 1 - side)), 3)
-    word = with_gauge(word, count_cells(cornered.stuck & workers), 2)
-    word = with_gauge(word, count_cells(cornered.stuck & ~workers), 2)
-    word = with_gauge(word, count_cells(cornered.last_exit & workers), 2)
-    word = with_gauge(word, count_cells(cornered.last_exit & ~workers), 3)
-    word = with_gauge(word, count_cells(workers), 6)
-    return with_gauge(word, count_cells(board.heads & board.chains[side]) - 1, 4)
-
-
-cdef inline void write_side_features(const Board* board, int side, const int* actions, uint64_t* words) noexcept nogil:
-    cdef Wide chains = board.chains[side]
-    cdef Wide planes[PLANES]
-    cdef int plane, index
-    planes[0] = board.workers[side]
-    planes[1] = chains & ~board.heads
-    planes[2] = chains & board.heads & ~board.leading
-    planes[3] = chains & board.leading
-    planes[4] = one_cell(board.queen[side])
-    for plane in range(PLANES):
-        for index in range(4):
-            words[4 * plane + index] = word_of(planes[plane], index)
-    words[4 * PLANES] = counts_of(board, side, actions)
-
-
-cdef inline void write_features(const Board* board, uint64_t* words) noexcept nogil:
+cdef inline void write_terms(const Board* board, float* terms) noexcept nogil:
     cdef int actions[2]
     measure_race(board, actions)
-    write_side_features(board, FIRST, actions, words)
-    write_side_features(board, SECOND, actions, words + SIDE_WORDS)
+    weigh(board, actions, terms)

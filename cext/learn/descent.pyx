@@ -31,6 +31,7 @@ cdef struct Pass:  # One position on its way through the net
     int stage
     int count
     int features[MAX_FEATURES]
+    float terms[MAX_TERMS]
     float levels[MAX_WIDTH]  # Before they are squared
     float hidden[MAX_WIDTH]
     float slopes[MAX_WIDTH]  # Of the loss, by each hidden unit
@@ -132,7 +133,7 @@ cdef class Descent:
                 lesson.moves[i] = self.game.reflect_move(state, symmetry, lesson.moves[i])
             state = image
         self.forward(state, &work)
-        self.study_value(state, lesson.target, &work)
+        self.study_value(lesson.target, &work)
         if lesson.count:
             self.study_moves(state, &lesson, &work)
         self.backward(&work)
@@ -143,7 +144,7 @@ cdef class Descent:
         cdef float sums[BLOCK]
         cdef const float* row
         cdef int place, block, feature, i, count = 0, width = self.at.width
-        self.game.features(state, words)
+        self.game.features_and_terms(state, words, work.terms)
         for place in range(self.game.feature_words):
             word = words[place]
             while word:
@@ -167,20 +168,18 @@ cdef class Descent:
             level = work.levels[i]
             work.hidden[i] = min(<float>1, <float>0.25 * (level + abs(level)) * (level + abs(level)))
 
-    cdef void study_value(self, const State* state, float target, Pass* work) noexcept nogil:
-        cdef float terms[MAX_TERMS]
+    cdef void study_value(self, float target, Pass* work) noexcept nogil:
         cdef int i, width = self.at.width
         cdef int outputs = self.at.outputs + work.stage * width, offset = self.at.offsets + work.stage
         cdef int scales = self.at.scales + work.stage * self.game.term_count
         cdef float logit = self.parameters[offset] + dot(self.parameters + outputs, work.hidden, width)
-        self.game.terms(state, terms)
         for i in range(self.game.term_count):
-            logit += self.parameters[scales + i] * terms[i]
+            logit += self.parameters[scales + i] * work.terms[i]
         cdef float error = 1 / (1 + expf(-logit)) - target
         self.value_loss += error * error
 
         self.gradient[offset] += error
-        add_scaled(self.gradient + scales, error, terms, self.game.term_count)
+        add_scaled(self.gradient + scales, error, work.terms, self.game.term_count)
         add_scaled(self.claim(outputs, width), error, work.hidden, width)
         for i in range(width):
             work.slopes[i] = error * self.parameters[outputs + i]

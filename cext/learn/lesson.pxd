@@ -1,20 +1,20 @@
 # What self-play hands to the fit. Lessons lie side by side in one buffer, each followed by its state, and both fill
 # whole words.
 
-from libc.stdint cimport uint8_t
+from libc.stdint cimport uint16_t
 
 from trellis.cext.game cimport Game, Move
 
 cdef enum:
     BREADTH = 16  # The most moves that self-play looks at in one position
-    ALL_SHARES = 255
+    ALL_SHARES = 65000
 
 
 cdef struct Lesson:
     float target  # The first player's expected score; being an estimate without bias, it may lie outside 0 to 1.
     int count  # Of moves; 0 where there was no choice
     Move moves[BREADTH]
-    uint8_t shares[BREADTH]  # How likely each is to be the best, out of ALL_SHARES
+    uint16_t shares[BREADTH]  # How likely each is to be the best, out of ALL_SHARES
 
 
 cdef inline Py_ssize_t lesson_size(Game game) noexcept:

@@ -120,8 +120,7 @@ cdef class Network(Evaluator):
         if self.knows_last and memcmp(self.last, state, self.game.state_size) == 0:
             return
         memcpy(self.last, state, self.game.state_size)
-        self.game.features(state, words)
-        self.game.terms(state, self.terms)
+        self.game.features_and_terms(state, words, self.terms)
         self.knows_last = self.game.failure is None
         self.stage = self.game.stage(state)
         self.activate(words)

@@ -10,7 +10,7 @@ This is Q*(lambda) of Harutyunyan et al. (2016). The luck of a roll and the cost
 cimport cython
 from cpython.bytes cimport PyBytes_FromStringAndSize
 from libc.math cimport expf, fabsf, logf
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint16_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from trellis.cext.bits.random cimport Rng, below, seeded, uniform, weighted
@@ -184,10 +184,10 @@ cdef class Practice:
         for i in range(choice.count):
             weights[i] = expf((choice.logits[i] - best) * (choice.count - 1) / (self.doubt * shortfalls))
             total += weights[i]
-        lesson.count = min(choice.count, <int>BREADTH)  # It is no more, but the compiler cannot tell.
-        for i in range(lesson.count):
+        lesson.count = choice.count
+        for i in range(choice.count):
             lesson.moves[i] = choice.moves[i]
-            lesson.shares[i] = <uint8_t>(ALL_SHARES * weights[i] / total + 0.5)
+            lesson.shares[i] = <uint16_t>(ALL_SHARES * weights[i] / total + 0.5)
 
     cdef void consider(self, const State* state, int depth, Choice* choice) noexcept nogil:
         """Evaluate some moves, and look deeper at whichever seems best until one stays so."""

@@ -25,7 +25,7 @@ def test_a_run_reports_its_generations_and_leaves_weights_that_commands_take(tmp
 
 @pytest.mark.parametrize(("sent", "status"), [(signal.SIGKILL, -signal.SIGKILL), (signal.SIGINT, 130)])
 def test_a_run_resumes_after_a_signal(tmp_path, sent, status):
-    arguments = ["train", "connect4", "--games", "6000", "--workers", "1", "--out", str(tmp_path), "--json"]
+    arguments = ["train", "connect4", "--games", "1500", "--workers", "1", "--out", str(tmp_path), "--json"]
     log = tmp_path / "generations.jsonl"
     with subprocess.Popen([sys.executable, "-m", "trellis.cli", *arguments], stderr=subprocess.DEVNULL) as process:
         while process.poll() is None and not (log.exists() and log.read_text()):
@@ -33,7 +33,7 @@ def test_a_run_resumes_after_a_signal(tmp_path, sent, status):
         process.send_signal(sent)
     assert process.returncode == status
     before = log.read_text()
-    assert json.loads(run(*arguments).stdout)["games"] == 6000
+    assert json.loads(run(*arguments).stdout)["games"] == 1500
     assert log.read_text().startswith(before)
     assert log.read_text() != before
 

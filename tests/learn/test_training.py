@@ -21,7 +21,7 @@ def parameters_of(training, game="connect4"):
 
 
 def test_a_short_run_beats_the_hand_written_evaluation(tmp_path):
-    training = train("breakthrough", out=tmp_path, games=4000, workers=1)
+    training = train("breakthrough", out=tmp_path, games=3000, workers=1)
     agents = [f"alphabeta:weights={training.weights}", "alphabeta:weights=none"]
     assert tournament("breakthrough", agents, games=100, nodes=200, workers=1).pairings[0].elo_low > 50
 
