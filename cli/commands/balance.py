@@ -70,8 +70,9 @@ def _print_balance(balance: "Balance") -> None:
 def _section(found: "Measures") -> list[str]:
     from trellis.study import balance_words as words
 
-    openings = words.openings(found.openings, found.starter)
-    if len(found.openings) > 2 * _OPENINGS + 1:
+    valued = [row for row in found.openings if row.games or row.exact is not None]
+    openings = words.openings(valued, found.starter)
+    if len(valued) > 2 * _OPENINGS + 1:
         openings[1 + _OPENINGS : -_OPENINGS] = [["...", *[""] * (len(openings[0]) - 1)]]
     return [
         click.style(f"{found.variant}: {words.verdict(found)}", bold=True),

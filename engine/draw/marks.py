@@ -23,14 +23,14 @@ def scene_of(rules: Rules, state: bytes) -> Scene | None:
     return rules.scene(state)
 
 
-def turn_marks(position: Position, tokens: Iterable[str], color: str = ADVICE) -> Shape:
+def turn_marks(position: Position, tokens: Iterable[str], color: str = ADVICE, *, icons: bool = True) -> Shape:
     """An arrow or a ring for each of some steps played in a row, numbered if there are several."""
     rules = unwrap(position)[0]
     placed: list[tuple[Scene, Step]] = []
     for state, token, _ in trail(position, tokens):
         scene = scene_of(rules, state)
         if scene and (step := scene.steps.get(token)) and step.cells:
-            placed.append((scene, step))
+            placed.append((scene, step if icons else step._replace(icon=None)))
 
     marks = [_mark(scene, step, color) for scene, step in placed]
     if len(placed) > 1:

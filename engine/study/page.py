@@ -8,6 +8,7 @@ from trellis import __version__
 from trellis.errors import printable
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+_CLASSES = {"<": "", ">": "number", "=": "long"}
 
 
 class Markup(str):
@@ -22,11 +23,14 @@ def tag(name: str, /, *inside: str, **attributes: str) -> Markup:
 
 
 def table(rows: Sequence[Sequence[str]], alignments: str) -> Markup:
-    """The first row is the heading. `alignments` has a `<` or `>` for each column."""
+    """The first row is the heading. `alignments` has a `<` or `>` for each column, or a `=` for long text.
+
+    On a narrow screen long text gets a line of its own, below the rest of its row.
+    """
 
     def line(name: str, cells: Sequence[str]) -> Markup:
         pairs = zip(cells, alignments, strict=True)
-        return tag("tr", *(tag(name, cell, class_="number" * (side == ">")) for cell, side in pairs))
+        return tag("tr", *(tag(name, cell, class_=_CLASSES[side]) for cell, side in pairs))
 
     body = tag("tbody", *(line("td", row) for row in rows[1:]))
     return tag("div", tag("table", tag("thead", line("th", rows[0])), body), class_="scrolls")

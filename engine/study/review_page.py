@@ -54,8 +54,9 @@ def _turn_table(review: Review, pictured: dict[int, Turn]) -> Markup:
     for turn, cells in zip(review.turns, lines, strict=True):
         link = f"#turn-{turn.number}" if turn.number in pictured else ""
         mark = tag("a", turn.mark, class_=turn.mark, href=link) if turn.mark else ""
-        rows.append([str(turn.number), turn.player, _tokens(turn.steps), *cells, mark, _tokens(advice(turn))])
-    return table(rows, f"><<{'>' * len(heading)}<<")
+        better = tag("strong", _tokens(advice(turn))) if turn.mark else ""
+        rows.append([str(turn.number), turn.player, _tokens(turn.steps), *cells, mark, better])
+    return table(rows, f"><={'>' * len(heading)}<=")
 
 
 def _comparison(turn: Turn, position: Position) -> list[Markup]:

@@ -12,10 +12,7 @@ def figures(review: Review) -> list[list[str]]:
     rows = [[review.position.players[0], "loss", *["luck"] * lucky]]
     for turn, value in zip(review.turns, review.values[1:], strict=True):
         loss, luck = (points(change) if abs(change) >= _VISIBLE else "" for change in (-turn.loss, turn.luck))
-        certain = turn.exact or (
-            turn.number == len(review.turns) and review.fraction == 1 and bool(review.position.result)
-        )
-        rows.append([percent(value, certain), loss, *[luck] * lucky])
+        rows.append([percent(value, turn.after_exact), loss, *[luck] * lucky])
     return rows
 
 
@@ -35,15 +32,16 @@ def totals(review: Review) -> list[list[str]]:
         rows.append(["luck", *(points(total.luck) for total in both)])
     if not review.exact:
         rows.append(["unforeseen by the search", *(points(total.unexplained) for total in both)])
-    rows.append(["at the end", *(percent(total.end, review.exact or bool(review.position.result)) for total in both)])
+    proven = bool(review.turns) and review.turns[-1].after_exact
+    rows.append(["at the end", *(percent(total.end, proven) for total in both)])
     plurals = {"inaccuracy": "inaccuracies", "mistake": "mistakes", "blunder": "blunders"}
     return rows + [[plural, *(str(total.marks[mark]) for total in both)] for mark, plural in plurals.items()]
 
 
 def explanation(review: Review) -> str:
     source = "All values are exact." if review.exact else "Values are the search's estimates."
-    stopped = "" if review.fraction == 1 else f" The review was stopped after {review.fraction:.0%} of the record."
-    return f"Win chances count a draw as half, and changes are in percentage points. {source}{stopped}"
+    part = "" if review.fraction == 1 else f" The review covers the first {review.fraction:.0%} of the record."
+    return f"Win chances count a draw as half, and changes are in percentage points. {source}{part}"
 
 
 def _has_luck(review: Review) -> bool:

@@ -38,7 +38,8 @@ class Turn(NamedTuple):
     mark: str | None
     better: tuple[str, ...]  # The turn as it should have begun; empty if nothing was lost
     agrees_for: int  # How many steps at the start of `better` come before the costliest decision
-    exact: bool
+    exact: bool  # All its figures are.
+    after_exact: bool  # `after` is, as when a blunder ends in a proof.
 
     def to_dict(self) -> dict[str, Any]:
         return self._asdict() | {"steps": list(self.steps), "better": list(self.better)}
@@ -177,7 +178,8 @@ class _Judge:
             exact &= self.analysis(here).exact
         mark = next((mark for mark, least in MARKS.items() if loss >= least), None)
         values = self.value(start, player), self.value(here, player), loss, luck
-        return Turn(number, player, len(start.history), tuple(steps), *values, mark, better, agrees_for, exact), here
+        judgement = mark, better, agrees_for, exact, self.analysis(here).exact
+        return Turn(number, player, len(start.history), tuple(steps), *values, *judgement), here
 
     def _luck(self, position: Position, outcome: str, player: str) -> float:
         found = self.analysis(position)

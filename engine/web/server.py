@@ -1,6 +1,7 @@
 """Opens the board's port and serves it until the process is interrupted."""
 
 import errno
+import os
 import socket
 from contextlib import suppress
 from functools import partial
@@ -24,8 +25,8 @@ def site_for(file: str | None, jobs: Jobs) -> Site:
     """The board for a command line's FILE: a game, a position, a .jsonl file or a tournament's folder."""
     if file is None:
         return Site(jobs)
-    if (Path(file) / GAMES).exists():
-        file = str(Path(file) / GAMES)
+    if os.path.isfile(Path(file, GAMES)):  # noqa: PTH113 - Path's can raise
+        file = str(Path(file, GAMES))
     if not sources.holds_lines(file):
         return Site(jobs, sources.open_game(file))
     first = next(sources.read_positions(file))

@@ -62,7 +62,7 @@ def analysis_view(position: Position, analysis: Analysis) -> dict[str, Any]:
 def review_view(review: Review) -> dict[str, Any]:
     """The totals so far, and what the latest turn adds. A `step` is a number of steps from the start."""
     turn = review.turns[-1]
-    estimate = {"step": turn.start + len(turn.steps), "value": review.values[-1], "exact": turn.exact}
+    estimate = {"step": turn.start + len(turn.steps), "value": review.values[-1], "exact": turn.after_exact}
     return {
         "fraction": review.fraction,
         "report": {"totals": totals(review), "explanation": explanation(review)},
@@ -103,5 +103,5 @@ def _line(position: Position, move: RankedMove) -> dict[str, Any]:
         "steps": steps,
         "turn": len(turn),
         "marks": turn_marks(position, turn, "currentColor"),
-        "firstMark": turn_marks(position, turn[:1], "currentColor"),
+        "firstMark": turn_marks(position, turn[:1], "currentColor", icons=False),
     }

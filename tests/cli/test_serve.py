@@ -36,6 +36,6 @@ def test_a_port_in_use_and_a_bad_file_are_refused(tmp_path):
         result = run("serve", "--no-browser", "--port", taken.getsockname()[1])
     assert result.returncode == 2
     assert "already in use" in result.stderr
-    result = run("serve", "--no-browser", tmp_path / "missing.jsonl")
-    assert result.returncode == 2
-    assert "missing.jsonl" in result.stderr
+    for name in ("missing.jsonl", "long" * 80):
+        result = run("serve", "--no-browser", tmp_path / name)
+        assert (result.returncode, name[:12] in result.stderr) == (2, True)

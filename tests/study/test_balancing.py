@@ -18,13 +18,13 @@ NIM = """
 from trellis.plugins import PythonGame
 
 class Nim(PythonGame):
-    players = ("<b>", "$x_$")
+    players = ("left", "right")
 
     def start(self): return 7, 0
     def result(self, state): return None if state[0] else self.players[1 - state[1]]
     def to_move(self, state): return self.players[state[1]]
-    def moves(self, state): return ["1", "2"][: state[0]]
-    def play(self, state, token): return state[0] - int(token), 1 - state[1]
+    def moves(self, state): return ["<b>", "$x_$"][: state[0]]
+    def play(self, state, token): return state[0] - (1 if token == "<b>" else 2), 1 - state[1]
     def kind_of(self, state, token): return f"<i>{token}"
 """
 
@@ -76,10 +76,10 @@ def test_a_game_in_python_without_a_scene_is_proven_and_its_text_stays_text(tmp_
     (tmp_path / "nim.py").write_text(NIM)
     (found,) = balance(tmp_path / "nim.py", games=20, out=tmp_path / "out", **QUICK).variants
     assert (found.exact, found.heat) == (1, {})
-    assert {row.move: row.exact for row in found.openings} == {"1": 1, "2": 0}
+    assert {row.move: row.exact for row in found.openings} == {"<b>": 1, "$x_$": 0}
     assert "repeat an earlier one" in warnings(found)[0]
     page = (tmp_path / "out/report.html").read_text()
-    assert "a sure win for &lt;b&gt;" in page
+    assert all(text in page for text in ("a sure win for left", "<td>&lt;b&gt;</td>", "&lt;i&gt;$x_$"))
     assert not any(risk in page for risk in ("<b>", "<i>", "<script", 'src="http', 'href="http'))
 
 
@@ -138,3 +138,10 @@ def test_the_command_prints_a_summary_or_json(tmp_path):
     arguments = ["balance", ROOT / "examples/plugins/tictactoe.py", "--games", 4, "--nodes", 32, "--out", tmp_path]
     assert "fair with perfect play" in run(*arguments, "--workers", 2).stdout
     assert json.loads(run(*arguments, "--json").stdout)["variants"][0]["exact"] == 0.5
+
+
+def test_the_summary_does_not_rank_openings_that_no_game_began_with(tmp_path):
+    text = run("balance", "connect4", "--games", 1, "--nodes", 16, "--workers", 1, "--out", tmp_path).stdout
+    (game,) = read_positions(tmp_path / "default/openings/games.jsonl")
+    rows = text.rstrip().rpartition("opening")[2].splitlines()[1:]
+    assert [row.split()[:2] for row in rows] == [[game.history[0], "1"]]

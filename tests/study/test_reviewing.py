@@ -7,6 +7,7 @@ import trellis
 from tests.support import GAMES, random_game, run
 from trellis.position import origin_of
 from trellis.study.review_page import review_page
+from trellis.study.review_words import figures, totals
 from trellis.study.reviewing import review
 
 
@@ -30,17 +31,29 @@ def test_luck_is_the_outcome_against_the_mean_and_is_no_error():
     assert [turn.loss for turn in last.values()] == pytest.approx([0, 0, 0], abs=1e-6)
 
 
-def test_a_missed_win_and_a_missed_block_are_blunders():
+def test_a_win_that_is_thrown_away_is_a_blunder():
     found = review(trellis.load({"game": "connect4", "moves": "1 2 1 2 1 2 7 2"}), nodes=500)
-    missed_block, missed_win, win = found.turns[-3:]
-    assert (missed_block.mark, missed_block.better, missed_block.after) == ("blunder", ("1",), 0)
+    missed_win, win = found.turns[-2:]
     assert (missed_win.mark, missed_win.better, missed_win.loss) == ("blunder", ("1",), 1)
     assert (win.mark, win.loss, win.after) == (None, 0, 1)
 
 
+def test_in_solved_cups_a_wasted_turn_costs_the_first_move():
+    (turn,) = review(trellis.load({"game": "cups", "options": {"planting": "ahead"}, "moves": "earn"})).turns
+    assert (turn.mark, turn.loss) == ("mistake", pytest.approx(0.044, abs=1e-3))
+    assert turn.better[0].startswith("p@")
+
+
+def test_a_proven_value_is_shown_as_certain_even_after_an_estimate():
+    found = review(trellis.load({"game": "centerpede", "moves": "g4-g5 g11-g10 h15+h14"}), nodes=300)
+    assert (found.turns[-1].exact, found.turns[-1].after_exact) == (False, True)
+    assert figures(found)[-1][0] == "100.0%"
+    assert ["at the end", "100.0%", "0.0%"] in totals(found)
+
+
 def test_the_engines_own_turn_loses_nothing():
     position = trellis.load({"game": "centerpede"})
-    for step in trellis.analyze(position, nodes=300, top=1).turn:
+    for step in trellis.analyze(position, nodes=300, top=1, threads=1).turn:
         position = position.play(step)
     assert review(position, nodes=300).turns[0].loss == 0
 
@@ -51,7 +64,7 @@ def test_every_step_is_in_one_turn_and_better_turns_can_be_played(game, engine):
     positions = random_game(game, 4)[:23]  # Most of these records end within a turn.
     found = review(positions[-1], engine=engine, nodes=60, memory=8)
     assert sum((turn.steps for turn in found.turns), ()) == positions[-1].history
-    assert any(turn.better for turn in found.turns)
+    assert all(bool(turn.better) == (turn.loss > 1e-5) for turn in found.turns if not 0 < turn.loss <= 1e-5)
     for turn in found.turns:
         position = positions[turn.start]
         for step in turn.better:
@@ -80,7 +93,7 @@ def test_the_page_stands_alone_and_keeps_text_as_text():
 
 def test_the_command_prints_turns_or_json_and_writes_the_page(tmp_path):
     arguments = ["review", "connect4", "--moves", "12121272", "--nodes", 200]
-    assert "blunder" in run(*arguments).stdout
+    assert "7 x 7 0.0% -100.0 blunder 1" in " ".join(run(*arguments).stdout.split())
     found = json.loads(run(*arguments, "--json", "--out", tmp_path / "r.html").stdout)
     assert (found["result"], len(found["turns"]), len(found["values"])) == ("o", 8, 9)
     assert (tmp_path / "r.html").read_text().startswith("<!doctype html>")

@@ -133,16 +133,24 @@ def test_analysis_shows_turns_arrows_a_preview_and_a_graph(open_board, tmp_path)
 
 
 def test_a_review_marks_a_blunder_and_shows_the_better_turn(open_board, tmp_path):
-    record = write(tmp_path / "in.json", game="centerpede", moves="g4-g5 g11-g10 h15+h14 c2-c3 c3-c4")
-    board = open_board(record, time=3)
+    record = write(tmp_path / "in.json", game="connect4", moves="1212127")  # x could win at once, and now o can.
+    board = open_board(record, time=2)
     page = board.page
     page.click("#review")
-    expect(page.locator("#review")).to_have_text("Review the game")
-    expect(page.locator("#moves .step").last).to_have_text("c3-c4??")
+    expect(page.locator("#moves .step").last).to_have_text("7??")
     page.reload()
-    expect(page.locator("#totals tr").last).to_have_text("Blunders11")
+    expect(page.locator("#totals tr:has-text('At the end') td")).to_have_text(["At the end", "0.0%", "100.0%"])
+    expect(page.locator(".comment").last).to_have_text("Blunder by x (-100.0). Better: 1")
     page.locator(".comment").last.click()
-    expect(page.locator("#status b")).to_have_text("Game over: won by white")
+    expect(page.locator("#status b")).to_have_text("Game over: won by x")
+    expect(page.locator("#report")).to_be_visible()
+    page.click("#promote")
+    expect(page.locator("#report")).to_be_hidden()  # It was about another line.
+
+
+def test_a_run_of_chance_steps_names_its_kind_once(open_board, tmp_path):
+    board = open_board(write(tmp_path / "in.json", game="cups", moves="p@a2 z@a1 p@b2 a1xa2 roll:tie roll:plant"))
+    assert board.page.locator("#moves .chance").all_inner_texts() == ["roll:tie", "plant"]
 
 
 def test_closing_the_tab_stops_its_search(open_board):

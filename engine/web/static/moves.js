@@ -8,11 +8,16 @@ import { CHANCE } from "./tree.js";
 
 export const GLYPHS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
 
+/** Such as "draw:", which a run of chance steps shows only once. */
+const prefix = (step) => (step?.actor === CHANCE && step.token.match(/^[^:]+:(?=.)/)?.[0]) || "";
+
 function stepElement(node) {
   const { step, remark } = node;
   const classes = ["step", step.actor === CHANCE && "chance", node === session.cursor && "current", remark?.mark];
   const properties = { className: classes.filter(Boolean).join(" "), onclick: () => goTo(node) };
-  return element("span", properties, step.token + (GLYPHS[remark?.mark] ?? ""));
+  const kind = prefix(step) === prefix(node.parent.step) && step.owner === node.parent.step?.owner ? prefix(step) : "";
+  const repeated = kind && element("span", { className: "repeated" }, kind);
+  return element("span", properties, repeated, step.token.slice(kind.length) + (GLYPHS[remark?.mark] ?? ""));
 }
 
 /** A click on it plays the better steps as a variation. */

@@ -6,8 +6,15 @@ import { address, configure, on, session } from "./session.js";
 
 const search = new Search();
 
-function showReport() {
+/** The report, unless steps that it covers have since left the main line. */
+function currentReport() {
   const { report } = session.settings;
+  const tokens = session.root.end().tokens();
+  return report?.tokens?.every((token, index) => token === tokens[index]) ? report : null;
+}
+
+function showReport() {
+  const report = currentReport();
   $("review").textContent = search.running ? "Stop the review" : "Review the game";
   $("review").disabled = !search.running && !session.root.children.length;
   $("review-progress").hidden = !search.running;
@@ -26,7 +33,7 @@ async function review() {
     $("review-progress").value = fraction;
     line[estimate.step].learn(estimate);
     if (remark) line[remark.step].remark = remark;
-    configure({ report });
+    configure({ report: { ...report, tokens: line[estimate.step].tokens() } });
   });
   configure({ report: null });
   await running.finally(showReport);
