@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from itertools import count
 from typing import Any
 
@@ -14,6 +14,8 @@ from trellis.errors import PositionError, printable, quote
 
 CONNECT_SECONDS = 10.0
 _RECOUNT_SECONDS = 1.0
+# From the moment that it loses its scheduler, Dask's client logs tracebacks here, from a thread of its own.
+_CLIENT_LOGS = ("distributed.client", "distributed.batched")
 
 
 class ClusterExecutor(Executor):
@@ -32,13 +34,16 @@ class ClusterExecutor(Executor):
             self._client = connect(address.strip(), timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             raise PositionError(f"{self._place}: cannot connect: {printable(str(error))}") from None
+        self._hush = lambda record: False
+        for name in _CLIENT_LOGS:
+            logging.getLogger(name).addFilter(self._hush)
         self._order = count()
         self._slots, self._counted_at = 1, -_RECOUNT_SECONDS
 
     @property
     def slots(self) -> int:
         if time.monotonic() - self._counted_at >= _RECOUNT_SECONDS:
-            with _reporting(self._place, OSError):
+            with self._reporting():
                 slots = sum(self._client.nthreads().values())
             if self._slots and not slots:
                 logging.getLogger("trellis").warning("%s has no workers; waiting for one to join", self._place)
@@ -47,18 +52,29 @@ class ClusterExecutor(Executor):
 
     def submit(self, function: Callable[[Task], object], task: Task) -> Pending:
         job = _Job(function, task, __version__)
-        with _reporting(self._place):
+        with self._reporting():
             future = self._client.submit(_Job.run, job, pure=False, priority=-next(self._order), fifo_timeout="0ms")
-        return _ClusterPending(future, self._place)
+        return _ClusterPending(future, self._reporting)
 
     def close(self) -> None:
-        log = logging.getLogger("distributed")
-        level = log.level
-        log.setLevel(logging.CRITICAL)  # A client that is still trying to reconnect logs a traceback as it closes.
         try:
             self._client.close()
         finally:
-            log.setLevel(level)
+            for name in _CLIENT_LOGS:
+                logging.getLogger(name).removeFilter(self._hush)
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        """For calls to Dask alone: how they fail depends on the moment at which the scheduler goes."""
+        from distributed.client import ClosedClientError
+
+        lost = PositionError(f"{self._place}: lost the scheduler; the same command resumes the run")
+        if self._client.status != "running":
+            raise lost
+        try:
+            yield
+        except (CancelledError, ClosedClientError, OSError):
+            raise lost from None
 
 
 class _Job:
@@ -74,27 +90,22 @@ class _Job:
 
 
 class _ClusterPending:
-    def __init__(self, future: Any, place: str) -> None:
-        self._future, self._place = future, place
+    def __init__(self, future: Any, reporting: Callable[[], AbstractContextManager[None]]) -> None:
+        self._future, self._reporting = future, reporting
 
     def result(self) -> object:
-        with _reporting(self._place):
-            return self._future.result()
+        from distributed import KilledWorker
+
+        with self._reporting():
+            try:
+                return self._future.result()
+            except KilledWorker:
+                raise PositionError("several workers of the cluster in a row died on the same task") from None
+            except Exception as error:
+                if self._future.status != "error":
+                    raise
+                failure = error
+        raise failure  # The task's own, which says nothing about the scheduler even if it is an OSError
 
     def cancel(self) -> None:
         self._future.release()
-
-
-@contextmanager
-def _reporting(place: str, *signs_of_loss: type[Exception]) -> Iterator[None]:
-    from distributed import KilledWorker
-    from distributed.client import ClosedClientError
-    from distributed.comm.core import CommClosedError
-
-    lost: tuple[type[Exception], ...] = (CancelledError, ClosedClientError, CommClosedError, *signs_of_loss)
-    try:
-        yield
-    except KilledWorker:
-        raise PositionError(f"{place}: several workers in a row died on the same task") from None
-    except lost:
-        raise PositionError(f"{place}: lost the scheduler; the same command resumes the run") from None

@@ -42,7 +42,13 @@ def out(tmp_path, monkeypatch):
 
 def start_run(out, *flags):
     arguments = ["tournament", "connect4", "--games", GAMES, "--out", out, "--timeout", 100, "--json", *flags]
-    return started("trellis.cli", *arguments, *(f"--agent={spec}" for spec in AGENTS), stdout=PIPE, stderr=PIPE)
+    arguments += [f"--agent={spec}" for spec in AGENTS]
+    return started("trellis.cli", *arguments, stdout=PIPE, stderr=PIPE, preexec_fn=heed_ctrl_c)
+
+
+def heed_ctrl_c():
+    """A shell has the jobs that it starts in the background ignore it, and their children too."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def stalled_agents(out, count):
@@ -128,11 +134,15 @@ def test_dask_workers_may_die_and_join_and_a_lost_scheduler_is_named(out, undist
         wait_until(lambda: not any(map(is_alive, noted_pids(tmp_path))) and not joined.children())
 
         with open_executor(cluster=address) as executor:
+            with pytest.raises(FileNotFoundError):
+                list(executor.map(os.stat, [tmp_path / "absent"]))
             results = executor.map(abs, range(10**9))
             assert next(results) == 0
             scheduler.kill()
             with pytest.raises(trellis.PositionError, match="lost the scheduler"):
                 sum(results)
+            with pytest.raises(trellis.PositionError, match="lost the scheduler"):
+                list(executor.map(abs, [1]))
         assert "Traceback" not in caplog.text + capfd.readouterr().err
 
 
