@@ -17,7 +17,8 @@ from trellis.spec import read_settings
 with needs_extra("openspiel"):
     import pyspiel
 
-_MOST = 2**31 - 1  # Of a C++ int
+MOST = 2**31 - 1  # Of a C++ int
+SHORTEST, LONGEST = 0.001, 86_400  # Seconds
 _NO_DEADLINE = -1.0
 
 
@@ -28,8 +29,8 @@ def make(settings: str, seed: int) -> Callable[[Position], str]:
     fields = read_settings(Field(rest, "openspiel:mcts"), ["time", "nodes", "c", "rollouts", "solve", "memory"])
     if not (fields["time"].missing or fields["nodes"].missing):
         fields["nodes"].fail("OpenSpiel's search takes a time or a number of nodes, not both")
-    nodes = fields["nodes"].integer(1, _MOST, default=_MOST)
-    seconds = fields["time"].number(0.001, 86_400, default=1.0 if fields["nodes"].missing else _NO_DEADLINE)
+    nodes = fields["nodes"].integer(1, MOST, default=MOST)
+    seconds = fields["time"].number(SHORTEST, LONGEST, default=1.0 if fields["nodes"].missing else _NO_DEADLINE)
     exploration = fields["c"].number(0, 1000, default=1.41)
     rollouts = fields["rollouts"].integer(1, 10_000, default=1)
     solve = fields["solve"].flag(default=True)
@@ -38,10 +39,10 @@ def make(settings: str, seed: int) -> Callable[[Position], str]:
 
     def choose(position: Position) -> str:
         state, tokens = counterpart(position)
-        evaluator = pyspiel.RandomRolloutEvaluator(rollouts, rng.randrange(_MOST))
+        evaluator = pyspiel.RandomRolloutEvaluator(rollouts, rng.randrange(MOST))
         simulations = max(nodes, 2)  # The first one gives the root no children.
         bot = pyspiel.MCTSBot(
-            state.get_game(), evaluator, exploration, simulations, memory, solve, rng.randrange(_MOST), False,
+            state.get_game(), evaluator, exploration, simulations, memory, solve, rng.randrange(MOST), False,
             max_wall_clock_time=seconds,
         )  # fmt: skip
         # Not `bot.step`, which lets go of the GIL and then crashes in a game that calls back into Python.

@@ -17,7 +17,8 @@ from trellis.errors import printable
 
 MAX_OUTPUT = 4 * 2**20  # Bytes on standard output and standard error together, in answer to one request
 _LAST_WORDS = 200  # Bytes of standard error that a crash report quotes
-_EXIT_SECONDS = 0.5
+_POLL_SECONDS = 0.5
+EXIT_SECONDS = 3.0  # For a program that is on its way out. On a busy machine a shorter wait would miss its status.
 
 
 class Channel:
@@ -47,7 +48,7 @@ class Channel:
             while self._lines:
                 yield self._lines.popleft().decode(errors="replace").strip()
             left = deadline - time.monotonic()
-            ready = dict(self._poll.poll(1000 * min(max(left, 0), _EXIT_SECONDS)))
+            ready = dict(self._poll.poll(1000 * min(max(left, 0), _POLL_SECONDS)))
             if self._errors in ready:
                 self._read_errors()
             if self._output in ready:
@@ -69,7 +70,7 @@ class Channel:
                     os.write(self._input, f"{farewell}\n".encode())
             self._pipes[0].close()
         finally:
-            self._process.end(0 if farewell is None else _EXIT_SECONDS)
+            self._process.end(0 if farewell is None else EXIT_SECONDS)
             for pipe in self._pipes:
                 pipe.close()
 
@@ -102,7 +103,7 @@ class Channel:
         return data
 
     def _report_death(self) -> NoReturn:
-        status = self._process.end(_EXIT_SECONDS)
+        status = self._process.end(EXIT_SECONDS)
         if self._errors in dict(self._poll.poll(0)):
             self._read_errors()
         cause = "closed its pipe" if status is None else describe_exit(status)

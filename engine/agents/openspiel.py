@@ -2,14 +2,12 @@
 
 from collections.abc import Callable
 
-from trellis.adapters.openspiel_agent import make
+from trellis.adapters.openspiel_agent import LONGEST, MOST, SHORTEST, make
 from trellis.agents.agent import Agent, Limits, LiveGame
 from trellis.agents.specs import AgentSpec
 from trellis.fields import plain
 from trellis.games.rules import Rules
 from trellis.position import Position
-
-_SHORTEST = 0.001  # Seconds
 
 
 class OpenSpielAgent(Agent):
@@ -25,7 +23,8 @@ class OpenSpielAgent(Agent):
     def pick(self, game: LiveGame, limits: Limits) -> int:
         settings, seconds = self._settings, limits.budget(game.turn)
         if not self.limited and (limits.nodes or seconds):  # It takes one kind of limit, and knows no depth.
-            settings += f",nodes={limits.nodes}" if limits.nodes else f",time={max(seconds or 0, _SHORTEST)}"
+            time = min(max(seconds or 0, SHORTEST), LONGEST)
+            settings += f",nodes={min(limits.nodes, MOST)}" if limits.nodes else f",time={time}"
         if self._bot is None or settings != self._bot_settings:  # A bot's limits are fixed when it is made.
             self._bot, self._bot_settings = make(settings, self._seed + len(game.tokens)), settings
         return game.rules.legal(game.state)[self._bot(game.position())]

@@ -1,11 +1,14 @@
 """A child process that cannot outlive its parent, and neither can the processes that it starts."""
 
 import os
+import pickle
 import signal
 import subprocess
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
+
+from trellis.errors import PositionError, printable
 
 # The guard leads the child's process group and reads a pipe that only the parent writes to. However the parent
 # ends, `kill -9` included, the pipe closes and the guard kills its group.
@@ -44,3 +47,12 @@ def describe_exit(status: int) -> str:
     if status >= 0:
         return f"exited with status {status}"
     return f"was ended by signal {-status} ({signal.strsignal(-status)})"
+
+
+def unpickle(data: bytes) -> Any:
+    """What the parent has sent to its child."""
+    try:
+        return pickle.loads(data)
+    except (AttributeError, ImportError) as error:
+        advice = "a class or function from a script or a notebook cannot reach another process; move it to a file"
+        raise PositionError(f"{advice} of its own ({printable(str(error).partition(' on <')[0])})") from None

@@ -22,33 +22,35 @@ class PythonAgent(ForeignAgent):
         self._source, self._name = source, name
         self._game: LiveGame | None = None
         self._steps_sent = 0
+        self._learned: Rules | None = None  # By the process that runs now
 
     def greet(self, channel: Channel, seconds: float) -> None:
-        done, message = _call(channel, seconds, "load", self._source, self._name, sys.path)
-        if not done:
-            raise PositionError(message)
+        self._learned = None
+        _call(channel, seconds, PositionError, "load", self._source, self._name, sys.path)
 
     def begin(self, channel: Channel, rules: Rules, seed: int, seconds: float) -> None:
         self._game = None
-        done, message = _call(channel, seconds, "begin", seed)
-        if not done:
-            raise Forfeit(message)
+        if rules != self._learned:
+            _call(channel, seconds, PositionError, "learn", pickle.dumps(rules))
+            self._learned = rules
+        _call(channel, seconds, Forfeit, "begin", seed)
 
     def ask_move(self, channel: Channel, game: LiveGame, limits: Limits, seconds: float) -> str:
         start, steps = (None, game.tokens[self._steps_sent :]) if game is self._game else (game.start, game.tokens)
         self._game, self._steps_sent = game, len(game.tokens)
         offered = {"time": limits.budget(game.turn), "nodes": limits.nodes, "depth": limits.depth}
-        done, message = _call(channel, seconds, "move", start, steps, offered)
-        if not done:
-            raise Forfeit(message)
-        return message
+        return _call(channel, seconds, Forfeit, "move", start, steps, offered)
 
 
-def _call(channel: Channel, seconds: float, *request: object) -> tuple[bool, str]:
-    """Whether the host did as asked, and its answer or complaint. Nothing that comes back is unpickled."""
+def _call(channel: Channel, seconds: float, failure: type[Exception], *request: object) -> str:
+    """The host's answer. Raises `failure` for a fault of the agent's. Nothing that comes back is unpickled."""
     line = next(channel.ask(base64.b64encode(pickle.dumps(request)).decode(), seconds))
     try:
-        done, message = json.loads(line)
+        culprit, message = json.loads(line)
     except (ValueError, TypeError):
         raise Forfeit("wrote into the runner's pipe") from None
-    return bool(done), printable(str(message))
+    if culprit == "game":  # As a forfeit, it would rate the agent by a fault in the rules.
+        raise PositionError("\n".join(map(printable, str(message).split("\n"))))
+    if culprit:
+        raise failure(printable(str(message)))
+    return printable(str(message))

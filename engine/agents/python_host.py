@@ -5,7 +5,6 @@ import inspect
 import json
 import numbers
 import os
-import pickle
 import random
 import sys
 import traceback
@@ -14,10 +13,11 @@ from importlib import import_module, util
 from pathlib import Path
 from typing import Any
 
+from trellis.agents.process import unpickle
 from trellis.errors import PositionError, quote, unknown
 from trellis.position import Position
 
-_LONGEST_ANSWER = 300
+_LONGEST_ANSWER = 600
 
 
 class Host:
@@ -44,6 +44,11 @@ class Host:
         self._target = target
         if inspect.isclass(target) and not {"choose", "__call__"} & set(dir(target)):
             raise PositionError(f"the class {quote(name)} needs a method choose(position)")
+        return ""
+
+    def learn(self, rules: bytes) -> str:
+        """Load the game now, so that doing so is neither on the agent's clock nor its fault."""
+        unpickle(rules)
         return ""
 
     def begin(self, seed: int) -> str:
@@ -79,13 +84,18 @@ def _wanted(function: Callable[..., object], offered: dict[str, Any]) -> dict[st
     }
 
 
-def _complaint(error: Exception) -> str:
+def _complaint(error: Exception) -> tuple[str, str]:
+    """Who is at fault, `game` or `agent`, and how."""
+    from trellis.plugins.blame import GameError
+
+    if isinstance(error, GameError):
+        return "game", str(error)
     frames = traceback.extract_tb(error.__traceback__)
-    if isinstance(error, PositionError) and frames[-1].filename == __file__:
-        return str(error)
+    if isinstance(error, PositionError) and frames[-1].filename in (__file__, unpickle.__code__.co_filename):
+        return "agent", str(error)
     theirs = [frame for frame in frames if frame.filename != __file__ and "importlib" not in frame.filename]
     place = f" ({Path(theirs[-1].filename).name}, line {theirs[-1].lineno})" if theirs else ""
-    return f"raised {type(error).__name__}: {str(error)[:200]}{place}"
+    return "agent", f"raised {type(error).__name__}: {str(error)[:200]}{place}"
 
 
 def main() -> None:
@@ -96,11 +106,11 @@ def main() -> None:
     host = Host()
     while line := requests.readline().strip():
         try:
-            method, *arguments = pickle.loads(base64.b64decode(line))
-            done, message = True, getattr(host, method)(*arguments)
+            method, *arguments = unpickle(base64.b64decode(line))
+            culprit, message = None, getattr(host, method)(*arguments)
         except Exception as error:
-            done, message = False, _complaint(error)
-        print(json.dumps([done, message[:_LONGEST_ANSWER]]), file=answers, flush=True)
+            culprit, message = _complaint(error)
+        print(json.dumps([culprit, message[:_LONGEST_ANSWER]]), file=answers, flush=True)
 
 
 if __name__ == "__main__":

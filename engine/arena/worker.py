@@ -7,13 +7,15 @@ import traceback
 from contextlib import suppress
 from multiprocessing.connection import Connection
 
+from trellis.agents.process import unpickle
+
 
 def serve(connection: Connection) -> None:
     sys.path[:] = connection.recv()
     while True:
         request = connection.recv_bytes()
         try:
-            function, task = pickle.loads(request)
+            function, task = unpickle(request)
             answer = pickle.dumps((True, function(task)))
         except Exception as error:
             answer = _failure(error)

@@ -25,11 +25,14 @@ def chatty(position):
     return int(position.moves()[0])
 
 
-def hangs(position):
-    signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    note_pid(subprocess.Popen(["sleep", "600"]).pid)
-    note_pid()
-    time.sleep(600)
+class Hangs:
+    def __init__(self):
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        note_pid(subprocess.Popen(["sleep", "600"]).pid)
+        note_pid()
+
+    def choose(self, position):
+        time.sleep(600)
 
 
 def raises(position):
@@ -87,6 +90,7 @@ class NoMethod:
 def serve(fault, log):
     note_pid()
     moves = []
+    hanging = Hangs() if fault == "hangs" else None
     for line in sys.stdin:
         if log:
             with Path(log).open("a") as file:
@@ -102,6 +106,8 @@ def serve(fault, log):
             return
         elif command == "go" and fault == "none":
             print("info depth 1\nbestmove", next(column for column in "1234567" if moves.count(column) < 6))
+        elif command == "go" and hanging:
+            hanging.choose(None)
         elif command == "go" and fault == "mute":
             print("bestmove")
         elif command == "go" and fault == "babbles":

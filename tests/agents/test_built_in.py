@@ -1,11 +1,16 @@
+import itertools
 from collections import Counter
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import trellis
 from tests.arena.matches import ROGUES, python_rogue, ugi_rogue
 from tests.support import GAMES, random_game
-from trellis.agents import make_agent
+from trellis.agents import Agent, make_agent
+from trellis.agents.agent import Limits, LiveGame
+from trellis.arena import referee
 from trellis.arena.runs import tournament
 
 SPECS = ["random", "greedy", "mcts:nodes=20", "mcts:plain=1,nodes=5", "alphabeta:depth=1", "auto:nodes=20,table=0"]
@@ -43,8 +48,8 @@ def test_greedy_takes_a_win_for_either_player(moves, win):
 
 def test_greedy_breaks_ties_at_random():
     position = connect4("444444")  # Symmetric, so the best move has a twin.
-    left, right = sorted({int(make_agent("greedy", seed).choose(position)) for seed in range(30)})
-    assert left + right == 8
+    chosen = {int(make_agent("greedy", seed).choose(position)) for seed in range(60)}
+    assert chosen == {8 - column for column in chosen}
 
 
 def test_no_agent_moves_for_chance_or_after_the_end():
@@ -60,14 +65,32 @@ def test_a_limit_in_a_spec_beats_the_runs():
     assert own != games_of("mcts", "random", nodes=2)
 
 
-def test_a_search_manages_its_clock():
-    standings = tournament("connect4", ["auto", "random"], games=2, clock="1+0.01", workers=1, max_steps=10)
-    assert standings.forfeits == 0
+@pytest.mark.parametrize(("clock", "reason"), [("3+0", "x lost on time, by 1.00 s"), ("1+1", "reached the limit")])
+def test_each_move_is_charged_to_the_clock_and_earns_the_increment(clock, reason, monkeypatch):
+    monkeypatch.setattr(referee, "monotonic", itertools.count().__next__)  # Every move takes one second.
+    games = []
+    tournament("connect4", ["random"] * 2, games=1, clock=clock, max_steps=7,
+               opening_steps=0, workers=1, on_game=games.append)  # fmt: skip
+    assert games[0]["info"]["reason"].startswith(reason)
+
+
+@pytest.mark.parametrize("increment", [0, 0.01, 5])
+def test_a_search_on_the_clock_spends_only_a_share_of_what_is_left(increment, monkeypatch):
+    asked, search = [], trellis.Engine.search
+
+    def spy(engine, rules, state, time=None, **_):
+        asked.append(time)
+        return search(engine, rules, state, nodes=1)
+
+    monkeypatch.setattr(trellis.Engine, "search", spy)
+    make_agent("auto").pick(LiveGame(connect4("4")), Limits(clocks=(100, 2), increments=(increment, increment)))
+    assert 0.05 < asked[0] <= 1
 
 
 def test_openspiels_search_takes_the_runs_limit():
     pytest.importorskip("pyspiel")
     assert games_of("openspiel:mcts", "random", nodes=30) == games_of("openspiel:mcts,nodes=30", "random", nodes=2)
+    assert make_agent("openspiel:mcts").choose(connect4("121212"), nodes=10**12) == "1"  # More than a C++ int holds
 
 
 @pytest.mark.parametrize(
@@ -100,3 +123,25 @@ def test_a_bad_spec_is_refused_before_any_game_and_leaves_no_folder(spec, cause,
     with pytest.raises(trellis.PositionError, match=cause):
         tournament("connect4", ["random", "greedy", spec], out=tmp_path / "run", workers=1)
     assert not (tmp_path / "run").exists()
+
+
+KINDS = ["random", "greedy", "auto", "mcts", "alphabeta", "python:a.py:f", "ugi:engine", "openspiel:mcts", "ugi", ""]
+NAMES = ["name", "time", "nodes", "depth", "weights", "threads", "plain", "c", "option.A", "option.", " Time ", ""]
+VALUES = ["1", "0", "-1", "0.5", "1e999", "nan", "9" * 40, "~", "~nobody-here/x", "'", "\\", "a=b", ":", "é", "２", ""]
+
+
+@settings(max_examples=300)
+@given(
+    st.sampled_from(KINDS),
+    st.lists(
+        st.tuples(st.sampled_from(NAMES), st.sampled_from(VALUES) | st.text(max_size=3)).map("=".join), max_size=3
+    ),
+    st.sampled_from(["", "", ",", ":", "\0", "\ud800"]),
+)
+def test_any_spec_gives_an_agent_or_a_message_of_one_line(kind, parts, tail):
+    try:
+        agent = make_agent(kind + ("," if ":" in kind else ":") + ",".join(parts) + tail)  # This starts no process.
+    except trellis.PositionError as error:
+        assert str(error).isprintable()
+    else:
+        assert isinstance(agent, Agent)

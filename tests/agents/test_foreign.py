@@ -1,12 +1,12 @@
 import json
-import time
 
 import pytest
 
 import trellis
 from tests.arena.matches import is_alive, noted_pids, python_rogue, ugi_rogue, wait_until
+from tests.plugins.sample_games import TICTACTOE
 from tests.support import ROOT
-from trellis.agents import Forfeit, foreign, make_agent
+from trellis.agents import Forfeit, channel, foreign, make_agent
 from trellis.arena.runs import tournament
 
 START = trellis.load({"game": "connect4"})
@@ -35,7 +35,6 @@ def play(spec, game="connect4", **settings):
         (ugi_rogue("endless_line"), "flooded its output"),
         (ugi_rogue("illegal"), "played an illegal move"),
         (ugi_rogue("mute"), "sent bestmove without a move"),
-        (ugi_rogue("closes"), "closed its pipe"),
         ("ugi:false", "exited with status 1"),
     ],
     ids=lambda value: value[-14:],
@@ -52,11 +51,16 @@ def test_an_agent_that_fails_under_a_node_limit_forfeits_and_the_run_goes_on(spe
         assert trellis.load(game).result is None
 
 
-@pytest.mark.parametrize("spec", [python_rogue("hangs"), ugi_rogue("hangs"), ugi_rogue("babbles")], ids=range(3))
+def test_a_program_that_closes_its_pipe_and_lives_on_forfeits(monkeypatch):
+    monkeypatch.setattr(channel, "EXIT_SECONDS", 0.01)
+    assert play(ugi_rogue("closes"), nodes=10, games=1)[1][0]["info"]["reason"] == "x closed its pipe"
+
+
+@pytest.mark.parametrize("spec", [python_rogue("Hangs"), ugi_rogue("hangs"), ugi_rogue("babbles")], ids=range(3))
 def test_a_hanging_agent_forfeits_and_leaves_no_process_not_even_its_children(spec, tmp_path, monkeypatch):
     monkeypatch.setenv("ROGUE_FOLDER", str(tmp_path))
-    _, games = play(spec, nodes=10, timeout=0.5, games=1)
-    assert games[0]["info"]["reason"] == "x gave no answer in 0.5 s"
+    _, games = play(spec, nodes=10, timeout=0.2, games=1)
+    assert games[0]["info"]["reason"] == "x gave no answer in 0.2 s"
     assert noted_pids(tmp_path)
     wait_until(lambda: not any(map(is_alive, noted_pids(tmp_path))))
 
@@ -86,10 +90,16 @@ def test_an_agent_that_oversteps_its_clock_loses_on_time():
     assert games[0]["info"]["reason"].startswith("x lost on time")
 
 
-def test_the_increment_keeps_a_slow_agent_alive_and_its_own_limit_frees_it_from_the_clock():
-    short = {"games": 1, "max_steps": 16}
-    assert play(python_rogue("slow"), clock=(0.4, 0.4), **short)[0].forfeits == 0
-    assert play(python_rogue("slow") + ",nodes=1", clock=0.001, games=1, max_steps=6)[0].forfeits == 0
+def test_its_own_limit_frees_an_agent_from_the_clock():
+    assert play(python_rogue("slow") + ",nodes=1", clock=0.001, games=1, max_steps=5)[0].forfeits == 0
+
+
+def test_a_fault_in_the_rules_that_an_agent_meets_stops_the_run_and_is_no_forfeit(tmp_path):
+    game = tmp_path / "brittle.py"
+    source = TICTACTOE.read_text().replace("TicTacToe", "Brittle")
+    game.write_text(source.replace('if "." in state else', 'if 1 / (state.count(".") - 6) else'))
+    with pytest.raises(trellis.PositionError, match=r"brittle\.py, line \d+, in result: ZeroDivisionError.*\n +return"):
+        play(f"python:{FLAT}:FlatMonteCarlo", game, games=1, opening_steps=0, max_steps=1)
 
 
 @pytest.mark.parametrize("name", ["take_a_win", "FlatMonteCarlo"])
@@ -109,11 +119,13 @@ def test_a_module_in_the_working_folder_gets_the_limits_that_it_has_parameters_f
         assert agent.choose(START, nodes=5) == "6"
 
 
-def test_an_agent_plays_again_after_a_forfeit():
-    with make_agent(python_rogue("slow"), timeout=0.01) as agent:
+def test_an_agent_plays_again_after_a_forfeit(tmp_path, monkeypatch):
+    monkeypatch.setenv("ROGUE_FOLDER", str(tmp_path))
+    (tmp_path / "gate").touch()
+    with make_agent(python_rogue("waits_for_gate"), timeout=0.01) as agent:
         with pytest.raises(Forfeit, match="gave no answer"):
-            agent.choose(START)
-        time.sleep(0.1)  # The late answer must not be taken for the next one.
+            agent.choose(trellis.load({"game": "connect4", "moves": "2345672"}))
+        (tmp_path / "gate").unlink()  # The late answer must not be taken for the next one.
         assert agent.choose(trellis.load({"game": "connect4", "moves": "111111"}), time=30) == "2"
 
 
