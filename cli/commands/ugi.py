@@ -18,5 +18,5 @@ def command(game: str, engine: str) -> None:
     """
     from trellis.arena.ugi_server import UgiServer
 
-    lines = (line.decode(errors="replace") for line in sys.stdin.buffer)
+    lines = (line.decode(errors="replace") for line in (sys.stdin.buffer if sys.stdin else ()))
     UgiServer(open_game(game), engine, click.echo).serve(lines)

@@ -33,6 +33,7 @@ class UgiServer:
         self._dice = random.Random(0)
         self._search: threading.Thread | None = None
         self._endless = False
+        self._deaf: OSError | None = None  # Why the runner can no longer be answered
         self._stop, self._output = threading.Event(), threading.Lock()
 
     def serve(self, lines: Iterable[str]) -> None:
@@ -47,8 +48,8 @@ class UgiServer:
         try:
             for line in lines:
                 command, rest = _first_word(line.lstrip("\ufeff"))
-                if command == "quit":
-                    return
+                if command == "quit" or self._deaf:
+                    break
                 if command == "isready":
                     self._say("readyok")
                 elif command == "stop":
@@ -59,9 +60,12 @@ class UgiServer:
                     self._attempt(handlers[command], rest)
                 elif command:
                     self._complain(unknown("command", command, [*handlers, "isready", "stop", "quit"]))
-            self._finish_search(early=self._endless)
+            else:
+                self._finish_search(early=self._endless)
         finally:
             self._finish_search(early=True)
+        if self._deaf:
+            raise self._deaf
 
     def _identify(self, _: str) -> None:
         self._say(f"id name Trellis {__version__}")
@@ -157,6 +161,8 @@ class UgiServer:
             )  # fmt: skip
             self._inform(analysis)
             best = analysis.best
+            if self._endless:  # A proof ends the search, but the runner expects no move before its `stop`.
+                self._stop.wait()
         except PositionError as error:
             self._complain(str(error))
         finally:
@@ -190,7 +196,11 @@ class UgiServer:
 
     def _say(self, line: str) -> None:
         with self._output:
-            self._write(line)
+            try:
+                self._write(line)
+            except OSError as error:  # The search's thread has no caller to tell.
+                self._deaf = error
+                self._stop.set()
 
 
 def _make_engine(options: dict[str, Any]) -> Engine:

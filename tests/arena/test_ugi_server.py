@@ -1,9 +1,13 @@
 import json
+import os
 import queue
 import shlex
 import sys
+import time
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import trellis
 from tests.support import random_game, run
@@ -52,6 +56,33 @@ def test_isready_is_answered_during_a_search_and_stop_ends_it():
         pytest.fail("read on after quit")
 
     UgiServer(trellis.load({"game": "centerpede"}), "mcts", answers.put).serve(runner())
+
+
+def test_an_endless_search_keeps_its_move_until_stop_even_with_a_proof():
+    answers = queue.Queue()
+
+    def runner():
+        yield "position startpos moves 1 7 2 7 3 6"
+        yield "go infinite"
+        while "mate" not in answers.get(timeout=60):
+            pass
+        for _ in range(100):
+            yield "isready"
+            assert not answers.get(timeout=60).startswith("bestmove")
+            time.sleep(0)
+        yield "stop"
+
+    UgiServer(trellis.load({"game": "connect4"}), "mcts", answers.put).serve(runner())
+    assert answers.queue[-1] == "bestmove 4"
+
+
+@pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
+def test_a_runner_that_stops_reading_ends_the_server_and_not_just_its_thread():
+    def write(line):
+        raise BrokenPipeError
+
+    with pytest.raises(BrokenPipeError):
+        UgiServer(trellis.load({"game": "connect4"}), "mcts", write).serve(["go nodes 5"])
 
 
 @pytest.mark.parametrize(
@@ -103,6 +134,39 @@ def test_a_bad_command_is_explained_and_the_server_goes_on(line):
     answers = converse(line, "go nodes 5")
     assert any(answer.startswith("info string error: ") and answer.isprintable() for answer in answers)
     assert answers[-1][-1] in "1234567"
+
+
+BEGINNINGS = [
+    "position", "position startpos moves", "position fen", 'position fen {"game":"cups"} moves', "go", "query",
+    "setoption name Game value", "setoption name Engine value", "setoption name Seed value", "setoption name",
+    "ugi", "uginewgame", "isready", "stop", "?",
+]  # fmt: skip
+WORDS = [
+    "moves", "value", "infinite", "movetime", "nodes", "depth", "p1time", "p2inc", "p1turn", "result", "4", "0", "-1",
+    "1e999", "nan", "p@a2", "roll:tie", "cups", "mcts:weights=", "{}", "[]", "null", '""', "{", "\0", "\x1b",
+]  # fmt: skip
+LINES = st.builds(
+    lambda beginning, words: " ".join([beginning, *words]),
+    st.sampled_from(BEGINNINGS),
+    st.lists(st.sampled_from(WORDS) | st.text(max_size=3), max_size=4),
+)
+
+
+@pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
+@settings(max_examples=200)
+@given(st.lists(LINES, min_size=1, max_size=5))
+def test_whatever_is_sent_each_go_and_query_gets_one_answer_of_two_words(lines):
+    answers = converse(*(sent for line in lines for sent in (line, "stop")), "isready")
+    assert answers[-1] == "readyok"
+    assert all(answer.isprintable() for answer in answers)
+    for command, reply in (("go", "bestmove"), ("query", "response")):
+        lengths = [len(answer.split()) for answer in answers if answer.startswith(reply)]
+        assert lengths == [2] * sum(line.startswith(command) for line in lines)
+
+
+def test_a_closed_input_ends_the_command():
+    done = run("ugi", "connect4", preexec_fn=lambda: os.close(0))
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
 
 
 def test_the_command_reads_windows_lines_and_ends_with_its_input():
