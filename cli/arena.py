@@ -38,7 +38,9 @@ def run_flags(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def play_and_report(run: Callable[..., "Standings"], game: str, as_json: bool, settings: dict[str, Any]) -> None:
-    if settings["out"] is None and not game.lower().endswith(".toml"):
+    from trellis.arena.settings import names_a_folder
+
+    if settings["out"] is None and not names_a_folder(game):
         raise click.UsageError("Missing option '--out'.", click.get_current_context())
     bar = None
     with ExitStack() as stack:

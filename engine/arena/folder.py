@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import logging
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from trellis import __version__, document
-from trellis.arena.records import is_json
+from trellis.arena.records import is_torn
 from trellis.errors import PositionError, printable
 from trellis.fields import Field
 from trellis.storage import write_atomically
@@ -42,7 +43,11 @@ def read_games(folder: Path, take: Callable[[bytes], object]) -> int:
             if record := line.removeprefix(codecs.BOM_UTF8).strip():
                 # A line without its end may be growing as it is read, so what follows it says nothing.
                 unended = not line.endswith(b"\n") and len(line) < _LONGEST_RECORD
-                if (unended or not file.peek(1)) and not is_json(record):
+                if (unended or not file.peek(1)) and is_torn(record):
+                    if not unended:  # Rarely the work of a crash, and more often that of an editor
+                        logging.getLogger("trellis").warning(
+                            "%s: line %d is not JSON, so it does not count", printable(str(path)), number
+                        )
                     break
                 try:
                     take(record)

@@ -1,5 +1,6 @@
 """The facts that a run keeps in each record, read without the game's rules."""
 
+import json
 from typing import Annotated, Literal
 
 import msgspec
@@ -31,9 +32,11 @@ def facts_of(record: bytes) -> Facts:
         raise PositionError(f"not the record of a game: {printable(str(error))}") from None
 
 
-def is_json(line: bytes) -> bool:
+def is_torn(line: bytes) -> bool:
+    """Whether a line may be what a crash left of one record. A whole record with more text after it is not."""
+    text = line.decode(errors="replace")
     try:
-        msgspec.json.decode(line, type=msgspec.Raw)
+        _, end = json.JSONDecoder().raw_decode(text)
     except (ValueError, RecursionError):
-        return False
-    return True
+        return True
+    return text.startswith("\0", end)  # A power cut can leave zeros in place of the line's end.

@@ -17,7 +17,7 @@ from trellis.arena.openings import Opening, read_book
 from trellis.arena.plan import Clock, Plan, Variety
 from trellis.arena.sprt import Sprt, read_sprt
 from trellis.errors import PositionError, printable, quote
-from trellis.fields import Field
+from trellis.fields import Field, bare
 from trellis.position import Position
 from trellis.record import MAX_STEPS
 from trellis.sources import open_game
@@ -55,12 +55,15 @@ class _Given:
         self._folders = dict.fromkeys(self.fields, "")
         given = {key: value for key, value in keywords.items() if value is not None}
         given |= {key: os.fsdecode(value) for key, value in given.items() if isinstance(value, os.PathLike)}
-        if isinstance(path := given.get("game"), str) and path.lower().endswith(".toml"):
+        if isinstance(path := given.get("game"), str) and _is_toml(path):
             del given["game"]
             self.fields["game"] = Field(None, f"{printable(path)}: game")
             # A caller's choice of limit, or of where to play, replaces the file's as a whole.
             replaced = {key for group in (_LIMITS, _PLACES) if given.keys() & group for key in group}
-            for key, field in _read_toml(path, known).items():
+            data = _read_toml(path)
+            with document.located(path):
+                stated = Field(data).entries(known)
+            for key, field in stated.items():
                 if key not in replaced:
                     self.fields[key] = Field(field.value, f"{printable(path)}: {key}")
                     self._folders[key] = str(Path(path).parent)
@@ -142,7 +145,16 @@ def _read_run(given: _Given, agents: tuple[AgentSpec, ...], games: int, default:
     return Run(plan, book, games, given.path("out"), workers, cluster)
 
 
-def _read_toml(path: str, known: tuple[str, ...]) -> dict[str, Field]:
+def names_a_folder(game: str) -> bool:
+    """Whether a GAME argument is a TOML file with the key `out`."""
+    return _is_toml(game) and "out" in map(bare, _read_toml(game))
+
+
+def _is_toml(game: str) -> bool:
+    return game.lower().endswith(".toml")
+
+
+def _read_toml(path: str) -> dict[str, Any]:
     with document.located(path):
         text = re.sub(r"\r\n?", "\n", document.read_text(path)).rstrip("\0\x1a")
         text = _STRING_OR_ODD_SPACE.sub(lambda found: found[1] or " ", text)
@@ -153,7 +165,7 @@ def _read_toml(path: str, known: tuple[str, ...]) -> dict[str, Field]:
             raise PositionError(f"not TOML: {printable(str(error))}{hint}") from None
         stated = Field(next((data.pop(key) for key in list(data) if key.lower() == "format"), None), "format")
         stated.require_format(FORMAT, default=FORMAT)
-        return Field(data).entries(known)
+        return data
 
 
 def _named_apart(specs: list[AgentSpec], place: Field) -> tuple[AgentSpec, ...]:

@@ -39,6 +39,13 @@ def test_rubbish_after_the_last_game_is_dropped(tail, tmp_path, whole):
     assert (play(tmp_path), path.read_bytes()) == (results, data)
 
 
+def test_a_whole_last_line_that_is_not_json_is_dropped_with_a_warning(tmp_path, whole, caplog):
+    _, path, data = whole
+    path.write_bytes(data[:-2] + b",}\n")
+    assert standings(tmp_path).games == 29
+    assert "games.jsonl: line 30 is not JSON" in caplog.text
+
+
 def test_deleted_games_are_played_again_in_a_file_that_an_editor_saved(tmp_path, whole):
     results, path, data = whole
     lines = random.Random(0).sample(data.splitlines(), 17)
@@ -116,6 +123,8 @@ def test_a_game_is_synced_before_anyone_hears_of_it(tmp_path, monkeypatch):
     ("damage", "cause"),
     [
         (lambda lines: [lines[0], b"{torn", *lines[2:]], "line 2: not the record of a game"),
+        (lambda lines: [b"\r".join(lines)], "line 1: not the record of a game"),
+        (lambda lines: [*lines[:28], lines[28] + lines[29]], "line 29: not the record of a game"),
         (lambda lines: [*lines, lines[3]], "line 31: game 3 is recorded twice"),
         (lambda lines: [*lines, b'{"game": "connect4"}'], "line 31: not the record of a game"),
         (lambda lines: [lines[0].replace(b"[0,1]", b"[0,7]"), *lines[1:]], "line 1: its agents"),

@@ -86,8 +86,16 @@ def test_the_example_file_runs(tmp_path):
     assert (data["games"], data["forfeits"]) == (3, 0)
 
 
+def test_a_toml_file_may_name_the_folder(tmp_path):
+    (tmp_path / "run.toml").write_text('game = "connect4"\nagent = "random"\ngames = 2\nworkers = 1\nOut = "run"')
+    invoke("selfplay", tmp_path / "run.toml")
+    assert count_lines(tmp_path / "run") == 2
+
+
 def test_a_bad_spec_gives_one_message_and_status_2(tmp_path):
-    done = run("tournament", "connect4", "--agent=random", "--agent=mcts:nodes=x", "--out=run", "--workers=1", cwd=tmp_path)
+    done = run(
+        "tournament", "connect4", "--agent=random", "--agent=mcts:nodes=x", "--out=run", "--workers=1", cwd=tmp_path
+    )
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert "'mcts:nodes=x'" in done.stderr
     assert not list(tmp_path.iterdir())
@@ -95,5 +103,6 @@ def test_a_bad_spec_gives_one_message_and_status_2(tmp_path):
 
 def test_a_folder_must_be_named_and_must_hold_a_run(tmp_path):
     assert "Missing option '--out'" in invoke("tournament", "connect4", "--agent=random", "--agent=random").stderr
+    assert "Missing option '--out'" in invoke("tournament", ROOT / "examples/agents/match.toml").stderr
     with pytest.raises(trellis.PositionError, match="not the folder of a run"):
         invoke("standings", tmp_path)
