@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 from trellis.adapters import needs_extra
 from trellis.cext.plugin_referee import Referee
-from trellis.errors import PositionError, nearest, printable, quote
+from trellis.errors import PositionError, nearest, printable, quote, unknown
 from trellis.fields import plain
 from trellis.games import OPENSPIEL
 from trellis.games.rules import Rules
@@ -139,8 +139,16 @@ def _read_name(text: str) -> dict[str, Any]:
 
 
 def _load(parameters: dict[str, Any]) -> Any:
+    name, chosen = parameters["name"], {key: value for key, value in parameters.items() if key != "name"}
+    # OpenSpiel would refuse these too, but prints a message of its own as it does.
+    known = next(kind for kind in pyspiel.registered_games() if kind.short_name == name).parameter_specification
+    for key, value in chosen.items():
+        if key not in known:
+            raise PositionError(unknown("parameter", key, known))
+        if isinstance(known[key], int | float | str) and type(value) is not type(known[key]):
+            raise PositionError(f"{key}: expected a value such as {quote(known[key])}, not {quote(value)}")
     try:
-        game = pyspiel.load_game(parameters["name"], {key: parameters[key] for key in parameters.keys() - {"name"}})
+        game = pyspiel.load_game(name, chosen)
     except pyspiel.SpielError as error:
         raise PositionError(printable(" ".join(str(error).split()))) from None
     if reasons := _unfit(game):

@@ -53,14 +53,8 @@ def test_tictactoe_through_openspiel_is_a_draw():
 
 
 def test_othello_has_its_published_counts():
-    assert [trellis.perft(open_game("openspiel:othello"), depth) for depth in range(1, 7)] == [
-        4,
-        12,
-        56,
-        244,
-        1396,
-        8200,
-    ]
+    start = open_game("openspiel:othello")
+    assert [trellis.perft(start, depth) for depth in range(1, 7)] == [4, 12, 56, 244, 1396, 8200]
 
 
 @pytest.mark.parametrize("name", ["othello", "backgammon", "chess", "nim", "misere(game=hex(board_size=3))"])
@@ -100,14 +94,16 @@ def test_moves_that_differ_only_in_case_get_different_tokens():
         ("pig(players=3)", "it is for 3 players, not 2"),
         ("catch", "it is not zero-sum"),
         ("othelo", "no such game; nearest: othello"),
-        ("hex(size=3)", "Unknown parameter 'size'"),
+        ("hex(size=3)", "unknown parameter 'size'"),
+        ("hex(board_size=x)", "board_size: expected a value such as"),
         ("hex(board_size=3", "expected NAME or NAME("),
         ("misere(game=efg_game(filename=game.efg))", "may not make OpenSpiel read a file"),
     ],
 )
-def test_other_games_are_refused_with_the_reason(name, reason):
+def test_other_games_are_refused_with_the_reason(name, reason, capfd):
     with pytest.raises(trellis.PositionError, match=re.escape(reason)):
         trellis.load({"game": f"openspiel:{name}"})
+    assert capfd.readouterr().err == ""
 
 
 @pytest.mark.parametrize(("game", "native"), [("connect4", "connect_four"), ("breakthrough", "breakthrough")])
