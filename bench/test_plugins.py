@@ -10,6 +10,7 @@ import pytest
 from open_spiel.python.algorithms import mcts
 
 import trellis
+from bench.timing import race
 from tests.plugins.pages import tutorial_code
 from tests.plugins.sample_games import TICTACTOE
 from trellis.position import unwrap
@@ -49,29 +50,20 @@ class ThinState:
         return [0 if result == "draw" else 1 if result == player else -1 for player in self.game.players]
 
 
-@pytest.fixture(params=["tictactoe", "domineering"])
-def position(request, benchmark, tmp_path):
-    benchmark.group = f"{SIMULATIONS} simulations of {request.param} in Python"
+@pytest.mark.parametrize("name", ["tictactoe", "domineering"])
+def test_mcts_on_a_python_game_against_openspiels(name, benchmark, hold, tmp_path):
     (tmp_path / "domineering.py").write_text(tutorial_code())
-    return open_game(TICTACTOE if request.param == "tictactoe" else tmp_path / "domineering.py")
+    rules, state = unwrap(open_game(TICTACTOE if name == "tictactoe" else tmp_path / "domineering.py"))
+    stand_in = pyspiel.load_game("tic_tac_toe")  # The bot asks it only for the type and the greatest return.
 
-
-def test_trellis(benchmark, position):
-    def search():
-        rules, state = unwrap(position)
+    def ours():
         unused = type(rules)(rules.options)  # With nothing in its cache
-        return trellis.Engine("mcts:plain=1").search(unused, state, nodes=SIMULATIONS).nodes
+        assert trellis.Engine("mcts:plain=1").search(unused, state, nodes=SIMULATIONS).nodes == SIMULATIONS
 
-    assert benchmark.pedantic(search, rounds=5, warmup_rounds=1) == SIMULATIONS
-
-
-def test_openspiel(benchmark, position):
-    game = unwrap(position)[0].game
-
-    def search():
+    def theirs():
         rng = np.random.RandomState(0)
-        stand_in = pyspiel.load_game("tic_tac_toe")  # The bot asks it only for the type and the greatest return.
         bot = mcts.MCTSBot(stand_in, 1.41, SIMULATIONS, mcts.RandomRolloutEvaluator(1, rng), False, rng)
-        return bot.mcts_search(ThinState(game, game.start())).explore_count
+        assert bot.mcts_search(ThinState(rules.game, rules.game.start())).explore_count == SIMULATIONS
 
-    assert benchmark.pedantic(search, rounds=5, warmup_rounds=1) == SIMULATIONS
+    own, other = race(benchmark, 5, ours, theirs)
+    hold("simulations a second over OpenSpiel's", other / own, at_least=2)

@@ -40,10 +40,10 @@ def test_the_example_is_the_same_game_as_its_python_twin(with_pig):
     assert int(run("perft", "-", 11, input=document, env=with_pig).stdout) == trellis.perft(start(Pig, goal=12), 11)
 
 
-def test_the_example_is_searched_well(with_pig):
-    document = json.dumps({"game": "pig", "moves": "roll 6 roll 6 roll 6 roll 6 roll 6 roll 6 roll 6 roll 6 roll 6"})
-    done = run("analyze", "-", "--engine", "alphabeta", "--depth", 6, "--json", input=document, env=with_pig)
-    assert json.loads(done.stdout)["best"] == "hold"
+def test_the_example_banks_a_large_stake(with_pig):
+    document = json.dumps({"game": "pig", "moves": "roll 6 " * 9})
+    plain = ["--engine", "alphabeta:selective=0", "--depth", 6]
+    assert json.loads(run("analyze", "-", *plain, "--json", input=document, env=with_pig).stdout)["best"] == "hold"
 
 
 @pytest.fixture(scope="module")
