@@ -1,5 +1,6 @@
 """Reads an agent's spec: its kind, its name, its own limits, and what is left for its kind to read."""
 
+import os
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -55,7 +56,8 @@ def read_spec(spec: Field, folder: str = "") -> AgentSpec:
     text, folder = spec.text().strip(), str(Path(folder).absolute())
     weights = None if settings["weights"].missing else settings["weights"].text()
     if weights is not None:
-        weights = "none" if plain(weights) == "none" else str(folder / Path(weights).expanduser())
+        weights = os.path.expanduser(weights)  # noqa: PTH111 - Path's can raise
+        weights = "none" if plain(weights) == "none" else str(Path(folder, weights))
     limits = read_limits(*(settings[key] for key in _LIMITS))
     return AgentSpec(text, text if name.missing else name.text(), kind, rest, limits, tuple(options), weights, folder)
 

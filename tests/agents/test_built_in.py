@@ -130,18 +130,21 @@ NAMES = ["name", "time", "nodes", "depth", "weights", "threads", "plain", "c", "
 VALUES = ["1", "0", "-1", "0.5", "1e999", "nan", "9" * 40, "~", "~nobody-here/x", "'", "\\", "a=b", ":", "é", "２", ""]
 
 
-@settings(max_examples=300)
-@given(
-    st.sampled_from(KINDS),
-    st.lists(
-        st.tuples(st.sampled_from(NAMES), st.sampled_from(VALUES) | st.text(max_size=3)).map("=".join), max_size=3
-    ),
-    st.sampled_from(["", "", ",", ":", "\0", "\ud800"]),
-)
-def test_any_spec_gives_an_agent_or_a_message_of_one_line(kind, parts, tail):
+def makes_or_refuses(kind, settings):
     try:
-        agent = make_agent(kind + ("," if ":" in kind else ":") + ",".join(parts) + tail)  # This starts no process.
+        agent = make_agent(kind + ("," if ":" in kind else ":") + settings)  # This starts no process.
     except trellis.PositionError as error:
         assert str(error).isprintable()
     else:
         assert isinstance(agent, Agent)
+
+
+def test_any_value_of_any_setting_gives_an_agent_or_a_message_of_one_line():
+    for kind, name, value in itertools.product(KINDS, NAMES, VALUES):
+        makes_or_refuses(kind, f"{name}={value}")
+
+
+@settings(max_examples=200)
+@given(st.sampled_from(KINDS), st.lists(st.sampled_from([*NAMES, *VALUES, *"==,,\0\ud800"]) | st.text(max_size=3)))
+def test_any_text_after_a_kind_gives_an_agent_or_a_message_of_one_line(kind, pieces):
+    makes_or_refuses(kind, "".join(pieces))

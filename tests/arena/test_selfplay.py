@@ -3,7 +3,7 @@ import pytest
 
 import trellis
 from tests.arena.matches import python_rogue, records
-from tests.support import GAMES
+from tests.support import GAMES, random_game
 from trellis.arena import shards
 from trellis.arena.runs import selfplay
 from trellis.arena.standings import standings
@@ -79,6 +79,13 @@ def test_an_interrupted_and_extended_run_gets_the_shards_of_a_whole_one(tmp_path
     assert list(load_shards(pieced)) == ["000000-4.npz", "000001-4.npz", "000002-2.npz"]
     np.testing.assert_equal(load_shards(pieced), load_shards(whole))
     assert records(pieced) == records(whole)
+
+
+def test_self_play_may_start_at_a_pending_roll(tmp_path):
+    roll = next(position for position in random_game("cups", 1) if position.chances())
+    selfplay(roll, "greedy", games=1, out=tmp_path, opening_steps=0, workers=1)
+    [shard] = load_shards(tmp_path).values()
+    assert shard["step"].min() > len(roll.history)
 
 
 def test_forfeited_games_give_no_training_data(tmp_path):

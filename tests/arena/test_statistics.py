@@ -1,7 +1,9 @@
 import functools
 import json
 import math
+import os
 import random
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,7 +15,7 @@ from tests.support import ROOT
 from trellis.arena.ratings import Results, difference, rate
 from trellis.arena.sprt import MAX_ELO, MODELS, Sprt, normalized_elo
 
-PUBLISHED = ROOT.parent / "shared/public/statistics.jsonl"
+PUBLISHED = Path(os.environ.get("TRELLIS_REFERENCES", ROOT.parent / "shared"), "public/statistics.jsonl")
 
 
 def score_of(elo):
