@@ -24,7 +24,7 @@ def balance_page(balance: Balance) -> str:
         [(found.variant, found.score, found.exact) for found in variants], "starter's score", wide=True
     )
     parts = [
-        _table(overview, f"<<{'>' * (len(overview[0]) - 3)}="),
+        _table(overview, f"=<{'>' * (len(overview[0]) - 3)}="),
         figure(scores, ""),
         note(
             f"A score counts a win as 1 and a draw as ½. Brackets and bars are 95% intervals. Each variant had "

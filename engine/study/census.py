@@ -21,7 +21,7 @@ class Census:
         self._rules, self._start = unwrap(start)
         self._skipped = len(start.history)
         self._has_scene = self._rules.scene(self._start) is not None
-        self._cell_of: dict[str, str] = {}
+        self._cell_of: dict[str, str | None] = {}
         self._seen: set[int] = set()
         self.games = self.repeats = self.mapped_games = 0
         self.results: Counter[str] = Counter()
@@ -80,16 +80,13 @@ class Census:
         return state
 
     def _landing(self, state: bytes, token: str) -> str | None:
-        """The cell that a step lands on. A token that spells out its cell lands there in any position."""
+        """The cell that a step lands on. A token that spells out its cell, or has none, is alike in any position."""
         if token in self._cell_of:
             return self._cell_of[token]
         scene = self._rules.scene(state)
-        step = scene.steps.get(token) if scene else None
-        if not step or not step.cells:
-            return None
-        if step.cells[-1] in token:
-            self._cell_of[token] = step.cells[-1]
-        return step.cells[-1]
+        cells = {name: step.cells[-1] if step.cells else None for name, step in scene.steps.items()} if scene else {}
+        self._cell_of |= {name: cell for name, cell in cells.items() if cell is None or cell in name}
+        return cells.get(token)
 
 
 def _leaders(values: Iterable[float]) -> list[bool]:

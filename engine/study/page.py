@@ -25,7 +25,7 @@ def tag(name: str, /, *inside: str, **attributes: str) -> Markup:
 def table(rows: Sequence[Sequence[str]], alignments: str) -> Markup:
     """The first row is the heading. `alignments` has a `<` or `>` for each column, or a `=` for long text.
 
-    On a narrow screen long text gets a line of its own, below the rest of its row.
+    On a narrow screen long text gets a line of its own.
     """
 
     def line(name: str, cells: Sequence[str]) -> Markup:

@@ -62,11 +62,12 @@ def analysis_view(position: Position, analysis: Analysis) -> dict[str, Any]:
 def review_view(review: Review) -> dict[str, Any]:
     """The totals so far, and what the latest turn adds. A `step` is a number of steps from the start."""
     turn = review.turns[-1]
-    estimate = {"step": turn.start + len(turn.steps), "value": review.values[-1], "exact": turn.after_exact}
+    start = {"step": 0, "value": review.start, "exact": review.turns[0].exact}
+    latest = {"step": turn.start + len(turn.steps), "value": review.values[-1], "exact": turn.after_exact}
     return {
         "fraction": review.fraction,
         "report": {"totals": totals(review), "explanation": explanation(review)},
-        "estimate": estimate | {"seconds": SECONDS},
+        "estimates": [point | {"seconds": SECONDS} for point in (start, latest)],
         "remark": turn.mark and _remark(review.position, turn),
     }
 

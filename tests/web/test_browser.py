@@ -138,6 +138,7 @@ def test_a_review_marks_a_blunder_and_shows_the_better_turn(open_board, tmp_path
     page = board.page
     page.click("#review")
     expect(page.locator("#moves .step").last).to_have_text("7??")
+    assert len(page.get_attribute("#graph polyline", "points").split()) == 8
     page.reload()
     expect(page.locator("#totals tr:has-text('At the end') td")).to_have_text(["At the end", "0.0%", "100.0%"])
     expect(page.locator(".comment").last).to_have_text("Blunder by x (-100.0). Better: 1")

@@ -90,7 +90,7 @@ class CreepersEditor(Editor):
         settings += [
             Setting("Game", "Lay tiles on level", form, "level", LEVEL_NAMES),
             Setting("Game", "First turn", form, "first_turn", bool),
-            Setting("Game", f"A score has been {FORKING_SCORE}", form, "eight_reached", bool),
+            Setting("Game", f"Someone has reached {FORKING_SCORE} points", form, "eight_reached", bool),
         ]
         for name, side in zip(map(str.capitalize, COLOURS), self._sides, strict=True):
             settings += [

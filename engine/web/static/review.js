@@ -29,11 +29,11 @@ async function review() {
   const line = session.root.end().path();
   for (const node of session.root.all()) node.remark = null;
   $("review-progress").value = 0;
-  const running = search.run("review", address(line.at(-1)), ({ fraction, report, estimate, remark }) => {
+  const running = search.run("review", address(line.at(-1)), ({ fraction, report, estimates, remark }) => {
     $("review-progress").value = fraction;
-    line[estimate.step].learn(estimate);
+    for (const estimate of estimates) line[estimate.step].learn(estimate);
     if (remark) line[remark.step].remark = remark;
-    configure({ report: { ...report, tokens: line[estimate.step].tokens() } });
+    configure({ report: { ...report, tokens: line[estimates.at(-1).step].tokens() } });
   });
   configure({ report: null });
   await running.finally(showReport);
