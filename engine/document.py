@@ -107,10 +107,11 @@ def is_blank(text: str) -> bool:
     return not text.strip(_PADDING)
 
 
-def is_complete(line: str) -> bool:
-    """Whether a line closes every bracket that it opens."""
+def is_whole_object(line: str) -> bool:
+    """Whether a line begins an object and closes every bracket that it opens."""
     marks = [mark[0] for mark in _LANDMARK.finditer(line)]
-    return marks.count("{") + marks.count("[") <= marks.count("}") + marks.count("]")
+    closed = marks.count("{") + marks.count("[") <= marks.count("}") + marks.count("]")
+    return closed and line.lstrip(_PADDING).startswith("{")
 
 
 def parse(text: str) -> Any:
@@ -232,7 +233,7 @@ def _diagnose(error: json.JSONDecodeError) -> str:
     if not rest:
         return "the text ends before its brackets are closed"
     if error.msg == "Extra data" and rest.startswith("{"):
-        return "more text follows the position; several positions go in a .jsonl file, one a line"
+        return "a second position follows; analyze takes several in a .jsonl file, one a line"
     if error.msg == "Extra data":
         return "more text follows the closing bracket" if before[-1] in "]}" else "expected an object in { }"
     return error.msg[0].lower() + error.msg[1:].removesuffix(" at").removesuffix(" starting")

@@ -36,5 +36,5 @@ def unknown(kind: str, word: str, known: Iterable[str]) -> str:
     if not names:
         return f"unknown {kind} {quote(word)}; there are none here"
     guess = nearest(word, names, 1, likeness=0.5)
-    hint = f"did you mean {quote(guess[0])}? " if guess else ""
-    return f"unknown {kind} {quote(word)}; {hint}(known: {printable(', '.join(names))})"
+    hint = f"; did you mean {quote(guess[0])}?" if guess else ""
+    return f"unknown {kind} {quote(word)}{hint} (known: {printable(', '.join(names))})"

@@ -146,7 +146,8 @@ def perft(position: Position, depth: int) -> int:
 def from_document(data: object, kind: type[Rules] | None = None) -> Position:
     """The position that JSON data describes. `kind` stands in for looking up the game's name."""
     if not isinstance(data, Mapping):
-        raise PositionError('expected a JSON object, such as {"game": "centerpede"}')
+        hint = ", not a list; analyze takes several positions in a .jsonl file" if isinstance(data, list) else ""
+        raise PositionError('expected a JSON object, such as {"game": "centerpede"}' + hint)
     # The version comes first, since a newer format may have keys that this one lacks.
     stated = Field(next((data[key] for key in data if isinstance(key, str) and bare(key) == "format"), None), "format")
     stated.require_format(FORMAT, default=FORMAT)

@@ -14,6 +14,7 @@ _MOST_WORDS = 4 * MAX_STEPS  # Leaves room for move numbers.
 _TOO_LONG = f"more than the limit of {MAX_STEPS} steps"
 _LONGEST_PHRASE = 6  # In words, as in "dark draws a double fork"
 _MOVE_NUMBER = re.compile(r"\d+(?:\.+|\))")
+_TURN_BAR = re.compile(r"(?<!\S)\|(?!\S)")  # As an analysis prints its lines
 _WHOLE_NUMBER = re.compile(r"(\d+)\.0+")
 
 
@@ -75,7 +76,7 @@ def _phrases(rules: Rules, moves: Field) -> list[list[str]]:
     record = ",".join(map(written, parts))
     if len(record) > MAX_BYTES or len(record.split(maxsplit=_MOST_WORDS)) > _MOST_WORDS:
         moves.fail(_TOO_LONG)
-    texts = re.findall(r"[^,;]+", plain(record))
+    texts = re.findall(r"[^,;]+", _TURN_BAR.sub(",", plain(record)))
     if len(texts) > _MOST_WORDS:
         moves.fail(_TOO_LONG)
 

@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import NamedTuple
 
 from trellis import document, games
-from trellis.errors import PositionError, quote
+from trellis.errors import PositionError, printable, quote
 from trellis.fields import Field, bare
 from trellis.games.rules import Rules
 from trellis.position import Position, from_document, unwrap
@@ -39,7 +40,15 @@ class Entry(NamedTuple):
 
 def open_game(game: str | os.PathLike[str] | Position) -> Position:
     """The position that a GAME argument stands for: a game's start, or the position in a file."""
-    return game if isinstance(game, Position) else Entry(_argument(game)).load()
+    if isinstance(game, Position):
+        return game
+    first, *more = islice(entries(game), 2)
+    position = first.load()
+    if more:
+        more[0].load()  # Where the second is no position, that is the fault to name.
+        name = printable(document.display_name(first.source))
+        raise PositionError(f"{name}: holds several positions; this command takes one")
+    return position
 
 
 def read_positions(path: str | os.PathLike[str]) -> Iterator[Position]:
@@ -58,9 +67,11 @@ def entries(path: str | os.PathLike[str]) -> Iterator[Entry]:
         number, text = next(lines, (0, ""))
         if not number:
             raise PositionError("empty; expected a JSON object")
-        if source == "-" and not document.is_complete(text):
+        if source == "-" and not document.is_whole_object(text):
             yield Entry(source, text=_gather(number, text, lines))
             return
+        if text.strip() in ("{", "["):  # Each further line would be a fault of its own, and none would name this one.
+            raise PositionError(f"line {number}: a .jsonl file holds one whole position on each line")
         yield Entry(source, number, text)
         yield from (Entry(source, number, text) for number, text in lines)
 

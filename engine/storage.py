@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import textwrap
 from collections.abc import Mapping
@@ -12,6 +13,8 @@ from trellis.document import MAX_BYTES, TOO_LARGE, located
 from trellis.errors import PositionError
 from trellis.position import Position
 
+_LIST_OF_CELLS = re.compile(r'\[\n(?: +"\w{1,4}",?\n)+ *\]')
+
 
 def save(position: Position, path: str | os.PathLike[str]) -> None:
     """Write a position file, replacing any that is there."""
@@ -21,11 +24,13 @@ def save(position: Position, path: str | os.PathLike[str]) -> None:
 
 
 def layout(document: Mapping[str, Any]) -> str:
-    """A position document as JSON for people to edit: indented, but with many steps on a line."""
+    """A position document as JSON for people to edit: indented, but with many steps, or cells, on a line."""
     entries = []
     for key, value in document.items():
         text = json.dumps(value, indent=2, ensure_ascii=False)
-        if key == "moves" and value:
+        if key == "setup":
+            text = _LIST_OF_CELLS.sub(lambda cells: json.dumps(json.loads(cells[0])), text)
+        elif key == "moves" and value:
             steps = json.dumps(value)[1:-1]
             lines = textwrap.wrap(steps, 96, break_long_words=False, break_on_hyphens=False)
             text = f"[{steps}]" if len(lines) == 1 else "[\n  " + "\n  ".join(lines) + "\n]"

@@ -9,7 +9,7 @@ import pytest
 
 import trellis
 from trellis import document
-from trellis.sources import read_positions
+from trellis.sources import open_game, read_positions
 
 CLEAN = {"game": "breakthrough", "moves": ["a2-a3", "b7-b6"], "info": {"players": "Zoë – Åsa"}}
 TEXT = json.dumps(CLEAN, indent=2, ensure_ascii=False)
@@ -63,7 +63,8 @@ class TestHoweverSaved:
     ("content", "message"),
     [
         ("", "empty; expected a JSON object"),
-        ("[1]", "expected a JSON object"),
+        ("1", "expected a JSON object"),
+        ('[{"game": "connect4"}]', "not a list; analyze takes several positions in a .jsonl file"),
         ('{"game": "connect4",\n "game": "cups"}', "line 2, column 2: the key 'game' is given twice"),
         ('{"game": "connect4", "g\\u0061me": "cups"}', "line 1, column 22: the key 'game' is given twice"),
         ('{"game": "connect4", " Game": "cups"}', "the key 'game' is given twice"),
@@ -75,7 +76,7 @@ class TestHoweverSaved:
         ("{“game”: 1}", "use straight double quotes"),
         ('{"game": "connect4" // mine\n}', "JSON has no comments"),
         ('{"game": "connect4", "moves": [1', "the text ends before its brackets are closed"),
-        ('{"game": "connect4"}\n{"game": "connect4"}', "several positions go in a .jsonl file"),
+        ('{"game": "connect4"}\n{"game": "connect4"}', "line 2, column 1: not JSON: a second position follows"),
         ('{"game": "connect4"}}', "more text follows the closing bracket"),
         ("4 4 5 3", "expected an object"),
         (codecs.BOM_UTF16_LE + b"{\0x", "not valid UTF-16"),
@@ -142,3 +143,15 @@ def test_a_fault_in_standard_input_keeps_its_line_number(monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.StringIO('\n{\n\n"game": connect4}'))
     with pytest.raises(trellis.PositionError, match="standard input: line 4, column 9"):
         list(read_positions("-"))
+
+
+@pytest.mark.parametrize(("first", "cause"), [("// mine", "JSON has no comments"), ("```json", "remove the ``` lines")])
+def test_text_before_a_position_in_standard_input_is_the_fault_named(monkeypatch, first, cause):
+    monkeypatch.setattr(sys, "stdin", io.StringIO(f"{first}\n{TEXT}"))
+    with pytest.raises(trellis.PositionError, match=f"standard input: line 1, column 1: not JSON: {cause}"):
+        open_game("-")
+
+
+@pytest.mark.parametrize("content", [TEXT, f"[\n{LINE},\n{LINE}\n]"], ids=["object", "list"])
+def test_indented_json_in_a_jsonl_file_is_one_fault(tmp_path, content):
+    assert refusal(tmp_path, content, "book.jsonl") == "line 1: a .jsonl file holds one whole position on each line"

@@ -14,6 +14,7 @@ import trellis
 from tests.support import GAMES, random_game
 from trellis import document
 from trellis.position import full_document
+from trellis.search.settings import TUNABLES
 from trellis.storage import layout
 
 DATA = st.recursive(
@@ -81,6 +82,25 @@ def test_hostile_arguments_of_a_search(keyword):
         with suppress(trellis.PositionError):
             limit = {"depth": 1} if keyword == "nodes" else {"nodes": 10}
             assert trellis.analyze(position, **limit, **{keyword: value}).best in position.moves()
+
+
+@pytest.mark.parametrize(("kind", "name"), [(kind, name) for kind, known in TUNABLES.items() for name in known])
+def test_a_search_answers_at_both_ends_of_a_settings_range(kind, name):
+    position = trellis.load({"game": "cups", "moves": "p@a2 z@a1 p@b2"})
+    for value in TUNABLES[kind][name].low, TUNABLES[kind][name].high:
+        analysis = trellis.analyze(position, engine=f"{kind}:{name}={value}", nodes=100, memory=1)
+        assert analysis.best in position.moves()
+        assert all(0 <= move.value <= 1 for move in analysis.moves)
+
+
+@given(st.lists(st.sampled_from([*":,= -.e19\0\ud800²", "mcts:", "auto", "depth=", "plain=", "inf"]), max_size=6))
+def test_any_text_as_an_engines_spec(parts):
+    position = trellis.load({"game": "connect4"})
+    try:
+        assert trellis.analyze(position, engine="".join(parts), nodes=1).best in position.moves()
+    except trellis.PositionError as error:
+        assert str(error).isprintable()
+        assert str(error).startswith("engine")
 
 
 def test_hostile_arguments_of_the_other_calls():

@@ -21,6 +21,7 @@ CAPTURE = ("d2-d3", "e7-e6", "d3-d4", "e6-e5", "d4xe5")
         "d2–d3 e7—e6 d3−d4 e6‑e5 d4×e5",
         "1. d2-d3 e7-e6 2. d3-d4 e6-e5 3. d4xe5",
         "1.d2-d3 1...e7-e6 2) d3-d4 2… e6-e5 3. d4xe5",
+        "d2-d3 | e7-e6 | d3-d4 | e6-e5 | d4xe5 ...",
         "d2 - d3 e7- e6 d3 -d4 e6 - e5 d4 x e5",
         [" d2-d3 ", "E7 – E6", "2. d3-d4 e6-e5", "\u200bｄ４xe5"],
     ],
