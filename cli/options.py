@@ -1,16 +1,16 @@
 """The flags that several commands share, and the position that they describe."""
 
 import math
-from itertools import islice
+from collections.abc import Callable
 from typing import Any
 
 import click
 
 from trellis import sources
 from trellis.document import display_name, located
-from trellis.errors import PositionError, printable, quote
-from trellis.fields import Field
+from trellis.fields import Field, plain
 from trellis.position import Position, play_moves
+from trellis.search.settings import LIMITS, RESOURCES
 
 
 class Whole(click.ParamType):  # type: ignore[type-arg]  # Generic only in the newest Click
@@ -26,18 +26,13 @@ class Whole(click.ParamType):  # type: ignore[type-arg]  # Generic only in the n
 
 
 class Seconds(click.ParamType):  # type: ignore[type-arg]  # Generic only in the newest Click
-    """A positive time, or `inf`."""
+    """A time limit, or `inf`."""
 
     name = "seconds"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
-        try:
-            seconds = float(value)
-        except ValueError:
-            seconds = math.nan
-        if not seconds > 0:
-            raise PositionError(f"{_name_of(param)}: expected a positive number of seconds, not {quote(value)}")
-        return seconds
+        endless = plain(str(value)) in ("inf", "infinity")
+        return math.inf if endless else LIMITS["time"].read(Field(value, _name_of(param)))
 
 
 def _name_of(parameter: click.Parameter | None) -> str:
@@ -46,28 +41,33 @@ def _name_of(parameter: click.Parameter | None) -> str:
     )
 
 
+def _setting(name: str, metavar: str, meaning: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """The flag for one of an engine's whole-numbered settings, with the engine's range."""
+    setting = (LIMITS | RESOURCES)[name]
+    return click.option(f"--{name}", type=Whole(int(setting.low), int(setting.high)), metavar=metavar, help=meaning)
+
+
+def _joined(context: click.Context, parameter: click.Parameter, parts: tuple[str, ...]) -> str | None:
+    return ",".join(parts) or None
+
+
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, and nothing else, on standard output.")
-moves = click.option("--moves", metavar="STEPS", help="Play these steps first.")
+moves = click.option("--moves", metavar="STEPS", multiple=True, callback=_joined, help="Play these steps first.")
 weights = click.option("--weights", metavar="FILE", help="Trained weights; 'none' for the hand-written evaluation.")
 engine = click.option("--engine", metavar="SPEC", default="auto", help="auto, mcts or alphabeta, with any settings.")
-nodes = click.option("--nodes", type=Whole(1), metavar="N", help="Stop after N nodes; for MCTS, simulations.")
-depth = click.option("--depth", type=Whole(1), metavar="D", help="Stop at a depth of D steps.")
-threads = click.option("--threads", type=Whole(1), metavar="N", help="Search threads.  [default: all cores, if timed]")
-memory = click.option("--memory", type=Whole(1), metavar="MB", help="Memory for the tree or the table.")
+nodes = _setting("nodes", "N", "Stop after N nodes; for MCTS, simulations.")
+depth = _setting("depth", "D", "Stop at a depth of D steps.")
+threads = _setting("threads", "N", "Search threads.  [default: all cores, if timed]")
+memory = _setting("memory", "MB", "Memory for the tree or the table.")
 seed = click.option("--seed", type=Whole(0, 2**64 - 1), metavar="N", default=0, help="Seed for random choices.")
 
 
-def position_of(entry: sources.Entry, moves: str | None) -> Position:
-    """An entry's position after the steps of --moves."""
-    position = entry.load()
-    with located(entry.place):
+def after_moves(position: Position, moves: str | None, place: str) -> Position:
+    """The position after the steps of --moves."""
+    with located(place):
         return play_moves(position, Field(moves, "--moves"))
 
 
 def only_position(file: str, moves: str | None = None) -> Position:
     """The position of a FILE argument that must hold just one."""
-    entry, *more = islice(sources.entries(file), 2)
-    if more:
-        more[0].load()  # Where the second is no position, that is the fault to name.
-        raise PositionError(f"{printable(display_name(file))}: holds several positions; this command takes one")
-    return position_of(entry, moves)
+    return after_moves(sources.open_game(file), moves, display_name(file))

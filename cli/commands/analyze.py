@@ -39,7 +39,7 @@ def command(files: tuple[str, ...], moves: str | None, out: str | None, as_json:
     if len(first) == len(files) == 1 and not sources.holds_lines(files[0]):
         if isinstance(first[0], PositionError):
             raise first[0]
-        _analyze_one(options.position_of(first[0], moves), out, as_json, settings)
+        _analyze_one(options.after_moves(first[0].load(), moves, first[0].place), out, as_json, settings)
         return 0
     if out is not None:
         raise click.UsageError("--out draws one position, and there are several")
@@ -61,10 +61,12 @@ def _search(position: trellis.Position, settings: dict[str, Any]) -> tuple[trell
 
 
 def _analyze_one(position: trellis.Position, out: str | None, as_json: bool, settings: dict[str, Any]) -> None:
-    analysis = findings.report(position, lambda: _search(position, settings)[0], as_json)
     if out is not None:
         from trellis.draw import save_picture
 
+        save_picture(position, out)  # A bad name is refused now, and not after a long search.
+    analysis = findings.report(position, lambda: _search(position, settings)[0], as_json)
+    if out is not None:
         save_picture(position, out, analysis)
 
 
@@ -80,7 +82,7 @@ def _analyze_many(
         try:
             if isinstance(entry, PositionError):
                 raise entry
-            position = options.position_of(entry, moves)
+            position = options.after_moves(entry.load(), moves, entry.place)
         except PositionError as error:
             exit_status = 2
             complain(str(error))

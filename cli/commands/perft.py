@@ -3,13 +3,14 @@
 import click
 
 import trellis
+from trellis.cext.search.perft import MAX_DEPTH
 from trellis.cli import options
 from trellis.cli.output import print_json
 
 
 @click.command("perft")
 @click.argument("file")
-@click.argument("depth", type=options.Whole(0))
+@click.argument("depth", type=options.Whole(0, MAX_DEPTH))
 @click.option("--divide", is_flag=True, help="First give the count under each legal step.")
 @options.moves
 @options.as_json

@@ -11,7 +11,7 @@ from trellis.cli.progress import interruptible, live_line, progress_bar, ticking
 
 @click.command("solve")
 @click.argument("file")
-@click.option("--time", type=options.Seconds(), help="Give up after this long.  [default: never]")
+@click.option("--time", type=options.Seconds(), help="Give up a search after this long.  [default: never]")
 @click.option("--top", type=options.Whole(1), metavar="K", default=1, help="Prove the best K moves.  [default: 1]")
 @options.threads
 @options.memory

@@ -107,6 +107,16 @@ def test_a_line_is_grouped_into_whole_turns():
     assert by_turns(trellis.load({"game": "centerpede"}), line) == "g4-g5 | h15+h14 d11-c10 | h1+h2"
 
 
+def test_a_printed_line_can_be_played_and_moves_add_up():
+    line = by_turns(trellis.load({"game": "connect4"}), ("4", "4", "5"))
+    assert json.loads(call("new", "connect4", "--moves", line, "--moves", "1"))["moves"] == list("4451")
+
+
+def test_a_full_file_keeps_the_cells_of_a_list_on_one_line_and_the_rows_of_a_grid_apart():
+    assert '      "workers": ["c2", "e3", "g4", "i4", "k3", "m2"],' in call("new", "centerpede", "--full").splitlines()
+    assert call("new", "breakthrough", "--full").splitlines().count('      "........",') == 4
+
+
 def test_the_evaluation_is_for_the_player_to_move():
     position = trellis.load({"game": "breakthrough", "moves": "d2-d3 e7-e6 d3-d4 e6-e5 d4xe5"})
     evaluation = trellis.evaluate(position, weights="none")
