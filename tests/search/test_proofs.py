@@ -83,8 +83,9 @@ def test_the_searches_proofs_agree_with_the_provers(game):
 
 def test_a_proven_loss_gains_no_more_visits():
     position = trellis.load({"game": "connect4", "moves": "445"})  # All but two replies lose by force.
+    engine = "mcts:proof=0,weights=none"
     few, many = (
-        {move.move: move for move in trellis.analyze(position, engine="mcts:proof=0", nodes=nodes, top=7).moves}
+        {move.move: move for move in trellis.analyze(position, engine=engine, nodes=nodes, top=7).moves}
         for nodes in (3000, 30_000)
     )
     lost = [name for name, move in few.items() if move.exact]

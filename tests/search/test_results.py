@@ -54,6 +54,17 @@ def test_the_answer_is_well_formed(game, engine, nodes):
                 assert values == sorted(values, reverse=True)
 
 
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("nodes", [1, 400])
+def test_a_blocked_player_gets_an_answer(engine, nodes):
+    setup = {"to_move": "zombies", "grid": ["..P.Z", "....."], "stash": {"zombies": 0}}
+    must_pass = trellis.load({"game": "cups", "setup": setup})
+    assert [move.move for move in trellis.analyze(must_pass, engine=engine, nodes=nodes).moves] == ["pass"]
+    setup = {"white": {"queen": ["a8"], "reserve": 0}, "black": {"queen": ["h15"], "workers": ["b9"]}}
+    lost = trellis.analyze(trellis.load({"game": "centerpede", "setup": setup}), engine=engine, nodes=nodes)
+    assert (lost.result, lost.exact, lost.moves) == ("black", True, ())
+
+
 @pytest.mark.parametrize("engine", ["mcts", "mcts:playout=1", "mcts:plain=1", "alphabeta"])
 @pytest.mark.parametrize("game", GAMES)
 def test_a_seed_and_a_node_limit_give_one_result_whatever_came_before(game, engine):
@@ -89,11 +100,11 @@ def test_the_tree_is_reused_for_the_next_move():
 @pytest.mark.parametrize("engine", ["mcts", "alphabeta"])
 def test_the_other_top_moves_have_the_values_that_their_own_search_gives(engine):
     position = trellis.load({"game": "breakthrough", "moves": "d2-d3 e7-e6 d3-d4 a7-a6"})
-    analysis = trellis.analyze(position, engine=engine, nodes=60_000, top=30)
+    analysis = trellis.analyze(position, engine=engine, weights="none", nodes=60_000, top=30)
     values = {move.move: move.value for move in analysis.moves}
     assert len(values) == len(position.moves())
     for move in (analysis.best, "d4-d5", analysis.moves[-1].move):
-        reply = trellis.analyze(position.play(move), engine=engine, nodes=2500, top=1)
+        reply = trellis.analyze(position.play(move), engine=engine, weights="none", nodes=2500, top=1)
         assert values[move] == pytest.approx(1 - reply.value, abs=0.12)
     assert values["d4-d5"] < analysis.value - 0.05  # It gives a piece away.
 
