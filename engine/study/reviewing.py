@@ -177,9 +177,10 @@ class _Judge:
             here, done = after, _distance(start, after)
             exact &= self.analysis(here).exact
         mark = next((mark for mark, least in MARKS.items() if loss >= least), None)
-        values = self.value(start, player), self.value(here, player), loss, luck
-        judgement = mark, better, agrees_for, exact, self.analysis(here).exact
-        return Turn(number, player, len(start.history), tuple(steps), *values, *judgement), here
+        return Turn(
+            number, player, len(start.history), tuple(steps), self.value(start, player), self.value(here, player),
+            loss, luck, mark, better, agrees_for, exact, after_exact=self.analysis(here).exact,
+        ), here  # fmt: skip
 
     def _luck(self, position: Position, outcome: str, player: str) -> float:
         found = self.analysis(position)
