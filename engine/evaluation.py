@@ -33,15 +33,15 @@ class Evaluation(NamedTuple):
 
 def evaluate(position: Position, *, weights: str | os.PathLike[str] | None = None) -> Evaluation:
     """What the searches think of a position where they stop. `weights` is a file, or "none" for no trained ones."""
-    from trellis.learn.weights import LEARNED_TERMS, explain
+    from trellis.learn.weights import explain, meanings
 
     rules, state = unwrap(position)
     player = owner(position)
     sign = 1 if player == position.players[0] else -1
     score = rules.core.result_of(state)
     if score is None:
-        logits, meanings = explain(rules, state, weights), {**rules.terms, **LEARNED_TERMS}
-        terms = tuple(Term(name, sign * logit + 0.0, meanings[name]) for name, logit in logits.items())
+        logits, meaning_of = explain(rules, state, weights), meanings(rules)
+        terms = tuple(Term(name, sign * logit + 0.0, meaning_of[name]) for name, logit in logits.items())
         value = (1 + math.tanh(sum(term.logit for term in terms) / 2)) / 2
     else:
         terms, value = (), score if sign == 1 else 1 - score

@@ -10,7 +10,7 @@ from trellis.cext.bits.wide cimport Wide, mix_cells, one_cell
 from trellis.cext.game cimport NEVER, Game, Move, Outlook, Playout, State, know_nothing
 from trellis.cext.games.creepers_ends cimport find_ends, is_live
 from trellis.cext.games.creepers_evaluation cimport (
-    MEASURES, PACES, TERMS, Weights, logit_per_point, measure, pace_of, weigh,
+    MEASURES, PACES, TERMS, Weights, logit_per_point, measure, pace_of, weigh, write_terms,
 )
 from trellis.cext.games.creepers_features cimport FEATURE_WORDS, STAGES, stage_of, write_features
 from trellis.cext.games.creepers_moves cimport list_moves
@@ -237,7 +237,7 @@ cdef class Creepers(Game):
         return play_out_turn(&board, &self.garden, &self.weights, rng)
 
     cdef void terms(self, const State* state, float* terms) noexcept nogil:
-        weigh(board_of(state), &self.garden, &self.weights, terms)
+        write_terms(board_of(state), &self.garden, &self.weights, terms)
 
     cdef int candidates(self, const State* state, Move* moves) noexcept nogil:
         cdef int win = winning_move(board_of(state), &self.garden) if board_of(state).turn.phase == ACTING else -1
@@ -259,7 +259,14 @@ cdef class Creepers(Game):
             outlook.soonest[1 - outlook.winner] = NEVER
 
     cdef void features(self, const State* state, uint64_t* words) noexcept nogil:
-        write_features(board_of(state), &self.garden, words)
+        cdef float terms[TERMS]
+        self.features_and_terms(state, words, terms)
+
+    cdef void features_and_terms(self, const State* state, uint64_t* words, float* terms) noexcept nogil:
+        cdef int measures[2][MEASURES]
+        measure(board_of(state), &self.garden, measures)
+        write_features(board_of(state), &self.garden, measures, words)
+        weigh(board_of(state), &self.garden, &self.weights, measures, terms)
 
     cdef int stage(self, const State* state) noexcept nogil:
         return stage_of(board_of(state))

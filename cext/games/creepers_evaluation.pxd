@@ -228,12 +228,11 @@ cdef inline int lead_in(const int* bright, const int* dark, int measures[2][MEAS
     return lead
 
 
-cdef inline void weigh(const Board* board, const Garden* garden, const Weights* weights, float* terms) noexcept nogil:
-    cdef int measures[2][MEASURES]
+cdef inline void weigh(const Board* board, const Garden* garden, const Weights* weights, int measures[2][MEASURES],
+                       float* terms) noexcept nogil:
     cdef const int* bright = &weights.hundredths[pace_of(board, 0)][0]
     cdef const int* dark = &weights.hundredths[pace_of(board, 1)][0]
     cdef float scale = logit_per_point(board, garden) / 100
-    measure(board, garden, measures)
     terms[0] = scale * lead_in(bright, dark, measures, SCORE, TEMPO)
     terms[1] = scale * lead_in(bright, dark, measures, TEMPO, LAST_END)
     terms[2] = scale * lead_in(bright, dark, measures, LAST_END, BASICS)
@@ -241,7 +240,14 @@ cdef inline void weigh(const Board* board, const Garden* garden, const Weights* 
     terms[4] = scale * lead_in(bright, dark, measures, EXPOSED, MEASURES)
 
 
+cdef inline void write_terms(const Board* board, const Garden* garden, const Weights* weights,
+                             float* terms) noexcept nogil:
+    cdef int measures[2][MEASURES]
+    measure(board, garden, measures)
+    weigh(board, garden, weights, measures, terms)
+
+
 cdef inline float expected_score(const Board* board, const Garden* garden, const Weights* weights) noexcept nogil:
     cdef float terms[TERMS]
-    weigh(board, garden, weights, terms)
+    write_terms(board, garden, weights, terms)
     return 1 / (1 + expf(-(terms[0] + terms[1] + terms[2] + terms[3] + terms[4])))

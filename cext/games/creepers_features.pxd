@@ -9,7 +9,7 @@ from libc.stdint cimport uint8_t, uint64_t
 from trellis.cext.bits.wide cimport Wide, no_cells, one_cell, word_of
 from trellis.cext.bits.word cimport bit
 from trellis.cext.games.creepers_ends cimport fitting_shapes, shapes_left
-from trellis.cext.games.creepers_evaluation cimport MEASURES, PACES, WAITING, measure, next_to_act, pace_of
+from trellis.cext.games.creepers_evaluation cimport MEASURES, PACES, WAITING, next_to_act, pace_of
 from trellis.cext.games.creepers_moves cimport stones_of
 from trellis.cext.games.creepers_state cimport (
     BASIC_DRAW, EXTENDED_DRAW, KINDS, LIFT, LOWER, PLAIN, STRAIGHT, TURN, UPPER, Board, End, Garden, Side, basic_count,
@@ -60,11 +60,10 @@ cdef inline void write_counts(const Side* side, int limit, uint64_t* words) noex
                 | thermometer(side.pool[TURN] + 3 >> 2, 10) << 40 | thermometer(basic_count(side.pool), 12) << 50)
 
 
-cdef inline void write_features(const Board* board, const Garden* garden, uint64_t* words) noexcept nogil:
-    cdef int measures[2][MEASURES]
+cdef inline void write_features(const Board* board, const Garden* garden, int measures[2][MEASURES],
+                                uint64_t* words) noexcept nogil:
     cdef uint64_t* side_words
     cdef int colour, i
-    measure(board, garden, measures)
     for colour in range(2):
         side_words = words + SIDE_WORDS * colour
         write_planes(board, garden, colour, side_words)

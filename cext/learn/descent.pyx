@@ -2,11 +2,14 @@
 
 Both losses are cross-entropies, which keeps the logit calibrated. A position has few of the features and few of the
 moves, so the gradient is sparse, and a step of Adam visits only the blocks of parameters that its batch touched.
+
+While it learns, a feature that is usually on counts as 0 when on and as -1 when off, and the biases make up for that.
+The net is the same, but far fewer features have a gradient, and they do not all pull the hidden layer one way.
 """
 
 cimport cython
 from libc.math cimport expf, logf, sqrtf
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from trellis.cext.bits.random cimport Rng, below, seeded
@@ -25,12 +28,14 @@ cdef enum:
     POLICY_ONE_IN = 3  # A lesson's moves cost more than its value and matter less, so most are passed over.
     LANES = 8
     CACHE_LINE = 64
+    SURVEYED = 255  # Lessons, to find which features are usually on
 
 
 cdef struct Pass:  # One position on its way through the net
     int stage
     int count
-    int features[MAX_FEATURES]
+    int features[MAX_FEATURES]  # Those that are not as usual
+    float signs[MAX_FEATURES]
     float terms[MAX_TERMS]
     float levels[MAX_WIDTH]  # Before they are squared
     float hidden[MAX_WIDTH]
@@ -68,6 +73,7 @@ cdef class Descent:
     cdef float* squares
     cdef float* gradient
     cdef char* touched  # For each block before the policy's offsets
+    cdef uint64_t usual[MAX_FEATURE_WORDS]
     cdef float policy_weight  # How much the moves may shape the hidden layer
     cdef float epsilon
     cdef double value_loss, policy_loss
@@ -104,6 +110,8 @@ cdef class Descent:
                 raise IndexError(f"there are only {available} lessons")
         self.value_loss = self.policy_loss = self.policy_count = 0
         with nogil:
+            self.survey(first, size, indices, min(count, SURVEYED))
+            self.shift_biases(1)
             for i in range(count):
                 if i + 1 < count:
                     prefetch(first + indices[i + 1] * size)
@@ -111,12 +119,35 @@ cdef class Descent:
                 self.study(<const Lesson*>(first + indices[i] * size), &rng)
                 if (i + 1) % BATCH == 0 or i + 1 == count:
                     self.step(rate)
+            self.shift_biases(-1)
         self.game.check()
         return self.value_loss / max(count, 1), self.policy_loss / max(self.policy_count, 1)
 
     @property
     def lesson_size(self):
         return lesson_size(self.game)
+
+    cdef void survey(self, const char* lessons, Py_ssize_t size, const uint32_t* indices, int count) noexcept nogil:
+        """Find the features that are on in most of some lessons."""
+        cdef uint64_t words[MAX_FEATURE_WORDS]
+        cdef uint8_t seen[MAX_FEATURES]
+        cdef int i, feature
+        memset(seen, 0, sizeof(seen))
+        memset(self.usual, 0, sizeof(self.usual))
+        for i in range(count):
+            self.game.features(lessons + indices[i] * size + sizeof(Lesson), words)
+            for feature in range(64 * self.game.feature_words):
+                seen[feature] += words[feature >> 6] >> (feature & 63) & 1
+        for feature in range(64 * self.game.feature_words):
+            self.usual[feature >> 6] |= <uint64_t>(5 * seen[feature] > 3 * count) << (feature & 63)
+
+    cdef void shift_biases(self, float sign) noexcept nogil:
+        cdef int feature, stage, width = self.at.width
+        for feature in range(64 * self.game.feature_words):
+            if self.usual[feature >> 6] >> (feature & 63) & 1:
+                for stage in range(self.game.stage_count):
+                    add_scaled(self.parameters + self.at.biases + stage * width, sign,
+                               self.parameters + feature * width, width)
 
     cdef void study(self, const Lesson* original, Rng* rng) noexcept nogil:
         cdef uint64_t image[MAX_STATE_WORDS]
@@ -143,12 +174,14 @@ cdef class Descent:
         cdef uint64_t word
         cdef float sums[BLOCK]
         cdef const float* row
+        cdef float sign
         cdef int place, block, feature, i, count = 0, width = self.at.width
         self.game.features_and_terms(state, words, work.terms)
         for place in range(self.game.feature_words):
-            word = words[place]
+            word = words[place] ^ self.usual[place]
             while word:
                 work.features[count] = 64 * place + lowest(word)
+                work.signs[count] = 2 * <int>(words[place] >> lowest(word) & 1) - 1
                 count += 1
                 word &= word - 1
         work.count = count
@@ -159,8 +192,9 @@ cdef class Descent:
                 sums[i] = row[i]
             for feature in range(count):
                 row = self.parameters + work.features[feature] * width + block * BLOCK
+                sign = work.signs[feature]
                 for i in range(BLOCK):
-                    sums[i] += row[i]
+                    sums[i] += sign * row[i]
             for i in range(BLOCK):
                 work.levels[block * BLOCK + i] = sums[i]
         cdef float level
@@ -215,7 +249,7 @@ cdef class Descent:
     cdef void backward(self, Pass* work) noexcept nogil:
         cdef float slopes[BLOCK]
         cdef float* row
-        cdef float level
+        cdef float level, sign
         cdef int block, feature, i, width = self.at.width
         for i in range(width):
             level = work.levels[i]
@@ -226,8 +260,9 @@ cdef class Descent:
                 slopes[i] = work.slopes[block * BLOCK + i]
             for feature in range(work.count):
                 row = self.claim(work.features[feature] * width + block * BLOCK, BLOCK)
+                sign = work.signs[feature]
                 for i in range(BLOCK):
-                    row[i] += slopes[i]
+                    row[i] += sign * slopes[i]
 
     cdef inline float* claim(self, unsigned first, unsigned count) noexcept nogil:
         """Some whole blocks of the gradient, which the next step will visit."""

@@ -2,11 +2,9 @@
 
 from trellis.agents.agent import NO_LIMITS, Agent, Limits, LiveGame
 from trellis.agents.specs import AgentSpec
-from trellis.fields import Field
 from trellis.games.rules import Rules
 from trellis.search.engine import Engine
 from trellis.search.findings import Findings
-from trellis.search.settings import for_game, read_spec
 
 
 class SearchAgent(Agent):
@@ -14,8 +12,7 @@ class SearchAgent(Agent):
 
     def __init__(self, spec: AgentSpec, seed: int) -> None:
         super().__init__(seed)
-        self._spec = f"{spec.kind}:{spec.rest}"
-        self._engine = Engine(self._spec, seed=seed, weights=spec.weights)
+        self._engine = Engine(f"{spec.kind}:{spec.rest}", seed=seed, weights=spec.weights)
         self.limited = self._engine.limited
         self._prepared_for: Rules | None = None
         self._counts_visits = False
@@ -25,7 +22,7 @@ class SearchAgent(Agent):
             # Set up off the clock. Weights that do not fit this game are refused here, before any game is played.
             self._engine.search(rules, rules.start(), nodes=1)
             self._prepared_for = rules
-            self._counts_visits = for_game(read_spec(Field(self._spec)), rules.tuning, evaluates=True).kind == "mcts"
+            self._counts_visits = self._engine.kind_for(rules) == "mcts"
         self._engine.reset(seed)
 
     def pick(self, game: LiveGame, limits: Limits) -> int:

@@ -23,6 +23,13 @@ class Option(NamedTuple):
     meaning: str
 
 
+class Pattern(NamedTuple):
+    """Some of the words of features, which `trellis evaluate` names when it explains a net."""
+
+    words: tuple[int, ...]
+    meaning: str
+
+
 class Rules(ABC):
     """One game with one choice of options. A state is the bytes of the compiled core's state."""
 
@@ -31,6 +38,7 @@ class Rules(ABC):
     players: ClassVar[tuple[str, str]]
     known_options: ClassVar[Mapping[str, Option]] = {}
     terms: ClassVar[Mapping[str, str]] = {}  # Each term of the evaluation, in the core's order, with its meaning
+    patterns: ClassVar[Mapping[str, Pattern]] = {}
     # Settings that beat the defaults in this game: `auto` holds an engine's spec, `mcts` and `alphabeta` settings.
     tuning: ClassVar[Mapping[str, str]] = {}
     has_chance: ClassVar[bool] = True  # Whether chance may act, with any options

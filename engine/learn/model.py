@@ -17,6 +17,7 @@ _EPSILON = 0.02  # Large enough that a rare feature learns slowly
 _RATE = 0.006
 _DECAY = 6e-5  # Of a weight for each lesson, times the rate
 _SPREAD = 0.1  # Of the first inputs
+_FIRST_LEVEL = 0.3  # Of every hidden unit in the start position, so that none begins dead
 _LARGEST = 8.0  # No sum of a net's integers can overflow below this.
 _ROUNDS_KEPT = 3
 
@@ -37,6 +38,9 @@ class Model:
             size += math.prod(shape)
         self._parameters = self.memory[0, :size]
         self._parts["inputs"][:] = np.random.default_rng(seed).normal(0, _SPREAD, len(self._parts["inputs"]))
+        at_start = np.unpackbits(np.frombuffer(rules.core.features_of(rules.start()), np.uint8), bitorder="little")
+        levels = self._parts["inputs"].reshape(-1, width)[at_start == 1].sum(axis=0)
+        self._parts["biases"].reshape(-1, width)[:] = _FIRST_LEVEL - levels
         self._parts["scales"][:] = self._parts["prior_scales"][:] = 1
 
     def count(self, lessons: bytes) -> int:

@@ -13,8 +13,7 @@ from trellis.fields import Field, plain
 from trellis.games.rules import NOBODY, Rules
 
 HAND_WRITTEN = "none"
-# The terms that a net adds to the game's own, with their meanings.
-LEARNED_TERMS = {"patterns": "what self-play taught about where things stand and whose turn it is, beyond the rest"}
+_REST, _MEANING_OF_REST = "patterns", "whose turn it is, and whatever else self-play taught"
 
 
 def evaluator_for(rules: Rules, weights: str | os.PathLike[str] | None) -> Evaluator:
@@ -42,9 +41,30 @@ def explain(rules: Rules, state: bytes, weights: str | os.PathLike[str] | None) 
     if not isinstance(evaluator, Network):
         return dict(zip(rules.terms, rules.core.terms_of(state), strict=True))
     if rules.core.turn_of(state) == NOBODY:
-        return dict.fromkeys([*rules.terms, *LEARNED_TERMS], 0.0)
-    terms = evaluator.terms_of(state)
-    return dict(zip(rules.terms, terms, strict=True)) | {"patterns": evaluator.logit_of(state) - sum(terms)}
+        return dict.fromkeys(meanings(rules), 0.0)
+    terms = dict(zip(rules.terms, evaluator.terms_of(state), strict=True)) | _weigh_patterns(rules, state, evaluator)
+    return terms | {_REST: evaluator.logit_of(state) - sum(terms.values())}
+
+
+def meanings(rules: Rules) -> dict[str, str]:
+    """Of every name that `explain` may give."""
+    patterns = {name: pattern.meaning for name, pattern in rules.patterns.items()}
+    return {**rules.terms, **patterns, _REST: _MEANING_OF_REST}
+
+
+def _weigh_patterns(rules: Rules, state: bytes, network: Network) -> dict[str, float]:
+    """What each pattern adds as it changes from how it was at the start: the mean of changing it first and last."""
+    start, now = rules.core.features_of(rules.start()), rules.core.features_of(state)
+    stage = rules.core.stage_of(state)
+
+    def gain(before: bytes, after: bytes, words: tuple[int, ...]) -> float:
+        mixed = bytes(after[place] if place // 8 in words else byte for place, byte in enumerate(before))
+        return network.output_of(mixed, stage) - network.output_of(before, stage)
+
+    return {
+        name: (gain(start, now, pattern.words) - gain(now, start, pattern.words)) / 2
+        for name, pattern in rules.patterns.items()
+    }
 
 
 def calibrated(evaluator: Evaluator, engine: str, value: float) -> float:

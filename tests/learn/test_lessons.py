@@ -20,7 +20,7 @@ from trellis.position import unwrap
 
 def lessons_in(data, core):
     state = ("state", f"V{math.ceil(core.state_size / 8) * 8}")
-    return np.frombuffer(data, [("target", "f4"), ("count", "i4"), ("moves", "20u2"), ("shares", "24u1"), state])
+    return np.frombuffer(data, [("target", "f4"), ("count", "i4"), ("moves", "16u2"), ("shares", "16u2"), state])
 
 
 def state_in(lesson, core):
@@ -59,7 +59,7 @@ def test_a_seed_gives_one_game_and_its_moves_are_legal():
     for lesson in lessons_in(first, rules.core):
         moves = lesson["moves"][: lesson["count"]].tolist()
         assert len(set(moves) & set(rules.core.moves_of(state_in(lesson, rules.core)))) == len(moves)
-        assert not moves or lesson["shares"].sum() == pytest.approx(255, abs=10)
+        assert not moves or lesson["shares"].sum() == pytest.approx(65000, abs=10)
 
 
 def test_the_fit_sees_the_same_net_as_the_search():

@@ -14,7 +14,7 @@ from tests.support import GAMES, random_game, run
 from trellis import PositionError
 from trellis.cext.learn.network import Network
 from trellis.learn import weights_file
-from trellis.learn.weights import LEARNED_TERMS, calibrated, evaluator_for, explain, shipped_path
+from trellis.learn.weights import calibrated, evaluator_for, explain, meanings, shipped_path
 from trellis.position import unwrap
 
 CONNECT4 = rules_of("connect4")
@@ -106,8 +106,21 @@ def test_an_explanation_sums_to_the_evaluation_and_every_name_has_a_meaning(tmp_
     for state in going[::5]:
         terms = explain(rules, state, weights)
         assert sum(terms.values()) == pytest.approx(evaluator_for(rules, weights).logit_of(state), abs=1e-4)
-        assert rules.terms.keys() <= terms.keys() <= {*rules.terms, *LEARNED_TERMS}
+        assert rules.terms.keys() <= terms.keys() <= meanings(rules).keys()
     assert not any(explain(rules, over, weights).values())
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_no_word_of_features_is_in_two_patterns(game):
+    rules = rules_of(game)
+    words = [word for pattern in rules.patterns.values() for word in pattern.words]
+    assert len(words) == len(set(words) & set(range(rules.core.feature_words))) > 0
+
+
+def test_only_a_pattern_that_has_changed_counts(tmp_path):
+    rules, state = unwrap(trellis.load({"game": "centerpede", "moves": "c2-c3"}))
+    terms = explain(rules, state, saved(tmp_path / "w.npz", rules))
+    assert terms["worker posts"] != 0 == terms["centerpede posts"] == terms["queens"]
 
 
 def test_a_temperature_divides_the_logit_of_its_own_engine():
