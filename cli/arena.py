@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from trellis.cli.output import counted, print_json, table
-from trellis.errors import printable
+from trellis.cli.output import print_json, table
+from trellis.errors import counted, printable
 
 if TYPE_CHECKING:
     from trellis.arena.runner import Progress

@@ -5,8 +5,9 @@ from collections.abc import Callable
 import click
 
 from trellis.analysis import Analysis, RankedMove
-from trellis.cli.output import counted, print_board, print_json, table
+from trellis.cli.output import print_board, print_json, table
 from trellis.cli.progress import on_terminal
+from trellis.errors import counted
 from trellis.position import Position, unwrap
 from trellis.record import turns
 from trellis.wording import outcome, percent

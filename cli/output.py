@@ -56,9 +56,5 @@ def table(rows: Sequence[Sequence[str]], alignments: str) -> str:
     return "\n".join([click.style(lines[0], dim=True), *lines[1:]])
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def print_board(position: Position) -> None:
     click.echo(f"{position}\n\n{click.style(status(position), bold=True)}")

@@ -2,6 +2,8 @@ import copy
 import json
 import pickle
 import random
+import subprocess
+import sys
 
 import pytest
 
@@ -65,3 +67,14 @@ def test_a_game_argument_is_a_file_if_there_is_one(tmp_path, monkeypatch):
     assert open_game("mine").history == ("4",)
     with pytest.raises(trellis.PositionError, match=r"no file 'conect4'.*did you mean 'connect4'"):
         open_game("conect4")
+
+
+def test_a_deep_perft_fits_a_small_stack():
+    script = """if True:
+        import os, threading, time, trellis
+        threading.stack_size(128 * 1024)
+        threading.Thread(target=trellis.perft, args=(trellis.load({"game": "creepers"}), 64)).start()
+        time.sleep(0.3)
+        os._exit(0)
+    """
+    subprocess.run([sys.executable, "-c", script], check=True)

@@ -90,11 +90,6 @@ cdef class Practice:
         self.game.check()
         return PyBytes_FromStringAndSize(lessons, count * self.lesson_size)
 
-    def pick(self, bytes state):  # TEMP
-        cdef Choice choice
-        self.consider(self.game.view(state), self.depth, &choice)
-        return choice.moves[choice.best]
-
     cdef void open_at_random(self, State* state) noexcept nogil:
         """Play some random moves, but none that ends the game."""
         cdef uint64_t child[MAX_STATE_WORDS]

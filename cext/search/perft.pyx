@@ -6,8 +6,14 @@ from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
 from trellis.cext.game cimport MAX_MOVES, MAX_STATE_WORDS, NOBODY, Game, Move, State
+from trellis.cext.search.memory cimport Region
 
-MAX_DEPTH = 64  # Keeps the recursion within a thread's stack.
+MAX_DEPTH = 64
+
+
+cdef struct Frame:  # Not on the stack, which in a thread may be small
+    uint64_t child[MAX_STATE_WORDS]
+    Move moves[MAX_MOVES]
 
 
 @cython.final
@@ -15,11 +21,9 @@ cdef class Counter:
     cdef Game game
     cdef unsigned int visits
 
-    cdef long long count(self, const State* state, int depth) except -1 nogil:
-        cdef uint64_t child[MAX_STATE_WORDS]
-        cdef Move moves[MAX_MOVES]
+    cdef long long count(self, const State* state, int depth, Frame* frame) except -1 nogil:
         cdef long long total = 0
-        cdef int i, count = self.game.moves(state, moves)
+        cdef int i, count = self.game.moves(state, frame.moves)
         if depth == 1:
             return count
         self.visits += 1
@@ -27,9 +31,9 @@ cdef class Counter:
             with gil:
                 PyErr_CheckSignals()
         for i in range(count):
-            memcpy(child, state, self.game.state_size)
-            if self.game.play(child, moves[i]) != NOBODY:
-                total += self.count(child, depth - 1)
+            memcpy(frame.child, state, self.game.state_size)
+            if self.game.play(frame.child, frame.moves[i]) != NOBODY:
+                total += self.count(frame.child, depth - 1, frame + 1)
         return total
 
 
@@ -42,7 +46,8 @@ def perft(Game game not None, bytes state, int depth):
     if depth == 0 or game.turn_of(state) == NOBODY:
         return int(depth == 0)
     counter.game = game
+    cdef Region frames = Region(depth * sizeof(Frame))
     with nogil:
-        total = counter.count(root, depth)
+        total = counter.count(root, depth, <Frame*>frames.start)
     game.check()
     return total

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from trellis.cli import options
-from trellis.cli.output import counted, print_json, table
+from trellis.cli.output import print_json, table
 from trellis.cli.progress import progress_bar
-from trellis.errors import printable
+from trellis.errors import counted, printable
 
 if TYPE_CHECKING:
     from trellis.study.measures import Balance, Measures

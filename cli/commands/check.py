@@ -6,9 +6,9 @@ import click
 
 from trellis import plugins
 from trellis.cli import options
-from trellis.cli.output import counted, print_json, table
+from trellis.cli.output import print_json, table
 from trellis.cli.progress import progress_bar
-from trellis.errors import printable
+from trellis.errors import counted, printable
 
 _LONGEST_SHOWN = 400  # Steps
 

@@ -7,9 +7,9 @@ import click
 
 from trellis import sources
 from trellis.cli import options
-from trellis.cli.output import counted, print_json
+from trellis.cli.output import print_json
 from trellis.cli.progress import interruptible, live_line
-from trellis.errors import printable
+from trellis.errors import counted, printable
 from trellis.spec import read_assignments
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 @click.option("--also", metavar="'NAME=VALUE ...'", multiple=True,
               help="Let the weights cover these options too, if they win a test there; may be repeated.")  # fmt: skip
 @click.option("--width", metavar="N", help="Hidden units: 64, 128, 192 or 256.  [default: 64]")
-@click.option("--depth", metavar="D", help="Steps that self-play looks ahead, 1 to 4.  [default: 1]")
+@click.option("--depth", metavar="D", help="Steps that self-play looks ahead, 1 to 4.  [default: 2]")
 @click.option("--seed", metavar="N", help="Seed for the net and the games.  [default: 0]")
 @click.option("--workers", metavar="N", help="Processes that play.  [default: one for each core]")
 @click.option("--cluster", metavar="ADDRESS", help="Play on the Dask scheduler at this address.")

@@ -7,10 +7,10 @@ from trellis.cext.learn.practice import Practice
 from trellis.learn.weights_file import Weights
 from trellis.position import Position, unwrap
 
-MAX_DEPTH = 4
-_TRACE = 0.8
-_WHIM = 0.06
-_DOUBT = 0.3
+DEFAULT_DEPTH, MAX_DEPTH = 2, 4
+_TRACE = 0.7
+_WHIM = 0.04
+_DOUBT = 0.12
 
 
 class Session(NamedTuple):

@@ -14,9 +14,9 @@ from trellis.learn.weights_file import Header, Weights
 _MAX_POLICY_ROWS = 4093  # A prime, so that moves which share a row have nothing in common
 _POLICY_WEIGHT = 0.03
 _EPSILON = 0.02  # Large enough that a rare feature learns slowly
-_RATE = 0.006
+_RATE = 0.003
 _DECAY = 6e-5  # Of a weight for each lesson, times the rate
-_SPREAD = 0.1  # Of the first inputs
+_SPREAD = 0.03  # Of the first inputs
 _FIRST_LEVEL = 0.3  # Of every hidden unit in the start position, so that none begins dead
 _LARGEST = 8.0  # No sum of a net's integers can overflow below this.
 _ROUNDS_KEPT = 3

@@ -24,8 +24,8 @@ _FEWEST_ROUNDS = 100  # In a whole budget, since a result reaches early position
 _SAVE_SECONDS = 15.0
 _LEARNING_SHARE = 0.92  # Of the minutes. The last test and the calibration take the rest.
 _TEST_SHARE = 0.02  # At most, for each test
-_TEST_NODES = 300
-_CALIBRATION_NODES = 2000
+_TEST_NODES = 500
+CALIBRATION_NODES = {"mcts": 200, "alphabeta": 1500}
 # Searches are far dearer than practice. These many games of practice pay for one opening of each kind.
 _GAMES_PER_TEST = 500
 _GAMES_PER_CALIBRATION = 3000
@@ -134,7 +134,7 @@ class Trainer:
         ledger = self.ledger
         candidate = self._model.weights(self.best.header._replace(temperatures={}, also=[]))
         openings = max(10, min((ledger.games - self._tested_games()) // _GAMES_PER_TEST, 500))
-        players = [Player("auto", _TEST_NODES, weights) for weights in (candidate, self.best)]
+        players = [Player("alphabeta", _TEST_NODES, weights) for weights in (candidate, self.best)]
         outcomes = self._play(self._start, players, "test", openings, _TEST_SHARE * self._budget.seconds)
         if self._stop.is_set():
             return
@@ -165,7 +165,7 @@ class Trainer:
         seconds = (self._budget.seconds - self._seconds()) / len(ENGINES)
         temperatures = {}
         for engine in ENGINES:
-            players = [Player(engine, _CALIBRATION_NODES, self.best)]
+            players = [Player(engine, CALIBRATION_NODES[engine], self.best)]
             temperatures[engine] = fit_temperature(self._play(self._start, players, "calibration", games, seconds))
         if not self._stop.is_set():
             self.best = self.best._replace(header=self.best.header._replace(temperatures=temperatures))
@@ -175,7 +175,10 @@ class Trainer:
         header, rules = self.best.header, unwrap(variant)[0]
         if header.covers(rules) or self._stop.is_set():
             return
-        players = [Player("auto", _TEST_NODES, self.best), Player("auto", _HAND_WRITTEN_ODDS * _TEST_NODES, None)]
+        players = [
+            Player("alphabeta", _TEST_NODES, self.best),
+            Player("alphabeta", _HAND_WRITTEN_ODDS * _TEST_NODES, None),
+        ]
         score, error = trials.match_score(self._play(variant, players, "variant", _VARIANT_OPENINGS, math.inf))
         if score - 2 * error > 0.5 and not self._stop.is_set():
             self.best = self.best._replace(header=header._replace(also=[*header.also, rules.changed_options()]))

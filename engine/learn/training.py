@@ -17,7 +17,7 @@ from trellis.fields import Field
 from trellis.games.rules import Rules
 from trellis.learn import checkpoint, weights_file
 from trellis.learn.checkpoint import Generation, Ledger
-from trellis.learn.lessons import MAX_DEPTH
+from trellis.learn.lessons import DEFAULT_DEPTH, MAX_DEPTH
 from trellis.learn.model import Model
 from trellis.learn.trainer import Budget, Progress, Trainer
 from trellis.learn.weights_file import Weights
@@ -103,7 +103,7 @@ def _resume(folder: Path, rules: Rules, command: str, asked: dict[str, int]) -> 
     """The run in a folder, or a new one."""
     stored = checkpoint.load(folder, rules)
     if stored is None:
-        ledger = Ledger(seed=asked.get("seed", 0), depth=asked.get("depth", 1))
+        ledger = Ledger(seed=asked.get("seed", 0), depth=asked.get("depth", DEFAULT_DEPTH))
         model = Model(rules, asked.get("width", network.WIDTHS[0]), ledger.seed)
         return ledger, model, model.weights(weights_file.new_header(rules, command))
     ledger, model, best = stored

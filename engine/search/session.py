@@ -20,6 +20,7 @@ _PROOF_NODES_A_SIMULATION = 8
 _UNTIMED_SECONDS, _UNCOUNTED_NODES = 10, 2_000_000  # What `proof` is a share of, when the limits give no measure
 _AFTER_THE_PROOF = {"mcts": 2000, "alphabeta": 50_000}  # Nodes for the other top moves once the result is known
 _SMALL_PROOF, _LARGE_PROOF = 30_000, 5_000_000
+_SIDE_PROOFS = 10  # Under a node limit, the proofs of all other moves together get as much as this many would.
 _WHOLE_LINE = 1000
 
 
@@ -138,9 +139,12 @@ class Session:
         if top > 1 and effort != 0:
             if effort and (lost or bounded):
                 effort = max(effort, min(_LARGE_PROOF // 10, budget.nodes or _LARGE_PROOF))
+            left = effort * _SIDE_PROOFS if effort and budget.nodes else math.inf
             for move in core.moves_of(state) if lost or bounded else list(rows):
-                if move != best.line[0] and (row := self._prove(state, budget, budget.limits(effort), True, move)):
+                limits = budget.limits(effort)
+                if left > 0 and move != best.line[0] and (row := self._prove(state, budget, limits, True, move)):
                     rows[move] = row._replace(visits=visits.get(move, row.visits))
+                left -= limits.nodes
         best = best._replace(visits=visits.get(best.line[0], best.visits))
         cap = max if player == SECOND else min
         others = [

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from trellis.cext.games import breakthrough
 from trellis.fields import Field
 from trellis.games.grid import read_grid
-from trellis.games.rules import Rules
+from trellis.games.rules import Pattern, Rules
 
 if TYPE_CHECKING:
     from trellis.draw.editor import Editor
@@ -27,6 +27,10 @@ class Breakthrough(Rules):
         "material": "pieces on the board",
         "progress": "pieces far up the board that cannot be taken for nothing",
         "home guard": "pieces still on the b, c, f and g squares of the home rank",
+    }
+    patterns: ClassVar[Mapping[str, Pattern]] = {
+        "piece posts": Pattern((0, 1), "where the pieces stand"),
+        "attacks": Pattern((2, 3), "which pieces are attacked"),
     }
     core: breakthrough.Breakthrough
 

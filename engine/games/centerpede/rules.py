@@ -11,7 +11,7 @@ from trellis.games.centerpede.cells import BITS, NAMES
 from trellis.games.centerpede.diagram import draw
 from trellis.games.centerpede.referee import Referee
 from trellis.games.centerpede.setups import read_board, write_board
-from trellis.games.rules import Rules
+from trellis.games.rules import Pattern, Rules
 
 if TYPE_CHECKING:
     from trellis.draw.editor import Editor
@@ -31,6 +31,12 @@ class Centerpede(Rules):
         "trapped pieces": "pieces with one move or none, and the safety of each Queen",
         "material": "workers, centerpedes and their stones on the board",
         "reserve": "stones in hand to grow with",
+    }
+    patterns: ClassVar[Mapping[str, Pattern]] = {
+        "worker posts": Pattern((*range(4), *range(25, 29)), "where the workers stand"),
+        "centerpede posts": Pattern((*range(4, 16), *range(29, 41)), "where the centerpedes lie, and where they head"),
+        "queens": Pattern((*range(16, 23), *range(41, 48)), "where each Queen stands, and the pieces near it"),
+        "prospects": Pattern((23, 24, 48, 49), "how the race, the reserves and the room to move bear on each other"),
     }
     core: centerpede.Centerpede
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from trellis.cext.games import connect4
 from trellis.fields import Field
 from trellis.games.grid import read_grid
-from trellis.games.rules import Rules
+from trellis.games.rules import Pattern, Rules
 
 if TYPE_CHECKING:
     from trellis.draw.editor import Editor
@@ -25,6 +25,10 @@ class Connect4(Rules):
         "open lines": "stones in lines of four that the other side has not blocked",
         "threats": "empty cells that would complete a four",
         "zugzwang": "threats on the rows that fall to their owner as the board fills, and having the move",
+    }
+    patterns: ClassVar[Mapping[str, Pattern]] = {
+        "stone posts": Pattern((0, 1), "where the stones lie"),
+        "threat posts": Pattern((2, 3), "where the threats lie"),
     }
     core: connect4.Connect4
 

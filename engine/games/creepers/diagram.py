@@ -4,6 +4,7 @@ A field is three characters wide, and one more lies between two fields. The uppe
 the lower one.
 """
 
+from trellis.errors import counted
 from trellis.games.creepers.board import Board, Tile
 from trellis.games.creepers.notation import (
     COLOURS,
@@ -13,7 +14,6 @@ from trellis.games.creepers.notation import (
     UPPER,
     WIDTH,
     beyond,
-    counted,
     listed,
     opposite,
 )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from trellis.errors import quote
+from trellis.errors import counted, quote
 from trellis.fields import Field
 from trellis.games.creepers.notation import (
     COLOURS,
@@ -15,7 +15,6 @@ from trellis.games.creepers.notation import (
     WIDTH,
     Exit,
     beyond,
-    counted,
     opposite,
 )
 

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
+from trellis.errors import counted
+
 COLOURS = ("bright", "dark")
 WIDTH = 12
 FILES = "abcdefghijkl"
@@ -60,10 +62,6 @@ def opposite(heading: int) -> int:
 
 def kind_name(kind: str) -> str:
     return f"{kind} fork" if kind in FORKS else kind
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def listed(tiles: Counter[str]) -> str:

@@ -10,7 +10,7 @@ from trellis.games.creepers.board import Board, decode
 from trellis.games.creepers.garden import DEFAULT_ROWS, DEFAULT_STARTS, Garden, read_rows, read_starts
 from trellis.games.creepers.notation import COLOURS, FIELDS, KINDS, SHAPE_KINDS, SHAPES, Exit, kind_name
 from trellis.games.creepers.weights import TERMS, WEIGHTS
-from trellis.games.rules import Option, Rules
+from trellis.games.rules import Option, Pattern, Rules
 
 if TYPE_CHECKING:
     from trellis.draw.editor import Editor
@@ -30,6 +30,15 @@ class Creepers(Rules):
         "starts": Option(DEFAULT_STARTS, "each colour's start field and heading"),
     }
     terms: ClassVar[Mapping[str, str]] = TERMS
+    patterns: ClassVar[Mapping[str, Pattern]] = {
+        "vines": Pattern((*range(6), *range(22, 28)), "the fields that each vine covers"),
+        "stones": Pattern((*range(6, 9), *range(28, 31)), "where the stones lie"),
+        "tips": Pattern((*range(9, 15), *range(31, 37)), "the fields that the live ends point at"),
+        "supplies": Pattern((16, 17, 38, 39), "the tiles in the hands, the patches and the pools"),
+        "prospects": Pattern(
+            (15, *range(18, 22), 37, *range(40, 45)), "how the scores, the reach and the threats bear on each other"
+        ),
+    }
     core: creepers.Creepers
 
     def __init__(self, options: Mapping[str, Any]) -> None:

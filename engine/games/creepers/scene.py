@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from trellis.draw.scene import Item, Scene
 from trellis.draw.shapes import ORIGIN, Shape, box, group, text
+from trellis.errors import counted
 from trellis.games.creepers import figures
 from trellis.games.creepers.board import Board, Tile
 from trellis.games.creepers.garden import Garden
@@ -16,7 +17,6 @@ from trellis.games.creepers.notation import (
     LOWER,
     UPPER,
     WIDTH,
-    counted,
     kind_name,
     parse_placement,
 )

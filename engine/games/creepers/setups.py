@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from trellis.cext.games import creepers
-from trellis.errors import quote
+from trellis.errors import counted, quote
 from trellis.fields import Field
 from trellis.games.creepers.board import Board, Side, Tile, tiles_in_sight
 from trellis.games.creepers.garden import Garden
@@ -22,7 +22,6 @@ from trellis.games.creepers.notation import (
     SUPPLY,
     UPPER,
     NotationError,
-    counted,
     kind_name,
     parse_field,
     parse_placement,

@@ -8,7 +8,7 @@ from trellis.fields import Field
 from trellis.games.cups import evaluation, notation
 from trellis.games.cups.board import PLAYERS, Board, Square
 from trellis.games.cups.setup import OPTIONS, START_STASH, read_options, read_setup
-from trellis.games.rules import NOBODY, Option, Rules
+from trellis.games.rules import NOBODY, Option, Pattern, Rules
 
 if TYPE_CHECKING:
     from trellis.cext.exact.index import Index
@@ -22,6 +22,11 @@ class Cups(Rules):
     players = PLAYERS
     known_options: ClassVar[Mapping[str, Option]] = OPTIONS
     terms: ClassVar[Mapping[str, str]] = evaluation.TERMS
+    patterns: ClassVar[Mapping[str, Pattern]] = {
+        "plant posts": Pattern((0, 1), "where the plants stand, and their stash"),
+        "zombie posts": Pattern((2, 3), "where the zombies stand, and their stash"),
+        "fights": Pattern((4, 5), "the fight under way, and the graveyards"),
+    }
     core: cups.Cups
 
     def __init__(self, options: Mapping[str, Any]) -> None:
