@@ -71,10 +71,10 @@ def _play_task(task: _Task) -> list[Outcome]:
         engines.append(Engine(f"{player.engine}:nodes={player.nodes},table=0", memory=_MEMORY, weights="none"))
         engines[-1].evaluator = player.weights.network(rules) if player.weights else Evaluator(rules.core)
     seatings = [engines, engines[::-1]] if len(engines) == 2 else [engines * 2]
-    return [_play_game(task.start, seating, seed) for seed in task.seeds for seating in seatings]
+    return [play_game(task.start, seating, seed) for seed in task.seeds for seating in seatings]
 
 
-def _play_game(start: Position, engines: list[Engine], seed: int) -> Outcome:
+def play_game(start: Position, engines: list[Engine], seed: int) -> Outcome:
     rules, state = unwrap(start)
     core, rng, values = rules.core, random.Random(seed), []
     for move in random_steps(start, _OPENING_ACTIONS, rng):
