@@ -1,7 +1,7 @@
 """Plays the matches of docs/strength.md, and measures and plots calibration. Run it on an idle machine.
 
-python bench/strength.py match learned --time 0.01 --games 200
-python bench/strength.py calibration --games 1000
+python -m bench.strength match learned --time 0.01 --games 200
+python -m bench.strength calibration --games 1000
 """
 
 from pathlib import Path
@@ -11,17 +11,17 @@ import click
 from matplotlib.figure import Figure
 
 import trellis
+from bench.boards import BOARDS
 from trellis.arena.executor import open_executor
 from trellis.arena.runs import tournament
 from trellis.learn import calibration, trials, weights_file
+from trellis.learn.trainer import CALIBRATION_NODES
 from trellis.learn.training import train
 from trellis.learn.weights import shipped_path
 from trellis.position import unwrap
 from trellis.storage import write_atomically
 
 ROOT = Path(__file__).parent.parent
-BOARDS = {name: {"game": name} for name in ("centerpede", "creepers", "breakthrough", "connect4")}
-BOARDS["cups"] = {"game": "cups", "options": {"rows": 4, "columns": 9, "planting": "ahead"}}
 SEED = 2024  # Training draws its seeds from another stream, so these openings are not its own.
 FITTING_SEEDS = 10**9  # Temperatures are fitted on games from here on, and measured on those from 0.
 
@@ -44,7 +44,6 @@ MATCHES = {
 
 only = click.option("--only", type=click.Choice(list(BOARDS)), multiple=True, help="Just this game; may be repeated.")
 workers = click.option("--workers", type=int, help="Games played at once.  [default: one for each core]")
-nodes = click.option("--nodes", default=2000, help="Nodes for each move.")
 
 
 @click.group(help=__doc__, context_settings={"show_default": True})
@@ -101,17 +100,16 @@ def _thrown_away(record):
 @main.command("calibration")
 @click.option("--games", default=1000, help="For each game and engine.")
 @click.option("--plot", type=Path, default=ROOT / "docs/calibration.png")
-@nodes
 @only
 @workers
-def measure(games, plot, nodes, only, workers):
+def measure(games, plot, only, workers):
     """Compare the values that the engines report with the results of fresh self-play."""
     names = only or list(BOARDS)
     figure = Figure(figsize=(2.6 * len(names) + 0.6, 3.2), layout="constrained")
     panels = figure.subplots(1, len(names), sharey=True, squeeze=False)[0]
     for game, axes in zip(names, panels, strict=True):
         axes.plot([0, 1], [0, 1], color="lightgrey")
-        for engine, outcomes, weights in _self_play(game, nodes, range(games), workers):
+        for engine, outcomes, weights in _self_play(game, range(games), workers):
             bins = calibration.reliability(outcomes, weights.header.temperatures.get(engine, 1.0))
             gap, positions = calibration.mean_gap(bins), sum(each.positions for each in bins)
             click.echo(f"| {game} | {engine} | {positions:,} | {gap:.3f} |")
@@ -124,31 +122,30 @@ def measure(games, plot, nodes, only, workers):
 
 @main.command()
 @click.option("--games", default=1000, help="For each game and engine.")
-@nodes
 @only
 @workers
-def recalibrate(games, nodes, only, workers):
+def recalibrate(games, only, workers):
     """Fit the temperatures of the shipped weights again, as is needed after a search has been tuned."""
     for game in only or BOARDS:
         rules, _ = unwrap(trellis.load(BOARDS[game]))
-        played = list(_self_play(game, nodes, range(FITTING_SEEDS, FITTING_SEEDS + games), workers))
+        played = list(_self_play(game, range(FITTING_SEEDS, FITTING_SEEDS + games), workers))
         temperatures = {engine: calibration.fit_temperature(outcomes) for engine, outcomes, _ in played}
         weights = played[0][2]
         commands = [line for line in weights.header.command.splitlines() if "recalibrate" not in line]
-        commands.append(f"python bench/strength.py recalibrate --only {game} --games {games} --nodes {nodes}")
+        commands.append(f"python -m bench.strength recalibrate --only {game} --games {games}")
         header = weights.header._replace(temperatures=temperatures, command="\n".join(commands))
         write_atomically(shipped_path(rules), weights_file.encode(weights._replace(header=header), rules))
         click.echo(f"{game}: {weights.header.temperatures} -> {temperatures}")
 
 
-def _self_play(game, nodes, seeds, workers):
+def _self_play(game, seeds, workers):
     """Each engine, its games with the shipped weights, and those weights."""
     start = trellis.load(BOARDS[game])
     rules, _ = unwrap(start)
     weights = weights_file.read(shipped_path(rules), rules)
     with open_executor(workers) as executor:
         for engine in weights_file.ENGINES:
-            player = trials.Player(engine, nodes, weights)
+            player = trials.Player(engine, CALIBRATION_NODES[engine], weights)
             yield engine, trials.play(executor, start, [player], list(seeds), give_up=lambda: False), weights
 
 
