@@ -5,6 +5,9 @@ A position's target is its value by lookahead, plus a share of the surprise that
     target[t] = value[t] + trace * (target[t + 1] - what the lookahead expected of the step that was taken)
 
 This is Q*(lambda) of Harutyunyan et al. (2016). The luck of a roll and the cost of an exploring move cancel out of it.
+
+So a side may also be played by a rival with another taste. A net that meets only itself never sees the positions that
+it would not allow, and overrates them when an opponent does.
 """
 
 cimport cython
@@ -14,7 +17,7 @@ from libc.stdint cimport uint16_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from trellis.cext.bits.random cimport Rng, below, seeded, uniform, weighted
-from trellis.cext.game cimport CHANCE, FIRST, MAX_MOVES, MAX_STATE_WORDS, NOBODY, Game, Move, Outlook, State
+from trellis.cext.game cimport CHANCE, FIRST, MAX_MOVES, MAX_STATE_WORDS, MAX_TERMS, NOBODY, Game, Move, Outlook, State
 from trellis.cext.learn.lesson cimport ALL_SHARES, BREADTH, Lesson, lesson_size
 from trellis.cext.search.evaluator cimport Evaluator
 
@@ -55,8 +58,30 @@ cdef inline int largest(const float* numbers, int count) noexcept nogil:
 
 
 @cython.final
+cdef class Rival(Evaluator):
+    """Weighs the game's hand-written terms to a taste of its own."""
+
+    cdef float tastes[MAX_TERMS]
+
+    cdef void change_taste(self, Rng* rng) noexcept nogil:
+        """Each term comes to count between 1/e and e times."""
+        cdef int i
+        for i in range(self.game.term_count):
+            self.tastes[i] = expf(2 * uniform(rng) - 1)
+
+    cdef float logit(self, const State* state) noexcept nogil:
+        cdef float terms[MAX_TERMS]
+        cdef float total = 0
+        cdef int i
+        self.game.terms(state, terms)
+        for i in range(self.game.term_count):
+            total += self.tastes[i] * terms[i]
+        return total
+
+
+@cython.final
 cdef class Practice:
-    """Plays an evaluator against itself."""
+    """Plays an evaluator against itself and against rivals."""
 
     cdef Game game
     cdef Evaluator evaluator
@@ -64,16 +89,20 @@ cdef class Practice:
     cdef float trace  # Lambda
     cdef float whim  # How often a move is chosen at random
     cdef float doubt  # A move's share falls by e for each `doubt` mean shortfalls that its logit lies below the best.
+    cdef float rivalry  # The share of games in which a rival plays one side
+    cdef Rival rival
+    cdef int rivals_side
     cdef Rng rng
     cdef Py_ssize_t lesson_size
     cdef bytearray lessons
 
-    def __cinit__(self, Evaluator evaluator not None, int depth, float trace, float whim, float doubt):
+    def __cinit__(self, Evaluator evaluator not None, int depth, float trace, float whim, float doubt, float rivalry):
         if depth <= 0 or doubt <= 0:
             raise ValueError("the depth and the doubt must be positive")
         self.game = evaluator.game
         self.evaluator = evaluator
         self.depth, self.trace, self.whim, self.doubt = depth, trace, whim, doubt
+        self.rival, self.rivalry = Rival(self.game), rivalry if self.game.term_count else 0
         self.lesson_size = lesson_size(self.game)
         self.lessons = bytearray(MAX_LESSONS * self.lesson_size)
 
@@ -85,6 +114,8 @@ cdef class Practice:
         memcpy(state, self.game.view(start), self.game.state_size)
         self.rng = seeded(seed)
         with nogil:
+            self.rivals_side = below(&self.rng, 2) if uniform(&self.rng) < self.rivalry else NOBODY
+            self.rival.change_taste(&self.rng)
             self.open_at_random(state)
             count = self.play_out(state, lessons)
         self.game.check()
@@ -152,7 +183,7 @@ cdef class Practice:
         cdef int drawn = weighted(&self.rng, odds, count)
         cdef float score
         for i in range(count):
-            score = score_of(self.logit_after(state, outcomes[i], self.depth - 1))
+            score = score_of(self.logit_after(self.evaluator, state, outcomes[i], self.depth - 1))
             lesson.target += odds[i] * score
             if i == drawn:
                 expected[0] = score
@@ -161,10 +192,14 @@ cdef class Practice:
     cdef Move choose(self, const State* state, Lesson* lesson, float* expected) noexcept nogil:
         cdef Choice choice
         cdef float side = 1 if self.game.turn(state) == FIRST else -1
-        self.consider(state, self.depth, &choice)
+        self.consider(self.evaluator, state, self.depth, &choice)
         lesson.target = score_of(side * choice.logits[choice.best])
         if choice.count > 1:
             self.share_out(&choice, lesson)
+        if self.game.turn(state) == self.rivals_side:
+            self.consider(self.rival, state, self.depth, &choice)
+            expected[0] = score_of(self.logit_after(self.evaluator, state, choice.moves[choice.best], self.depth - 1))
+            return choice.moves[choice.best]
         cdef int chosen = below(&self.rng, choice.count) if uniform(&self.rng) < self.whim else choice.best
         expected[0] = score_of(side * choice.logits[chosen])
         return choice.moves[chosen]
@@ -184,23 +219,23 @@ cdef class Practice:
             lesson.moves[i] = choice.moves[i]
             lesson.shares[i] = <uint16_t>(ALL_SHARES * weights[i] / total + 0.5)
 
-    cdef void consider(self, const State* state, int depth, Choice* choice) noexcept nogil:
+    cdef void consider(self, Evaluator judge, const State* state, int depth, Choice* choice) noexcept nogil:
         """Evaluate some moves, and look deeper at whichever seems best until one stays so."""
         cdef bint deepened[BREADTH]
         cdef float side = 1 if self.game.turn(state) == FIRST else -1
         cdef int i
-        choice.count = self.shortlist(state, choice.moves)
+        choice.count = self.shortlist(judge, state, choice.moves)
         for i in range(choice.count):
-            choice.logits[i] = side * self.logit_after(state, choice.moves[i], 0)
+            choice.logits[i] = side * self.logit_after(judge, state, choice.moves[i], 0)
             deepened[i] = depth == 1
         while True:
             i = choice.best = largest(choice.logits, choice.count)
             if deepened[i]:
                 return
-            choice.logits[i] = side * self.logit_after(state, choice.moves[i], depth - 1)
+            choice.logits[i] = side * self.logit_after(judge, state, choice.moves[i], depth - 1)
             deepened[i] = True
 
-    cdef int shortlist(self, const State* state, Move* kept) noexcept nogil:
+    cdef int shortlist(self, Evaluator judge, const State* state, Move* kept) noexcept nogil:
         """All the candidates or, where they are too many, a draw by their priors."""
         cdef Move moves[MAX_MOVES]
         cdef float priors[MAX_MOVES]
@@ -210,7 +245,7 @@ cdef class Practice:
         if count <= BREADTH:
             memcpy(kept, moves, count * sizeof(Move))
             return count
-        self.evaluator.priors(state, moves, count, priors)
+        judge.priors(state, moves, count, priors)
         for i in range(count):
             rank = priors[i] + gumbel(&self.rng)
             place = min(i, BREADTH - 1)
@@ -222,7 +257,7 @@ cdef class Practice:
             ranks[place], kept[place] = rank, moves[i]
         return BREADTH
 
-    cdef float logit_after(self, const State* parent, Move move, int depth) noexcept nogil:
+    cdef float logit_after(self, Evaluator judge, const State* parent, Move move, int depth) noexcept nogil:
         """The first player's logit after a move, looking `depth` steps further."""
         cdef uint64_t state[MAX_STATE_WORDS]
         cdef Outlook outlook
@@ -235,18 +270,18 @@ cdef class Practice:
         if outlook.winner != NOBODY:
             return logit_of(outlook.winner == FIRST)
         if depth == 0:
-            return self.evaluator.logit(state)
+            return judge.logit(state)
         if turn == CHANCE:
-            return logit_of(self.mean_score(state, depth))
-        self.consider(state, depth, &choice)
+            return logit_of(self.mean_score(judge, state, depth))
+        self.consider(judge, state, depth, &choice)
         return choice.logits[choice.best] if turn == FIRST else -choice.logits[choice.best]
 
-    cdef float mean_score(self, const State* state, int depth) noexcept nogil:
+    cdef float mean_score(self, Evaluator judge, const State* state, int depth) noexcept nogil:
         cdef Move outcomes[MAX_MOVES]
         cdef double odds[MAX_MOVES]
         cdef float mean = 0
         cdef int i, count = self.game.moves(state, outcomes)
         self.game.odds(state, outcomes, count, odds)
         for i in range(count):
-            mean += odds[i] * score_of(self.logit_after(state, outcomes[i], depth - 1))
+            mean += odds[i] * score_of(self.logit_after(judge, state, outcomes[i], depth - 1))
         return mean

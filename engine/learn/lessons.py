@@ -1,4 +1,4 @@
-"""The task that gives a net its lessons: quick games against itself."""
+"""The task that gives a net its lessons: quick games against itself and against rivals."""
 
 import time
 from typing import NamedTuple
@@ -9,8 +9,9 @@ from trellis.position import Position, unwrap
 
 DEFAULT_DEPTH, MAX_DEPTH = 2, 4
 _TRACE = 0.7
-_WHIM = 0.04
+_WHIM = 0.08
 _DOUBT = 0.12
+_RIVALRY = 0.5
 
 
 class Session(NamedTuple):
@@ -24,7 +25,7 @@ class Session(NamedTuple):
 def practise(session: Session) -> list[bytes]:
     """The lessons of each game that was played."""
     rules, state = unwrap(session.start)
-    practice = Practice(session.weights.network(rules), session.depth, _TRACE, _WHIM, _DOUBT)
+    practice = Practice(session.weights.network(rules), session.depth, _TRACE, _WHIM, _DOUBT, _RIVALRY)
     deadline = time.monotonic() + session.seconds
     games = []
     for seed in session.seeds:

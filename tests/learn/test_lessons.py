@@ -1,5 +1,6 @@
 """Self-play's lessons, and the gradient that learns them."""
 
+import itertools
 import math
 
 import numpy as np
@@ -38,7 +39,7 @@ def test_without_a_trace_a_target_is_the_value_one_step_ahead():
         return 1 - winner if winner < 2 else 1 / (1 + math.exp(-net.logit_of(state)))
 
     turns = set()
-    practice = Practice(net.fork(), 1, 0, 0.2, 0.25)
+    practice = Practice(net.fork(), 1, 0, 0.2, 0.25, 0.5)
     for lesson in lessons_in(b"".join(practice.play(rules.start(), seed) for seed in range(10)), core):
         state = state_in(lesson, core)
         if core.outlook_of(state)["winner"] < 2:
@@ -53,13 +54,37 @@ def test_without_a_trace_a_target_is_the_value_one_step_ahead():
 
 def test_a_seed_gives_one_game_and_its_moves_are_legal():
     rules = rules_of("centerpede")
-    practice = Practice(Evaluator(rules.core), 1, 0.8, 0.1, 0.25)
+    practice = Practice(Evaluator(rules.core), 1, 0.8, 0.1, 0.25, 0.5)
     first, other, again = (practice.play(rules.start(), seed) for seed in (1, 2, 1))
     assert first == again != other
     for lesson in lessons_in(first, rules.core):
         moves = lesson["moves"][: lesson["count"]].tolist()
         assert len(set(moves) & set(rules.core.moves_of(state_in(lesson, rules.core)))) == len(moves)
         assert not moves or lesson["shares"].sum() == pytest.approx(65000, abs=10)
+
+
+def test_a_rival_plays_one_side_by_the_hand_written_terms():
+    rules = rules_of("breakthrough")
+    core, net = rules.core, random_weights(rules).network(rules)
+
+    def sides_that_strayed(rivalry, seed):
+        lessons = lessons_in(Practice(net.fork(), 1, 0, 0, 0.25, rivalry).play(rules.start(), seed), core)
+        return {
+            core.turn_of(state_in(lesson, core))
+            for lesson, following in itertools.pairwise(lessons)
+            if lesson["count"] > 1
+            and state_in(following, core)
+            not in [
+                core.after(state_in(lesson, core), move)
+                for move in lesson["moves"][lesson["shares"] == lesson["shares"].max()].tolist()
+            ]
+        }
+
+    assert not any(sides_that_strayed(0, seed) for seed in range(10))
+    assert {frozenset(sides_that_strayed(1, seed)) for seed in range(10)} - {frozenset()} == {
+        frozenset([0]),
+        frozenset([1]),
+    }
 
 
 def test_the_fit_sees_the_same_net_as_the_search():
