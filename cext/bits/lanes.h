@@ -1,4 +1,4 @@
-/* Eight floats at a time. Both forms of each function give the same bits. Documented in lanes.pxd. */
+/* Eight floats, or sixteen short integers, at a time. Both forms of each function give the same bits. Documented in lanes.pxd. */
 #ifndef TRELLIS_LANES_H
 #define TRELLIS_LANES_H
 
@@ -13,6 +13,12 @@ typedef int32_t LaneInts __attribute__((vector_size(32), aligned(4)));
 #define lanes_load(floats) (*(const Lanes *)(floats))
 #define lanes_store(floats, lanes) (*(Lanes *)(floats) = (lanes))
 #define lanes_from_ints(ints) __builtin_convertvector(*(const LaneInts *)(ints), Lanes)
+
+typedef uint16_t Shorts __attribute__((vector_size(32), aligned(2), may_alias));
+
+#define shorts_load(shorts) (*(const Shorts *)(shorts))
+#define shorts_store(shorts, lanes) (*(Shorts *)(shorts) = (lanes))
+#define shorts_add_scaled(sums, scale, addends) ((sums) + (uint16_t)(scale) * (addends))
 
 static inline Lanes lanes_all(float x) { return (Lanes){x, x, x, x, x, x, x, x}; }
 

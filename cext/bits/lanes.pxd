@@ -1,13 +1,14 @@
-# Eight floats at a time, for choosing among a node's children.
+# Eight floats or sixteen short integers at a time, for loops that a compiler cannot be trusted to vectorise.
 #
 # To Cython a Lanes is a float, so that +, -, * and / work on it, lane by lane. The other operand must be a Lanes or a
 # C float; a literal such as 0.5 is a double.
 
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport int16_t, int32_t, uint8_t
 
 
 cdef enum:
     LANES = 8
+    SHORT_LANES = 16
 
 
 cdef extern from "trellis/cext/bits/lanes.h" nogil:
@@ -25,3 +26,9 @@ cdef extern from "trellis/cext/bits/lanes.h" nogil:
     float greatest "lanes_greatest"(Lanes lanes)
     # The first lane that holds a value, or LANES.
     int find_lane "lanes_find"(Lanes lanes, float value)
+
+    ctypedef int Shorts  # Their sums wrap.
+
+    Shorts from_shorts "shorts_load"(const int16_t* values)
+    void to_shorts "shorts_store"(int16_t* values, Shorts lanes)
+    Shorts plus_scaled "shorts_add_scaled"(Shorts sums, int16_t scale, Shorts addends)

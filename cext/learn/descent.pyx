@@ -12,6 +12,7 @@ from libc.math cimport expf, logf, sqrtf
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
+from trellis.cext.bits.lanes cimport LANES, Lanes, from_floats, to_floats
 from trellis.cext.bits.random cimport Rng, below, seeded
 from trellis.cext.bits.word cimport lowest
 from trellis.cext.game cimport MAX_STATE_WORDS, MAX_TERMS, Game, State
@@ -26,7 +27,7 @@ cdef extern from *:
 cdef enum:
     BATCH = 512
     POLICY_ONE_IN = 3  # A lesson's moves cost more than its value and matter less, so most are passed over.
-    LANES = 8
+    VECTORS = 8  # Of floats in a block
     CACHE_LINE = 64
     SURVEYED = 255  # Lessons, to find which features are usually on
 
@@ -172,7 +173,7 @@ cdef class Descent:
     cdef void forward(self, const State* state, Pass* work) noexcept nogil:
         cdef uint64_t words[MAX_FEATURE_WORDS]
         cdef uint64_t word
-        cdef float sums[BLOCK]
+        cdef Lanes sums[VECTORS]
         cdef const float* row
         cdef float sign
         cdef int place, block, feature, i, count = 0, width = self.at.width
@@ -188,15 +189,15 @@ cdef class Descent:
         work.stage = self.game.stage(state)
         for block in range(width // BLOCK):
             row = self.parameters + self.at.biases + work.stage * width + block * BLOCK
-            for i in range(BLOCK):
-                sums[i] = row[i]
+            for i in range(VECTORS):
+                sums[i] = from_floats(row + i * LANES)
             for feature in range(count):
                 row = self.parameters + work.features[feature] * width + block * BLOCK
                 sign = work.signs[feature]
-                for i in range(BLOCK):
-                    sums[i] += sign * row[i]
-            for i in range(BLOCK):
-                work.levels[block * BLOCK + i] = sums[i]
+                for i in range(VECTORS):
+                    sums[i] = sums[i] + sign * from_floats(row + i * LANES)
+            for i in range(VECTORS):
+                to_floats(work.levels + block * BLOCK + i * LANES, sums[i])
         cdef float level
         for i in range(width):
             level = work.levels[i]

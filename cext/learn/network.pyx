@@ -8,6 +8,7 @@ cimport cython
 from libc.stdint cimport int16_t, uint64_t, uintptr_t
 from libc.string cimport memcmp, memcpy
 
+from trellis.cext.bits.lanes cimport SHORT_LANES, Shorts, from_shorts, plus_scaled, to_shorts
 from trellis.cext.bits.word cimport lowest, mix
 from trellis.cext.game cimport MAX_MOVES, MAX_STATE_WORDS, MAX_TERMS, NOBODY, Game, Move, State
 from trellis.cext.learn.layout cimport BLOCK, MAX_FEATURE_WORDS, MAX_FEATURES, MAX_WIDTH, Layout, lay_out, policy_row
@@ -15,6 +16,7 @@ from trellis.cext.search.evaluator cimport Evaluator
 
 cdef enum:
     ONE = 1024  # Parameters and hidden units are fixed-point numbers.
+    VECTORS = 4  # Of short integers in a block
     CACHE_LINE = 64
     SIGNATURE_STEPS = 400
 
@@ -91,29 +93,30 @@ cdef class Network(Evaluator):
     cdef void activate(self, const uint64_t* words) noexcept nogil:
         """Bring `hidden` up to date with some features and with `stage`."""
         cdef int changes[MAX_FEATURES]
-        cdef int16_t sums[BLOCK]
+        cdef Shorts lanes[VECTORS]
+        cdef int16_t squares[BLOCK]
         cdef const int16_t* row
         cdef int16_t sign, level
         cdef int block, start, change, i, width = self.at.width
         cdef int count = self.find_changes(words, changes)
         for block in range(width // BLOCK):
             start = block * BLOCK
-            for i in range(BLOCK):
-                sums[i] = self.sums[start + i]
+            for i in range(VECTORS):
+                lanes[i] = from_shorts(self.sums + start + i * SHORT_LANES)
             for change in range(count):
                 row = self.parameters + (changes[change] >> 1) * width + start
                 sign = 2 * (changes[change] & 1) - 1
-                for i in range(BLOCK):
-                    sums[i] += sign * row[i]
+                for i in range(VECTORS):
+                    lanes[i] = plus_scaled(lanes[i], sign, from_shorts(row + i * SHORT_LANES))
+            for i in range(VECTORS):
+                to_shorts(self.sums + start + i * SHORT_LANES, lanes[i])
             row = self.parameters + self.at.biases + self.stage * width + start
             for i in range(BLOCK):
-                self.sums[start + i] = sums[i]
-            for i in range(BLOCK):
-                level = sums[i] + row[i]
+                level = self.sums[start + i] + row[i]
                 level = 8 * min(max(level, <int16_t>0), <int16_t>ONE)  # The high half of its square is to scale.
-                sums[i] = level * level >> 16
+                squares[i] = level * level >> 16
             for i in range(BLOCK):
-                self.hidden[start + i] = sums[i]
+                self.hidden[start + i] = squares[i]
 
     cdef void look_at(self, const State* state) noexcept nogil:
         cdef uint64_t words[MAX_FEATURE_WORDS]
