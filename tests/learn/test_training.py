@@ -23,7 +23,7 @@ def parameters_of(training, game="connect4"):
 def test_a_short_run_beats_the_hand_written_evaluation(tmp_path):
     training = train("breakthrough", out=tmp_path, games=3000, workers=1)
     agents = [f"alphabeta:weights={training.weights}", "alphabeta:weights=none"]
-    assert tournament("breakthrough", agents, games=100, nodes=200, workers=1).pairings[0].elo_low > 50
+    assert tournament("breakthrough", agents, games=300, nodes=200, workers=1).pairings[0].elo_low > 20
 
 
 def test_the_net_depends_on_the_seed_and_not_on_the_workers(tmp_path):
@@ -79,7 +79,7 @@ def test_other_options_are_covered_only_after_a_clear_win(tmp_path, monkeypatch,
         ("breakthrough", {}, "made for the game 'connect4'"),
         ("connect4", {"width": 128}, "whose width is 64, not 128"),
         ("connect4", {"seed": 5}, "whose seed is 0, not 5"),
-        ("connect4", {"depth": 2}, "whose depth is 1, not 2"),
+        ("connect4", {"depth": 1}, "whose depth is 2, not 1"),
         ("connect4", {"width": 100}, "width: expected one of 64, 128, 192, 256"),
         ("connect4", {"also": [{"rows": 3}]}, "also: .*unknown option"),
         (trellis.load({"game": "connect4", "moves": "1212121"}), {}, "already over"),

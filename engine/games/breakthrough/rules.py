@@ -32,6 +32,10 @@ class Breakthrough(Rules):
         "piece posts": Pattern((0, 1), "where the pieces stand"),
         "attacks": Pattern((2, 3), "which pieces are attacked"),
     }
+    tuning: ClassVar[Mapping[str, str]] = {
+        "auto": "alphabeta",
+        "alphabeta": "reduction=0.85,prior_reduction=0.25,futility=0.3,width=0.9,history=1.3",
+    }
     core: breakthrough.Breakthrough
 
     def __init__(self, options: Mapping[str, Any]) -> None:

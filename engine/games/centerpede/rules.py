@@ -38,6 +38,10 @@ class Centerpede(Rules):
         "queens": Pattern((*range(16, 23), *range(41, 48)), "where each Queen stands, and the pieces near it"),
         "prospects": Pattern((23, 24, 48, 49), "how the race, the reserves and the room to move bear on each other"),
     }
+    tuning: ClassVar[Mapping[str, str]] = {
+        "auto": "alphabeta",
+        "alphabeta": "reduction=0.9,prior_reduction=0.4,futility=0.3,width=1.2,history=2",
+    }
     core: centerpede.Centerpede
 
     def __init__(self, options: Mapping[str, Any]) -> None:

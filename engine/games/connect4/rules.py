@@ -30,6 +30,7 @@ class Connect4(Rules):
         "stone posts": Pattern((0, 1), "where the stones lie"),
         "threat posts": Pattern((2, 3), "where the threats lie"),
     }
+    tuning: ClassVar[Mapping[str, str]] = {"auto": "alphabeta", "alphabeta": "futility=0.2"}
     core: connect4.Connect4
 
     def __init__(self, options: Mapping[str, Any]) -> None:
