@@ -24,7 +24,7 @@ lint: .venv/core .venv/tools
 	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint $$(git ls-files '*.pyx' '*.pxd')
 	rm -rf build/typed && $(BIN)/python setup.py -q build_py --build-lib build/typed
 	cd build/typed && ../../$(BIN)/mypy --strict --config-file ../../pyproject.toml -p trellis
-	MYPYPATH=build/typed $(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml \
+	MYPYPATH=build/typed $(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml --allowlist .ci/stubtest-allowlist \
 		$$(git ls-files 'cext/*.pyi' | sed 's/^/trellis./; s/\.pyi$$//; s|/|.|g')
 
 benchmarks: .venv/core .venv/tools

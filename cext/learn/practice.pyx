@@ -58,6 +58,7 @@ cdef inline int largest(const float* numbers, int count) noexcept nogil:
 
 
 @cython.final
+@cython.internal
 cdef class Rival(Evaluator):
     """Weighs the game's hand-written terms to a taste of its own."""
 

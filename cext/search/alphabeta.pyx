@@ -34,6 +34,7 @@ cdef struct RootMove:
 
 
 @cython.final
+@cython.internal
 cdef class Deepener:
     """One thread's ranking of the root's moves. The first `top` always have true scores."""
 

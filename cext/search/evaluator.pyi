@@ -1,10 +1,12 @@
+from typing import Self
+
 from typing_extensions import disjoint_base
 
 from trellis.cext.game import Game
 
 @disjoint_base
 class Evaluator:
-    def __init__(self, game: Game) -> None: ...
+    def __new__(cls, game: Game) -> Self: ...
     @property
     def game(self) -> Game: ...
     def fork(self) -> Evaluator: ...

@@ -1,18 +1,18 @@
 from collections.abc import Callable
-from typing import final
+from typing import Self, final
 
 from trellis.cext.game import Game
 
 @final
 class Limits:
-    def __init__(
-        self,
+    def __new__(
+        cls,
         game: Game,
         seconds: float | None = None,
         nodes: int | None = None,
         depth: int | None = None,
         pulse: Callable[[], bool] | None = None,
-    ) -> None: ...
+    ) -> Self: ...
     @property
     def depth(self) -> int: ...
     @property

@@ -1,7 +1,7 @@
-from typing import final
+from typing import Self, final
 
 @final
 class Region:
-    def __init__(self, size: int) -> None: ...
+    def __new__(cls, size: int) -> Self: ...
     @property
     def size(self) -> int: ...

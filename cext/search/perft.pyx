@@ -17,6 +17,7 @@ cdef struct Frame:  # Not on the stack, which in a thread may be small
 
 
 @cython.final
+@cython.internal
 cdef class Counter:
     cdef Game game
     cdef unsigned int visits

@@ -1,11 +1,11 @@
-from typing import final
+from typing import Self, final
 
 from trellis.cext.game import Game
 from trellis.cext.search.limits import Limits
 
 @final
 class Prover:
-    def __init__(self, game: Game, memory: int) -> None: ...
+    def __new__(cls, game: Game, memory: int) -> Self: ...
     @property
     def inconclusive(self) -> bool: ...
     def clear(self) -> None: ...

@@ -1,5 +1,5 @@
-from typing import final
+from typing import Self, final
 
 @final
 class Table:
-    def __init__(self, memory: int) -> None: ...
+    def __new__(cls, memory: int) -> Self: ...

@@ -1,7 +1,7 @@
-from typing import final
+from typing import Self, final
 
 NODE_BYTES: float
 
 @final
 class Tree:
-    def __init__(self, memory: int) -> None: ...
+    def __new__(cls, memory: int) -> Self: ...
