@@ -4,6 +4,8 @@ python -m bench.strength match learned --time 0.01 --games 200
 python -m bench.strength calibration --games 1000
 """
 
+import json
+import random
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +15,7 @@ from matplotlib.figure import Figure
 import trellis
 from bench.boards import BOARDS
 from trellis.arena.executor import open_executor
+from trellis.arena.openings import random_steps
 from trellis.arena.runs import tournament
 from trellis.learn import calibration, trials, weights_file
 from trellis.learn.trainer import CALIBRATION_NODES
@@ -23,6 +26,7 @@ from trellis.storage import write_atomically
 
 ROOT = Path(__file__).parent.parent
 SEED = 2024  # Training draws its seeds from another stream, so these openings are not its own.
+OPENING_ACTIONS = 4
 FITTING_SEEDS = 10**9  # Temperatures are fitted on games from here on, and measured on those from 0.
 
 
@@ -70,8 +74,9 @@ def match(names, time, games, minutes, out, only, workers):
                 ours, folder = ours.format(trained=run.weights), folder.with_name(f"{folder.name}-{minutes:g}m")
             agents = [f"{ours}time={time * plan.our_odds:g}", f"{plan.theirs}time={time * plan.their_odds:g}"]
             records = []
+            book = _write_book(start, out / f"openings-{game}-{games}.jsonl", (games + 1) // 2)
             table = tournament(
-                start, agents, games=games, out=folder, seed=SEED, workers=workers, on_game=records.append
+                start, agents, games=games, book=book, out=folder, seed=SEED, workers=workers, on_game=records.append
             )
             row = table.pairings[0]
             scores = [1 / (1 + 10 ** (-elo / 400)) for elo in (row.elo_low, row.elo_high)]
@@ -84,6 +89,20 @@ def match(names, time, games, minutes, out, only, workers):
                 click.echo(f"  {table.forfeits} forfeited, {table.adjudicated} adjudicated")
             if (name, game) == ("openspiel", "connect4"):
                 click.echo(f"  lost although the opening was not: {sum(map(_thrown_away, records))}")
+
+
+def _write_book(start, path, count):
+    """Different random openings, without those that a short search already finds decided."""
+    (rules, _), rng, lines = unwrap(start), random.Random(SEED), {}
+    while len(lines) < count:
+        position = start
+        for move in random_steps(start, OPENING_ACTIONS, rng):
+            position = position.play(rules.token(unwrap(position)[1], move))
+        if not trellis.analyze(position, engine="alphabeta", weights="none", nodes=20_000, top=1, memory=8).exact:
+            lines[position] = json.dumps(position.to_dict()) + "\n"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("".join(lines.values()))
+    return path
 
 
 def _thrown_away(record):
