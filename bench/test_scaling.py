@@ -49,7 +49,7 @@ def test_mcts_on_two_threads(benchmark, hold, game):
 
 
 @two_cores
-@pytest.mark.parametrize(("game", "depth"), [("centerpede", 11), ("breakthrough", 13)])
+@pytest.mark.parametrize(("game", "depth"), [("centerpede", 15), ("breakthrough", 17)])
 def test_alphabeta_on_two_threads(benchmark, hold, game, depth):
     positions = openings(game, 8)
     one, two = race(benchmark, 2, *(searches(positions, "alphabeta", threads, depth=depth) for threads in (1, 2)))
