@@ -27,6 +27,7 @@ class Cups(Rules):
         "zombie posts": Pattern((2, 3), "where the zombies stand, and their stash"),
         "fights": Pattern((4, 5), "the fight under way, and the graveyards"),
     }
+    tuning: ClassVar[Mapping[str, str]] = {"auto": "alphabeta"}
     core: cups.Cups
 
     def __init__(self, options: Mapping[str, Any]) -> None:
