@@ -43,7 +43,7 @@ MATCHES = {
     "openspiel": Match(("breakthrough", "connect4"), "auto:", "openspiel:mcts,"),
     "learned": Match(tuple(BOARDS), "auto:", "auto:weights=none,"),
     "scratch": Match(("centerpede", "creepers", "breakthrough"), "auto:weights={trained},", "mcts:plain=1,"),
-    "scaling": Match(("centerpede", "creepers", "breakthrough", "cups"), "auto:", "auto:", our_odds=4),
+    "scaling": Match(("centerpede", "creepers", "breakthrough"), "auto:", "auto:", our_odds=4),
 }
 
 only = click.option("--only", type=click.Choice(list(BOARDS)), multiple=True, help="Just this game; may be repeated.")

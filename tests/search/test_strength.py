@@ -8,6 +8,8 @@ import pytest
 
 import trellis
 
+OPTIONS = {"cups": {"rows": 3, "columns": 7, "planting": "ahead"}}
+
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
@@ -18,8 +20,10 @@ import trellis
         ("breakthrough", "auto:nodes=100", "alphabeta:weights=none,nodes=3000", 0.88),
         ("breakthrough", "mcts:nodes=20", "alphabeta:weights=none,nodes=3000", 0.95),
         ("connect4", "auto:nodes=200", "mcts:plain=1,nodes=5000", 0.82),
+        ("cups", "auto:nodes=300", "mcts:plain=1,nodes=100", 0.7),
     ],
 )
 def test_the_engine_keeps_its_lead(game, ours, theirs, floor):
-    row = trellis.tournament(game, [ours, theirs], games=200, opening_steps=2, seed=1, workers=1).pairings[0]
+    start = trellis.load({"game": game, "options": OPTIONS.get(game, {})})
+    row = trellis.tournament(start, [ours, theirs], games=200, opening_steps=2, seed=1, workers=1).pairings[0]
     assert (row.wins + row.draws / 2) / row.games >= floor
