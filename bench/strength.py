@@ -1,7 +1,7 @@
 """Plays the matches of docs/strength.md, and measures and plots calibration. Run it on an idle machine.
 
 python -m bench.strength match learned --time 0.01 --games 200
-python -m bench.strength calibration --games 1000
+python -m bench.strength calibration
 """
 
 import json
@@ -27,7 +27,9 @@ from trellis.storage import write_atomically
 ROOT = Path(__file__).parent.parent
 SEED = 2024  # Training draws its seeds from another stream, so these openings are not its own.
 OPENING_ACTIONS = 4
-FITTING_SEEDS = 10**9  # Temperatures are fitted on games from here on, and measured on those from 0.
+FITTING_SEEDS = 10**9  # Corrections are fitted on games from here on, and measured on those from 0.
+# The positions of one game share its result, so short games need more of them to show a gap of 0.03.
+CALIBRATION_GAMES = {"centerpede": 1000, "creepers": 2500, "breakthrough": 3000, "connect4": 6000, "cups": 1000}
 
 
 class Match(NamedTuple):
@@ -117,19 +119,18 @@ def _thrown_away(record):
 
 
 @main.command("calibration")
-@click.option("--games", default=1000, help="For each game and engine.")
 @click.option("--plot", type=Path, default=ROOT / "docs/calibration.png")
 @only
 @workers
-def measure(games, plot, only, workers):
+def measure(plot, only, workers):
     """Compare the values that the engines report with the results of fresh self-play."""
     names = only or list(BOARDS)
     figure = Figure(figsize=(2.6 * len(names) + 0.6, 3.2), layout="constrained")
     panels = figure.subplots(1, len(names), sharey=True, squeeze=False)[0]
     for game, axes in zip(names, panels, strict=True):
         axes.plot([0, 1], [0, 1], color="lightgrey")
-        for engine, outcomes, weights in _self_play(game, range(games), workers):
-            bins = calibration.reliability(outcomes, weights.header.temperatures.get(engine, 1.0))
+        for engine, outcomes, weights in _self_play(game, 0, workers):
+            bins = calibration.reliability(outcomes, weights.header.corrections[engine])
             gap, positions = calibration.mean_gap(bins), sum(each.positions for each in bins)
             click.echo(f"| {game} | {engine} | {positions:,} | {gap:.3f} |")
             axes.plot([each.called for each in bins], [each.scored for each in bins], ".-", label=engine)
@@ -140,32 +141,32 @@ def measure(games, plot, only, workers):
 
 
 @main.command()
-@click.option("--games", default=1000, help="For each game and engine.")
 @only
 @workers
-def recalibrate(games, only, workers):
-    """Fit the temperatures of the shipped weights again, as is needed after a search has been tuned."""
+def recalibrate(only, workers):
+    """Fit the corrections of the shipped weights again, as is needed after a search has been tuned."""
     for game in only or BOARDS:
         rules, _ = unwrap(trellis.load(BOARDS[game]))
-        played = list(_self_play(game, range(FITTING_SEEDS, FITTING_SEEDS + games), workers))
-        temperatures = {engine: calibration.fit_temperature(outcomes) for engine, outcomes, _ in played}
+        played = list(_self_play(game, FITTING_SEEDS, workers))
+        corrections = {engine: calibration.fit_correction(outcomes) for engine, outcomes, _ in played}
         weights = played[0][2]
         commands = [line for line in weights.header.command.splitlines() if "recalibrate" not in line]
-        commands.append(f"python -m bench.strength recalibrate --only {game} --games {games}")
-        header = weights.header._replace(temperatures=temperatures, command="\n".join(commands))
+        commands.append(f"python -m bench.strength recalibrate --only {game}")
+        header = weights.header._replace(corrections=corrections, command="\n".join(commands))
         write_atomically(shipped_path(rules), weights_file.encode(weights._replace(header=header), rules))
-        click.echo(f"{game}: {weights.header.temperatures} -> {temperatures}")
+        click.echo(f"{game}: {corrections}")
 
 
-def _self_play(game, seeds, workers):
+def _self_play(game, first_seed, workers):
     """Each engine, its games with the shipped weights, and those weights."""
     start = trellis.load(BOARDS[game])
     rules, _ = unwrap(start)
     weights = weights_file.read(shipped_path(rules), rules)
+    seeds = list(range(first_seed, first_seed + CALIBRATION_GAMES[game]))
     with open_executor(workers) as executor:
         for engine in weights_file.ENGINES:
             player = trials.Player(engine, CALIBRATION_NODES[engine], weights)
-            yield engine, trials.play(executor, start, [player], list(seeds), give_up=lambda: False), weights
+            yield engine, trials.play(executor, start, [player], seeds, give_up=lambda: False), weights
 
 
 if __name__ == "__main__":

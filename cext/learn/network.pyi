@@ -2,6 +2,7 @@ from typing import final
 
 from trellis.cext.game import Game
 from trellis.cext.search.evaluator import Evaluator
+from trellis.learn.correction import Correction
 
 UNIT: int
 WIDTHS: tuple[int, ...]
@@ -10,10 +11,10 @@ FEATURE_WORD_LIMIT: int
 @final
 class Network(Evaluator):
     def __init__(
-        self, game: Game, parameters: bytes, width: int, rows: int, temperatures: dict[str, float]
+        self, game: Game, parameters: bytes, width: int, rows: int, corrections: dict[str, Correction]
     ) -> None: ...
     @property
-    def temperatures(self) -> dict[str, float]: ...
+    def corrections(self) -> dict[str, Correction]: ...
     def fork(self) -> Network: ...
     def terms_of(self, state: bytes) -> list[float]: ...
     def output_of(self, features: bytes, stage: int) -> float: ...

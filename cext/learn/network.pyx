@@ -41,7 +41,7 @@ cdef class Network(Evaluator):
     cdef Layout at
     cdef bytearray storage  # Shared with forks
     cdef const int16_t* parameters
-    cdef readonly dict temperatures
+    cdef readonly dict corrections
     cdef uint64_t seen[MAX_FEATURE_WORDS]
     cdef int16_t sums[MAX_WIDTH]  # Of the inputs of the features in `seen`
     cdef int16_t hidden[MAX_WIDTH]
@@ -51,7 +51,7 @@ cdef class Network(Evaluator):
     cdef int stage
     cdef float terms[MAX_TERMS]
 
-    def __init__(self, Game game, bytes parameters not None, int width, int rows, dict temperatures not None):
+    def __init__(self, Game game, bytes parameters not None, int width, int rows, dict corrections not None):
         """The parameters are 16-bit integers in the machine's byte order."""
         self.at = lay_out(game, width, rows)
         if len(parameters) != 2 * self.at.size:
@@ -61,14 +61,14 @@ cdef class Network(Evaluator):
         start += -<uintptr_t>start % CACHE_LINE
         memcpy(start, <const char*>parameters, len(parameters))
         self.parameters = <const int16_t*>start
-        self.temperatures = temperatures
+        self.corrections = corrections
 
     cpdef Evaluator fork(self):
         cdef Network twin = Network.__new__(Network, self.game)
         twin.at = self.at
         twin.storage = self.storage
         twin.parameters = self.parameters
-        twin.temperatures = self.temperatures
+        twin.corrections = self.corrections
         return twin
 
     cdef int find_changes(self, const uint64_t* words, int* changes) noexcept nogil:

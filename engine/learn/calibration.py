@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize_scalar
+from scipy.optimize import minimize
 from scipy.special import expit, log_expit, logit
 
+from trellis.learn.correction import RANGES, UNCHANGED, Correction
 from trellis.learn.trials import Outcome
 
 BINS = 10
-_PRIOR_GAMES = 10  # With few games, the temperature stays near 1.
+_PRIOR_GAMES = 10  # With few games, the correction stays small.
+_RAREST = 0.01  # The share of positions below which a bin counts for less than the others
 
 
 class Bin(NamedTuple):
@@ -20,11 +22,11 @@ class Bin(NamedTuple):
     positions: int
 
 
-def reliability(outcomes: Sequence[Outcome], temperature: float = 1.0) -> list[Bin]:
+def reliability(outcomes: Sequence[Outcome], correction: Correction = UNCHANGED) -> list[Bin]:
     """The positions of some games, in ten equal ranges of their value for the first player. No bin is empty."""
     logits, scores = _calls(outcomes)
-    values = expit(logits / temperature)
-    places = np.minimum((values * BINS).astype(int), BINS - 1)
+    values = expit(_bend(logits, correction))
+    places = _places(values)
     members = (places == place for place in np.unique(places))
     return [Bin(float(values[own].mean()), float(scores[own].mean()), int(own.sum())) for own in members]
 
@@ -34,18 +36,34 @@ def mean_gap(bins: Sequence[Bin]) -> float:
     return sum(abs(called - scored) for called, scored, _ in bins) / len(bins)
 
 
-def fit_temperature(outcomes: Sequence[Outcome]) -> float:
-    """The divisor of the logits that makes the games' results likeliest."""
+def fit_correction(outcomes: Sequence[Outcome]) -> Correction:
+    """The correction that makes the games' results likeliest. Each bin counts about alike."""
     logits, scores = _calls(outcomes)
     if not len(logits):
-        return 1.0
+        return UNCHANGED
+    places = _places(expit(logits))
+    weights = 1 / (np.bincount(places)[places] + len(places) * _RAREST)
 
-    def cost(log_temperature: float) -> float:
-        scaled = logits * np.exp(-log_temperature)
-        surprise = -np.mean(scores * log_expit(scaled) + (1 - scores) * log_expit(-scaled))
-        return float(len(outcomes) * surprise + _PRIOR_GAMES * log_temperature**2 / 2)
+    def cost(parameters: NDArray[np.float64]) -> float:
+        correction = Correction(*parameters)
+        bent = _bend(logits, correction)
+        surprise = -np.average(scores * log_expit(bent) + (1 - scores) * log_expit(-bent), weights=weights)
+        strangeness = np.log(correction.temperature) ** 2 + np.log(correction.power) ** 2 + correction.bias**2
+        return float(surprise + _PRIOR_GAMES * strangeness / (2 * len(outcomes)))
 
-    return round(float(np.exp(minimize_scalar(cost, bounds=(-1.5, 1.5), method="bounded").x)), 3)
+    best = minimize(cost, np.array(UNCHANGED), bounds=list(RANGES.values())).x
+    return Correction(*(round(float(parameter), 3) for parameter in best))
+
+
+def _bend(logits: NDArray[np.float64], correction: Correction) -> NDArray[np.float64]:
+    bent: NDArray[np.float64] = (
+        np.copysign(np.abs(logits) ** correction.power, logits) / correction.temperature + correction.bias
+    )
+    return bent
+
+
+def _places(values: NDArray[np.float64]) -> NDArray[np.int64]:
+    return np.minimum((values * BINS).astype(np.int64), BINS - 1)
 
 
 def _calls(outcomes: Sequence[Outcome]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:

@@ -74,7 +74,7 @@ class Trainer:
                 self._test()
         if self._tested_games() < self.ledger.games and not self._stop.is_set():
             self._test()
-        if not self.best.header.temperatures and not self._stop.is_set():
+        if not self.best.header.corrections and not self._stop.is_set():
             self._calibrate()
         for variant in variants:
             self._try_variant(variant)
@@ -132,7 +132,7 @@ class Trainer:
     def _test(self) -> None:
         """A candidate has learned more than the best has, so it takes over unless it is clearly weaker."""
         ledger = self.ledger
-        candidate = self._model.weights(self.best.header._replace(temperatures={}, also=[]))
+        candidate = self._model.weights(self.best.header._replace(corrections={}, also=[]))
         openings = max(10, min((ledger.games - self._tested_games()) // _GAMES_PER_TEST, 500))
         players = [Player("alphabeta", _TEST_NODES, weights) for weights in (candidate, self.best)]
         outcomes = self._play(self._start, players, "test", openings, _TEST_SHARE * self._budget.seconds)
@@ -159,16 +159,16 @@ class Trainer:
         self._report()
 
     def _calibrate(self) -> None:
-        from trellis.learn.calibration import fit_temperature
+        from trellis.learn.calibration import fit_correction
 
         games = min(self.ledger.games // _GAMES_PER_CALIBRATION, 2000)
         seconds = (self._budget.seconds - self._seconds()) / len(ENGINES)
-        temperatures = {}
+        corrections = {}
         for engine in ENGINES:
             players = [Player(engine, CALIBRATION_NODES[engine], self.best)]
-            temperatures[engine] = fit_temperature(self._play(self._start, players, "calibration", games, seconds))
+            corrections[engine] = fit_correction(self._play(self._start, players, "calibration", games, seconds))
         if not self._stop.is_set():
-            self.best = self.best._replace(header=self.best.header._replace(temperatures=temperatures))
+            self.best = self.best._replace(header=self.best.header._replace(corrections=corrections))
 
     def _try_variant(self, variant: Position) -> None:
         """Let the weights cover other options, if they clearly beat the hand-written evaluation there."""

@@ -17,6 +17,7 @@ from trellis.fields import Field
 from trellis.games.rules import Rules
 from trellis.learn import checkpoint, weights_file
 from trellis.learn.checkpoint import Generation, Ledger
+from trellis.learn.correction import Correction
 from trellis.learn.lessons import DEFAULT_DEPTH, MAX_DEPTH
 from trellis.learn.model import Model
 from trellis.learn.trainer import Budget, Progress, Trainer
@@ -37,11 +38,13 @@ class Training(NamedTuple):
     positions: int
     elo: float  # Of the best net over the untrained one
     generations: tuple[Generation, ...]
-    temperatures: dict[str, float]
+    corrections: dict[str, Correction]
     also: list[dict[str, Any]]  # The other options that the weights cover
 
     def to_dict(self) -> dict[str, Any]:
-        return self._asdict() | {"generations": [msgspec.structs.asdict(each) for each in self.generations]}
+        generations = [msgspec.structs.asdict(each) for each in self.generations]
+        corrections = {engine: each._asdict() for engine, each in self.corrections.items()}
+        return self._asdict() | {"generations": generations, "corrections": corrections}
 
 
 def train(
@@ -94,7 +97,7 @@ def train(
         positions=ledger.positions,
         elo=ledger.best_elo(),
         generations=tuple(ledger.generations),
-        temperatures=header.temperatures,
+        corrections=header.corrections,
         also=header.also,
     )
 

@@ -1,6 +1,5 @@
 """Chooses the evaluator for a game: from a user's weights, from those that ship, or the hand-written one."""
 
-import math
 import os
 from functools import lru_cache
 
@@ -69,16 +68,8 @@ def _weigh_patterns(rules: Rules, state: bytes, network: Network) -> dict[str, f
 
 def calibrated(evaluator: Evaluator, engine: str, value: float) -> float:
     """An engine's unproven value as the score that follows it in self-play. The order of values is kept."""
-    temperature = evaluator.temperatures.get(engine, 1.0) if isinstance(evaluator, Network) else 1.0
-    return tempered(value, temperature)
-
-
-def tempered(value: float, temperature: float) -> float:
-    """The expected score whose logit is that of `value` divided by a temperature."""
-    if temperature == 1 or not 0 < value < 1:
-        return value
-    ours, theirs = math.pow(value, 1 / temperature), math.pow(1 - value, 1 / temperature)
-    return ours / (ours + theirs)
+    corrections = evaluator.corrections if isinstance(evaluator, Network) else {}
+    return corrections[engine].apply(value) if engine in corrections else value
 
 
 def shipped_path(rules: Rules) -> str | None:

@@ -13,10 +13,11 @@ from trellis.errors import PositionError, quote
 from trellis.fields import Field
 from trellis.games.rules import Rules
 from trellis.learn import npz
+from trellis.learn.correction import RANGES, Correction
 
 FORMAT = 1
 ENGINES = ("mcts", "alphabeta")
-_KEYS = ("format", "game", "options", "also", "features", "terms", "temperatures", "command")
+_KEYS = ("format", "game", "options", "also", "features", "terms", "corrections", "command")
 _TERM_TOLERANCE = 1e-3
 
 
@@ -26,7 +27,7 @@ class Header(NamedTuple):
     also: list[dict[str, Any]]  # Other options under which the net beat the hand-written evaluation
     features: str  # With `terms`, the signature of what the game showed the net
     terms: list[float]
-    temperatures: dict[str, float]  # Each engine's logits are divided by its own before they are reported.
+    corrections: dict[str, Correction]  # Each engine's values go through its own before they are reported.
     command: str
 
     def covers(self, rules: Rules) -> bool:
@@ -40,7 +41,7 @@ class Weights(NamedTuple):
     parameters: bytes  # In the machine's byte order
 
     def network(self, rules: Rules) -> network.Network:
-        return network.Network(rules.core, self.parameters, self.width, self.rows, self.header.temperatures)
+        return network.Network(rules.core, self.parameters, self.width, self.rows, self.header.corrections)
 
 
 def new_header(rules: Rules, command: str) -> Header:
@@ -55,14 +56,16 @@ def read_header(path: str) -> Header:
         if isinstance(data, dict) and (version := Field(data.get("format"), "format").integer(1, 10**9)) > FORMAT:
             raise PositionError(f"format {version} needs a newer Trellis; this one reads format {FORMAT}")
         fields = Field(data).entries(_KEYS)
-        temperatures = fields["temperatures"].entries(ENGINES)
+        corrections = fields["corrections"].entries(ENGINES)
         return Header(
             game=fields["game"].text(),
             options=_options(fields["options"]),
             also=[_options(options) for options in fields["also"].items(1000)],
             features=fields["features"].text(),
             terms=[term.number(-1e12, 1e12) for term in fields["terms"].items(1000)],
-            temperatures={name: value.number(0.1, 10) for name, value in temperatures.items() if not value.missing},
+            corrections={
+                engine: _correction(correction) for engine, correction in corrections.items() if not correction.missing
+            },
             command=fields["command"].text(),
         )
 
@@ -91,7 +94,8 @@ def encode(weights: Weights, rules: Rules, **extras: Any) -> bytes:
     """The content of a file of weights. A reader passes over any extra arrays."""
     import numpy as np
 
-    header = json.dumps({"format": FORMAT, **weights.header._asdict()}).encode()
+    corrections = {engine: correction._asdict() for engine, correction in weights.header.corrections.items()}
+    header = json.dumps({"format": FORMAT, **weights.header._asdict(), "corrections": corrections}).encode()
     arrays: dict[str, Any] = {"header": np.frombuffer(header, np.uint8)}
     rest = np.frombuffer(weights.parameters, np.int16).astype("<i2")
     for name, shape in network.shapes(rules.core, weights.width, weights.rows).items():
@@ -125,6 +129,11 @@ def require_fit(header: Header, rules: Rules) -> None:
         for ours, theirs in zip(terms, header.terms, strict=True)
     ):
         raise PositionError(f"made for another feature set: the features or terms of {rules.name} have changed")
+
+
+def _correction(correction: Field) -> Correction:
+    parameters = correction.entries(tuple(RANGES))
+    return Correction(*(parameters[name].number(*limits) for name, limits in RANGES.items()))
 
 
 def _options(options: Field) -> dict[str, Any]:

@@ -2,23 +2,27 @@ import random
 
 import pytest
 
-from trellis.learn.calibration import fit_temperature, mean_gap, reliability
+from trellis.learn.calibration import fit_correction, mean_gap, reliability
+from trellis.learn.correction import UNCHANGED, Correction
 from trellis.learn.trials import Outcome, match_score
-from trellis.learn.weights import tempered
 
 
-def games_called_with(temperature):
+@pytest.mark.parametrize(
+    "correction", [Correction(temperature=0.5), Correction(temperature=2), Correction(1, 1.5, -0.4)]
+)
+def test_a_fitted_correction_closes_the_gap(correction):
     rng = random.Random(0)
-    chances = [rng.random() for _ in range(20_000)]
-    return [Outcome(float(rng.random() < chance), [tempered(chance, 1 / temperature)]) for chance in chances]
-
-
-@pytest.mark.parametrize("temperature", [0.5, 2.0])
-def test_a_fitted_temperature_closes_the_gap(temperature):
-    outcomes = games_called_with(temperature)
-    assert fit_temperature(outcomes) == pytest.approx(temperature, rel=0.05)
+    values = [rng.random() for _ in range(20_000)]
+    outcomes = [Outcome(float(rng.random() < correction.apply(value)), [value]) for value in values]
+    assert fit_correction(outcomes) == pytest.approx(correction, abs=0.1)
     assert mean_gap(reliability(outcomes)) > 0.05
-    assert mean_gap(reliability(outcomes, temperature)) < 0.015
+    assert mean_gap(reliability(outcomes, correction)) < 0.015
+
+
+def test_the_steepest_correction_keeps_extreme_values_in_order():
+    values = [Correction(0.1, 2, 2).apply(value) for value in (0, 1e-300, 0.4, 0.5, 1 - 1e-16, 1)]
+    assert values == sorted(values)
+    assert (values[0], values[-1]) == (0, 1)
 
 
 def test_bins_hold_the_mean_value_and_the_mean_score():
@@ -26,9 +30,9 @@ def test_bins_hold_the_mean_value_and_the_mean_score():
     assert bins == [pytest.approx((0.75, 2.5 / 3, 3)), pytest.approx((0.999, 1, 1))]
 
 
-def test_few_games_leave_the_temperature_near_one():
-    assert fit_temperature([]) == fit_temperature([Outcome(1, [])]) == 1
-    assert 0.9 < fit_temperature([Outcome(1, [0.6] * 50)]) < 1
+def test_few_games_leave_the_correction_small():
+    assert fit_correction([]) == fit_correction([Outcome(1, [])]) == UNCHANGED
+    assert 0.6 < fit_correction([Outcome(1, [0.6] * 50)]).apply(0.6) < 0.62
 
 
 def test_a_clean_sweep_has_a_finite_elo_and_some_doubt():

@@ -14,6 +14,7 @@ from tests.support import GAMES, random_game, run
 from trellis import PositionError
 from trellis.cext.learn.network import Network
 from trellis.learn import weights_file
+from trellis.learn.correction import Correction
 from trellis.learn.weights import calibrated, evaluator_for, explain, meanings, shipped_path
 from trellis.position import unwrap
 
@@ -44,7 +45,8 @@ def test_weights_survive_numpy(tmp_path, save):
         ({"header": {"terms": [1, 2, 3]}}, "another feature set"),
         ({"header": {"terms": []}}, "another feature set"),
         ({"header": {"options": 3}}, "options: expected an object"),
-        ({"header": {"temperatures": {"mcts": 0}}}, "temperatures.mcts: expected a number"),
+        ({"header": {"corrections": {"mcts": {"temperature": 0}}}}, "corrections.mcts.temperature: expected a number"),
+        ({"header": {"corrections": {"mcts": {"temperature": 1}}}}, "corrections.mcts.power"),
         ({"inputs": np.zeros((64, 64), np.int16)}, "inputs: made for another feature set"),
         ({"inputs": np.zeros((256, 64))}, "inputs: expected an array of type '<i2'"),
         ({"inputs": np.array([print], object)}, "inputs: expected an array of type '<i2'"),
@@ -123,9 +125,11 @@ def test_only_a_pattern_that_has_changed_counts(tmp_path):
     assert terms["worker posts"] != 0 == terms["centerpede posts"] == terms["queens"]
 
 
-def test_a_temperature_divides_the_logit_of_its_own_engine():
+def test_a_correction_bends_the_values_of_its_own_engine():
     weights = random_weights(CONNECT4)
-    net = weights._replace(header=weights.header._replace(temperatures={"mcts": 0.5})).network(CONNECT4).fork()
+    net = (
+        weights._replace(header=weights.header._replace(corrections={"mcts": Correction(0.5)})).network(CONNECT4).fork()
+    )
     assert [calibrated(net, "mcts", value) for value in (0, 0.25, 0.5, 1)] == pytest.approx([0, 0.1, 0.5, 1])
     assert calibrated(net, "alphabeta", 0.25) == calibrated(evaluator_for(CONNECT4, "none"), "mcts", 0.25) == 0.25
 
