@@ -28,8 +28,8 @@ ROOT = Path(__file__).parent.parent
 SEED = 2024  # Training draws its seeds from another stream, so these openings are not its own.
 OPENING_ACTIONS = 4
 FITTING_SEEDS = 10**9  # Corrections are fitted on games from here on, and measured on those from 0.
-# The positions of one game share its result, so short games need more of them to show a gap of 0.03.
-CALIBRATION_GAMES = {"centerpede": 1000, "creepers": 2500, "breakthrough": 3000, "connect4": 6000, "cups": 1000}
+# The positions of one game share its result, so short or lopsided games need more of them to show a gap of 0.03.
+CALIBRATION_GAMES = {"centerpede": 1000, "creepers": 2500, "breakthrough": 3000, "connect4": 6000, "cups": 4000}
 
 
 class Match(NamedTuple):
