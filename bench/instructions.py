@@ -3,6 +3,7 @@
 `python -m bench.instructions` records the counts for this toolchain, after a change that is meant to move them.
 """
 
+import gc
 import json
 import os
 import platform
@@ -44,6 +45,7 @@ def count():
 
 def _run_workloads():
     """Calls getppid, which nothing else here does, around each workload, so that callgrind cuts its count there."""
+    gc.disable()  # A collection would count towards whichever workload it fell in.
     amounts = {}
     for game in games.BUILT_IN:
         for name, run in speed.workloads(trellis.load({"game": game}), _SCALE).items():
