@@ -21,6 +21,7 @@ from trellis.cext.search.table cimport NO_MOVE, Entry, Table, is_claimed, probe
 cdef enum:
     MAX_LINE = 40
     MAX_DEPTH = 100
+    NODES_BESIDE_A_WIN = 100_000
 
 
 cdef struct RootMove:
@@ -98,6 +99,16 @@ cdef class Deepener:
         for i in range(self.count):
             self.proven &= self.ranking[i].proven
         self.proven |= self.turn != CHANCE and self.ranking[0].score > ONE
+
+    cdef bint is_done(self) noexcept nogil:
+        """A proof ends the search, but not before the other top moves have had enough of it for their values."""
+        cdef int64_t nodes = 0
+        cdef bint all_proven = True
+        cdef int i
+        for i in range(self.count):
+            nodes += self.ranking[i].nodes
+            all_proven &= i >= self.top or self.ranking[i].proven
+        return self.proven and self.depth > 0 and (all_proven or nodes >= NODES_BESIDE_A_WIN)
 
     cdef void iterate(self, int depth) noexcept nogil:
         cdef int index, attempt
@@ -204,7 +215,7 @@ cdef class AlphaBeta:
         cdef int depth = 1, last = min(self.limits.depth, MAX_DEPTH)
         thread.minimax.meter = self.limits.start_meter(index == 0)
         with nogil:
-            while depth <= last and not thread.minimax.meter.stopped and not (thread.proven and thread.depth):
+            while depth <= last and not thread.minimax.meter.stopped and not thread.is_done():
                 thread.iterate(depth)
                 depth += 1
                 if index == 0:

@@ -166,3 +166,13 @@ def test_plain_uct_tries_every_move_once_and_then_follows_the_formula():
         bounds = {move: mean + 0.705 * math.sqrt(math.log(nodes) / visits) for move, (visits, mean) in before.items()}
         (chosen,) = [move for move in before if then[move][0] != before[move][0]]
         assert bounds[chosen] == pytest.approx(max(bounds.values()), abs=1e-5)
+
+
+@pytest.mark.parametrize("engine", ["mcts", "alphabeta"])
+def test_a_move_beside_a_proven_win_is_still_searched(engine):
+    position = trellis.load({"game": "connect4", "moves": "4455"})
+    analysis = trellis.analyze(position, engine=engine, nodes=1_000_000, top=3)
+    assert analysis.exact
+    assert analysis.nodes < 1_000_000
+    assert analysis.moves[2].value > 0.8  # The evaluation alone gives 0.27.
+    assert trellis.solve(position.play(analysis.moves[2].move)).value == 0
