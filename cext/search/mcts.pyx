@@ -19,7 +19,7 @@ cdef enum:
     LARGEST_BATCH = 512
     MAX_SIMULATIONS = 2000000000  # Counts have 32 bits.
     ENOUGH_AT_THE_DEPTH = 1000  # A search limited by depth ends when this many simulations could go no deeper.
-    AFTER_THE_PROOF = 4096  # The visits that each of the other top moves needs before a proven root returns
+    AFTER_THE_PROOF = 256  # The visits that each of the other top moves needs before a proven root returns
     REUSE_DEPTH = 24
     REUSE_SHARE = 200  # The new root is looked for among nodes with at least this fraction of the old one's visits.
     MAX_LINE = 40

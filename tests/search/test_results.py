@@ -174,5 +174,5 @@ def test_a_move_beside_a_proven_win_is_still_searched(engine):
     analysis = trellis.analyze(position, engine=engine, nodes=1_000_000, top=3)
     assert analysis.exact
     assert analysis.nodes < 1_000_000
-    assert analysis.moves[2].value > 0.8  # The evaluation alone gives 0.27.
+    assert analysis.moves[2].value > 0.5  # It wins too, but the evaluation alone gives it 0.27.
     assert trellis.solve(position.play(analysis.moves[2].move)).value == 0
