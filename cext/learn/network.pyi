@@ -1,8 +1,7 @@
-from typing import final
+from typing import Any, final
 
 from trellis.cext.game import Game
 from trellis.cext.search.evaluator import Evaluator
-from trellis.learn.correction import Correction
 
 UNIT: int
 WIDTHS: tuple[int, ...]
@@ -10,11 +9,9 @@ FEATURE_WORD_LIMIT: int
 
 @final
 class Network(Evaluator):
-    def __init__(
-        self, game: Game, parameters: bytes, width: int, rows: int, corrections: dict[str, Correction]
-    ) -> None: ...
+    def __init__(self, game: Game, parameters: bytes, width: int, rows: int, corrections: dict[str, Any]) -> None: ...
     @property
-    def corrections(self) -> dict[str, Correction]: ...
+    def corrections(self) -> dict[str, Any]: ...
     def fork(self) -> Network: ...
     def terms_of(self, state: bytes) -> list[float]: ...
     def output_of(self, features: bytes, stage: int) -> float: ...

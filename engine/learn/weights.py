@@ -10,6 +10,7 @@ from trellis.cext.search.evaluator import Evaluator
 from trellis.errors import PositionError
 from trellis.fields import Field, plain
 from trellis.games.rules import NOBODY, Rules
+from trellis.learn.correction import Correction
 
 HAND_WRITTEN = "none"
 _REST, _MEANING_OF_REST = "patterns", "whose turn it is, and whatever else self-play taught"
@@ -68,7 +69,7 @@ def _weigh_patterns(rules: Rules, state: bytes, network: Network) -> dict[str, f
 
 def calibrated(evaluator: Evaluator, engine: str, value: float) -> float:
     """An engine's unproven value as the score that follows it in self-play. The order of values is kept."""
-    corrections = evaluator.corrections if isinstance(evaluator, Network) else {}
+    corrections: dict[str, Correction] = evaluator.corrections if isinstance(evaluator, Network) else {}
     return corrections[engine].apply(value) if engine in corrections else value
 
 
