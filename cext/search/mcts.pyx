@@ -205,12 +205,13 @@ cdef class Mcts:
         cdef Move line[MAX_LINE]
         cdef Child ranked[2]
         cdef Brood* node = self.node()
-        cdef Brood copy
-        cdef int lane = child.lane, length = 0
-        cdef uint32_t below
+        cdef int proof, length = 0
+        cdef uint32_t below, visits
+        cdef float mean, minimax
         with nogil:  # A thread that holds a lock may be waiting for the GIL.
             leader.enter(node)
-            copy = child.brood[0]
+            proof, visits = child.brood.proof[child.lane], child.brood.visits[child.lane]
+            mean, minimax = child.brood.mean[child.lane], child.brood.minimax[child.lane]
             while True:
                 line[length] = child.brood.move[child.lane]
                 length += 1
@@ -222,9 +223,8 @@ cdef class Mcts:
                 leader.enter(node)
                 rank_children(self.tree.broods, node, ranked, 1, False)
                 child = ranked[0]
-        cdef int proof = copy.proof[lane]
-        cdef double value = copy.mean[lane] + <double>self.tuning.minimax * (copy.minimax[lane] - copy.mean[lane])
-        if proof == OPEN and not copy.visits[lane] and self.tuning.playout == 1:
+        cdef double value = mean + <double>self.tuning.minimax * (minimax - mean)
+        if proof == OPEN and not visits and self.tuning.playout == 1:
             value = 0.5
         ends_in = proof if OPEN < proof < SETTLED else None
-        return [line[i] for i in range(length)], value, proof != OPEN, ends_in, copy.visits[lane]
+        return [line[i] for i in range(length)], value, proof != OPEN, ends_in, visits
