@@ -100,8 +100,8 @@ cdef class Game:
 
     cpdef check(self):
         """Raise the exception that the rules stored, if any, and forget it."""
-        failure, self.failure = self.failure, None
-        if failure is not None:
+        if self.failure is not None:  # Searching threads read it, so write only when the rules have failed.
+            failure, self.failure = self.failure, None
             raise failure
 
     def turn_of(self, bytes state):
