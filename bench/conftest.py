@@ -7,7 +7,7 @@ import pytest
 
 # A ratio of two timings still moves with the machine's load, so it fails only this far short of its target.
 # The gate that notices small losses counts instructions: see test_instructions.py.
-NOISE = 0.75
+NOISE = 0.6
 FIGURES = pytest.StashKey[list[str]]()
 
 

@@ -63,7 +63,7 @@ def test_plain_uct_against_scalar_cpp(benchmark, hold, reference_file, tmp_path_
         output = subprocess.check_output([program, game, str(SIMULATIONS), "1" if large else "3"])
         return SIMULATIONS / json.loads(output)["simulations_per_second"]
 
-    ours, peer = race(benchmark, 1 if large else 3, plain_uct(game), yardstick)
+    ours, peer = race(benchmark, 2 if large else 10, plain_uct(game), yardstick)
     hold("times as fast", peer / ours, at_least=target)
 
 

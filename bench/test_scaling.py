@@ -13,7 +13,6 @@ from trellis.cext.search.tree import NODE_BYTES
 from trellis.search.engine import usable_cores
 
 two_cores = pytest.mark.skipif(usable_cores() < 2, reason="needs two cores")
-BUSY_MACHINE = 0.6  # Two threads need both cores to themselves, which a shared machine does not promise.
 
 
 def openings(game, count):
@@ -45,7 +44,7 @@ def searches(positions, spec, threads, **limits):
 def test_mcts_on_two_threads(benchmark, hold, game):
     positions = openings(game, 2)
     one, two = race(benchmark, 3, *(searches(positions, "mcts:proof=0", threads, nodes=100_000) for threads in (1, 2)))
-    hold("times the simulations", one / two, at_least=1.8, noise=BUSY_MACHINE)
+    hold("times the simulations", one / two, at_least=1.8)
 
 
 @two_cores
@@ -53,7 +52,7 @@ def test_mcts_on_two_threads(benchmark, hold, game):
 def test_alphabeta_on_two_threads(benchmark, hold, game, depth):
     positions = openings(game, 8)
     one, two = race(benchmark, 2, *(searches(positions, "alphabeta", threads, depth=depth) for threads in (1, 2)))
-    hold("times as soon at the depth", one / two, at_least=1.4, noise=BUSY_MACHINE)
+    hold("times as soon at the depth", one / two, at_least=1.4)
 
 
 @pytest.mark.parametrize("spec", ["mcts:plain=1", "mcts:proof=0"])
