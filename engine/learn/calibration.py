@@ -25,7 +25,7 @@ class Bin(NamedTuple):
 def reliability(outcomes: Sequence[Outcome], correction: Correction = UNCHANGED) -> list[Bin]:
     """The positions of some games, in ten equal ranges of their value for the first player. No bin is empty."""
     logits, scores = _calls(outcomes)
-    values = expit(_bend(logits, correction))
+    values = expit(correction.bend(logits))
     places = _places(values)
     members = (places == place for place in np.unique(places))
     return [Bin(float(values[own].mean()), float(scores[own].mean()), int(own.sum())) for own in members]
@@ -46,20 +46,13 @@ def fit_correction(outcomes: Sequence[Outcome]) -> Correction:
 
     def cost(parameters: NDArray[np.float64]) -> float:
         correction = Correction(*parameters)
-        bent = _bend(logits, correction)
+        bent = correction.bend(logits)
         surprise = -np.average(scores * log_expit(bent) + (1 - scores) * log_expit(-bent), weights=weights)
         strangeness = np.log(correction.temperature) ** 2 + np.log(correction.power) ** 2 + correction.bias**2
         return float(surprise + _PRIOR_GAMES * strangeness / (2 * len(outcomes)))
 
     best = minimize(cost, np.array(UNCHANGED), bounds=list(RANGES.values())).x
     return Correction(*(round(float(parameter), 3) for parameter in best))
-
-
-def _bend(logits: NDArray[np.float64], correction: Correction) -> NDArray[np.float64]:
-    bent: NDArray[np.float64] = (
-        np.copysign(np.abs(logits) ** correction.power, logits) / correction.temperature + correction.bias
-    )
-    return bent
 
 
 def _places(values: NDArray[np.float64]) -> NDArray[np.int64]:

@@ -1,7 +1,13 @@
 """The map from an engine's value to the score that follows it in self-play."""
 
 import math
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+Logits = TypeVar("Logits", float, "NDArray[np.float64]")
 
 RANGES = {"temperature": (0.1, 10.0), "power": (0.5, 2.0), "bias": (-2.0, 2.0)}
 
@@ -16,9 +22,12 @@ class Correction(NamedTuple):
     def apply(self, value: float) -> float:
         if self == UNCHANGED or not 0 < value < 1:
             return value
-        logit = math.log(value / (1 - value))
-        bent = math.copysign(abs(logit) ** self.power, logit) / self.temperature + self.bias
-        return (1 + math.tanh(bent / 2)) / 2
+        return (1 + math.tanh(self.bend(math.log(value / (1 - value))) / 2)) / 2
+
+    def bend(self, logits: Logits) -> Logits:
+        """In operators alone, so that fitting can pass an array and `analyze` need not import NumPy."""
+        bent: Logits = (2.0 * (logits >= 0) - 1) * abs(logits) ** self.power / self.temperature + self.bias
+        return bent
 
 
 UNCHANGED = Correction()

@@ -14,7 +14,9 @@ def test_a_fitted_correction_closes_the_gap(correction):
     rng = random.Random(0)
     values = [rng.random() for _ in range(20_000)]
     outcomes = [Outcome(float(rng.random() < correction.apply(value)), [value]) for value in values]
-    assert fit_correction(outcomes) == pytest.approx(correction, abs=0.1)
+    fitted = fit_correction(outcomes)
+    assert fitted == pytest.approx(correction, abs=0.1)
+    assert fitted.temperature == pytest.approx(correction.temperature, rel=0.05)
     assert mean_gap(reliability(outcomes)) > 0.05
     assert mean_gap(reliability(outcomes, correction)) < 0.015
 
