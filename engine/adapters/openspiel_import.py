@@ -123,7 +123,8 @@ def rules_for(text: str) -> type[Rules]:
     }
     author = type("SpielGame", (SpielGame,), {"name": name, "given": given, "__doc__": game_type.long_name, **options})
     has_chance = game_type.chance_mode != pyspiel.GameType.ChanceMode.DETERMINISTIC
-    return derive(SpielRules, attributes_for(author) | {"blame": blame, "has_chance": has_chance}, (rules_for, (text,)))
+    attributes = attributes_for(author) | {"blame": blame, "has_chance": has_chance}
+    return derive(SpielRules, attributes, lambda: (rules_for, (text,)))
 
 
 def _read_name(text: str) -> dict[str, Any]:

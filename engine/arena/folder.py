@@ -60,10 +60,11 @@ def read_games(folder: Path, take: Callable[[bytes], object]) -> int:
 class Folder:
     """The one writer of a folder. The system frees its lock however the process ends."""
 
-    def __init__(self, path: Path, settings: Mapping[str, Any]) -> None:
+    def __init__(self, path: Path, settings: Mapping[str, Any], file_digest: str = "") -> None:
+        """A folder whose revision is `file_digest` was made from this very file of the game."""
         from filelock import FileLock, Timeout
 
-        self.path, self._settings = path, settings
+        self.path, self._settings, self._file_digest = path, settings, file_digest
         self._games: int | None = None  # The descriptor
         self._size = self._goal = 0
         with _reporting(path, "cannot be used as a folder"):
@@ -83,6 +84,8 @@ class Folder:
                     raise PositionError(f"{printable(str(self.path))}: holds a {GAMES} but no {MANIFEST}")
                 return
         manifest = read_manifest(self.path)
+        if manifest.get("revision") == self._file_digest:
+            manifest = {**manifest, "revision": self._settings.get("revision")}
         if differences := _differences(manifest, self._settings):
             cause = f"holds a run with other settings: {'; '.join(differences)}"
             raise PositionError(printable(f"{self.path}: {cause}. Repeat its settings, or use another folder"))

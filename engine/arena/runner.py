@@ -15,6 +15,7 @@ from trellis.arena.folder import Folder
 from trellis.arena.openings import Opening
 from trellis.arena.settings import Run
 from trellis.arena.tally import Tally
+from trellis.position import unwrap
 
 if TYPE_CHECKING:
     from trellis.arena.shards import ShardWriter
@@ -54,7 +55,8 @@ class Runner:
         with ExitStack() as stack:
             folder = None
             if self._run.out:
-                folder = stack.enter_context(Folder(self._run.out, self._plan.settings()))
+                rules, _ = unwrap(self._plan.start)
+                folder = stack.enter_context(Folder(self._run.out, self._plan.settings(), rules.file_digest))
                 folder.resume(self._resume)
             if next(self._missing(), None) is not None and not self._tally.test():
                 stack.callback(dismiss, self._id)

@@ -44,6 +44,7 @@ class Rules(ABC):
     has_chance: ClassVar[bool] = True  # Whether chance may act, with any options
     parallel: ClassVar[bool] = True  # Whether more threads search faster. Not so if the core takes the GIL.
     revision: ClassVar[str] = ""  # Changes when the rules may have, so that old results are not taken for new ones.
+    file_digest: ClassVar[str] = ""  # Of a plug-in's whole file. A folder may hold it in place of the revision.
 
     core: Game
 

@@ -2,11 +2,13 @@
 
 import copyreg
 import os
+import pickle
 import re
 import sys
 from abc import ABCMeta
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache, reduce
+from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
@@ -18,6 +20,8 @@ from trellis.fields import bare
 from trellis.games.rules import Rules
 from trellis.plugins.blame import Blame
 from trellis.plugins.game import PythonGame
+from trellis.plugins.program import Program, Source, gather
+from trellis.plugins.revision import revision_of
 from trellis.plugins.rules import PythonRules, attributes_for
 
 if TYPE_CHECKING:
@@ -26,19 +30,22 @@ if TYPE_CHECKING:
 GameClass = type[PythonGame[Any]] | type[Rules]
 Recipe = tuple[Callable[..., Any], tuple[Any, ...]]
 
+_homeless: dict[bytes, GameClass] = {}  # So that a pickle gives back the very class in the process that made it
+_programs: dict[GameClass, Program] = {}  # Of the classes from a user's own modules
+
 
 class _Made(ABCMeta):
     """A class that no module holds. It is pickled as the call that makes it again, in a worker for example."""
 
-    recipe: Recipe
+    recipe: Callable[[], Recipe]
 
 
-copyreg.pickle(_Made, lambda kind: kind.recipe)
+copyreg.pickle(_Made, lambda kind: kind.recipe())
 
 
-def derive(base: type[Rules], attributes: dict[str, Any], recipe: Recipe) -> type[Rules]:
+def derive(base: type[Rules], attributes: dict[str, Any], recipe: Callable[[], Recipe]) -> type[Rules]:
     """A subclass of `base` that can be pickled."""
-    kind: Any = _Made(base.__name__, (base,), attributes | {"recipe": recipe})
+    kind: Any = _Made(base.__name__, (base,), attributes | {"recipe": staticmethod(recipe)})
     return kind  # type: ignore[no-any-return]
 
 
@@ -58,7 +65,12 @@ def from_file(path: str | os.PathLike[str]) -> type[Rules]:
     file = Path(path).absolute()
     with document.located(os.fspath(path)):
         source = document.read_text(file)
-    return games.remember(_file_rules(file.resolve(), source))
+    return from_program(gather(Source("", str(file.resolve()), source)))
+
+
+def from_program(program: Program) -> type[Rules]:
+    program.install()
+    return games.remember(_program_rules(program))
 
 
 def from_entry_point(point: "EntryPoint") -> type[Rules]:
@@ -74,35 +86,65 @@ def from_entry_point(point: "EntryPoint") -> type[Rules]:
 
 @cache
 def _class_rules(game: GameClass) -> type[Rules]:
-    kind = game if issubclass(game, Rules) else derive(PythonRules, attributes_for(game), (from_class, (game,)))
-    return _well_named(kind)
+    if not issubclass(game, Rules):
+        return _well_named(derive(PythonRules, attributes_for(game), _recipe_for(game)))
+    return _well_named(derive(game, {}, _recipe_for(game)) if _is_homeless(game) else game)
 
 
 @cache
-def _file_rules(file: Path, source: str) -> type[Rules]:
-    module = _run(file, source)
-    with document.located(file.name):
+def _program_rules(program: Program) -> type[Rules]:
+    with Blame(program.main.file):
+        module = program.run()
+    with document.located(file := Path(program.main.file).name):
         game = _only_game(module)
     base, attributes = (game, {}) if issubclass(game, Rules) else (PythonRules, attributes_for(game))
-    attributes["revision"] = f"{digest(source):016x}"
-    with document.located(file.name):
-        return _well_named(derive(base, attributes, (from_file, (str(file),))))
+    attributes |= {"revision": revision_of(program, game), "file_digest": f"{digest(program.main.text):016x}"}
+    with document.located(file):
+        return _well_named(derive(base, attributes, lambda: (from_program, (program,))))
 
 
-def _run(file: Path, source: str) -> ModuleType:
-    module = ModuleType(f"trellis_game_{digest((str(file), source)):016x}")
-    vars(module).update(__file__=str(file), print=_print_aside)
-    sys.modules[module.__name__] = module
-    if str(file.parent) not in sys.path:
-        sys.path.append(str(file.parent))  # The game may import the modules beside it.
-    with Blame(str(file)):
-        exec(compile(source, file, "exec"), vars(module))
-    return module
+def _recipe_for(game: GameClass) -> Callable[[], Recipe]:
+    """How a class reaches another process: by value, with its module's source, or by name if it is installed."""
+    if _is_homeless(game):
+        _homeless[token := os.urandom(16)] = game
+
+        def by_value() -> Recipe:
+            from trellis.plugins.by_value import dumps
+
+            return _from_value, (token, dumps(game))
+
+        return by_value
+    if game not in _programs:
+        file = Path(getattr(sys.modules[game.__module__], "__file__", None) or "").resolve()
+        if file.name != f"{game.__module__}.py" or not file.is_file() or file.parent.name.endswith("-packages"):
+            return lambda: (from_class, (game,))
+        _programs[game] = gather(Source(game.__module__, str(file), document.read_text(file)))
+    return lambda: (_from_module, (_programs[game], game.__qualname__))
 
 
-def _print_aside(*values: object, **keywords: Any) -> None:
-    """A game's `print`. Standard output belongs to the command: it may carry JSON, or a protocol."""
-    print(*values, **{"file": sys.stderr, **keywords})
+def _is_homeless(game: GameClass) -> bool:
+    """Whether another process cannot import a class by its name."""
+    module = sys.modules.get(game.__module__)
+    return not isinstance(game, _Made) and (
+        game.__module__ == "__main__" or getattr(module, "__spec__", None) is None or "<locals>" in game.__qualname__
+    )
+
+
+def _from_value(token: bytes, pickled: bytes) -> type[Rules]:
+    return from_class(_homeless.get(token) or _unpickled(pickled))
+
+
+@lru_cache(maxsize=16)
+def _unpickled(pickled: bytes) -> Any:
+    return pickle.loads(pickled)
+
+
+def _from_module(program: Program, name: str) -> type[Rules]:
+    program.install()
+    with Blame(program.main.file):
+        game: Any = reduce(getattr, name.split("."), import_module(program.main.name))
+    _programs.setdefault(game, program)
+    return from_class(game)
 
 
 def _only_game(module: ModuleType) -> GameClass:

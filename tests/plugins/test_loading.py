@@ -9,7 +9,6 @@ import sys
 import pytest
 
 import trellis
-from tests.arena.matches import python_rogue
 from tests.plugins.sample_games import TICTACTOE, start
 from tests.support import run
 from trellis import games
@@ -64,17 +63,6 @@ def test_a_pickled_position_loads_its_game_in_another_process(file):
     position = start(file, "a1 a2 a3 b1 b2 b3", misere=True)
     output = subprocess.check_output([sys.executable, "-c", code], input=pickle.dumps(position), cwd="/")
     assert output.decode().strip() == "['c1', 'c2', 'c3']"
-
-
-@pytest.mark.parametrize(("agent", "workers"), [("random", 2), (python_rogue("first"), 1)], ids=["worker", "agent"])
-def test_a_game_from_a_script_is_refused_where_it_would_have_to_reach_another_process(agent, workers, monkeypatch):
-    script = {"__name__": "__main__"}
-    exec(SOURCE, script)
-    monkeypatch.setattr(sys.modules["__main__"], "TicTacToe", script["TicTacToe"], raising=False)
-    name = register(script["TicTacToe"])
-    assert trellis.tournament(name, ["random", "random"], games=2, workers=1).games == 2
-    with pytest.raises(trellis.PositionError, match=r"move it to a file of its own .*'TicTacToe'"):
-        trellis.tournament(name, [agent, "random"], games=2, workers=workers)
 
 
 def test_an_edited_file_is_run_again_and_is_another_revision(file):
