@@ -74,8 +74,15 @@ def _standing(progress: "Progress") -> str:
 def print_standings(standings: "Standings", as_json: bool) -> None:
     if as_json:
         print_json(standings.to_dict())
-        return
-    parts = [click.style(f"{printable(standings.game)}: {counted(standings.games, 'game')}", bold=True)]
+    else:
+        click.echo(_report(standings))
+    for warning in standings.warnings:
+        click.echo(f"warning: {warning}", err=True)
+
+
+def _report(standings: "Standings") -> str:
+    games = f"{counted(standings.games, 'game')}, {standings.distinct_games:,} distinct"
+    parts = [click.style(f"{printable(standings.game)}: {games}", bold=True)]
     if standings.standings:
         parts.append(_ranking(standings.standings))
     if len(standings.standings) > 2:
@@ -97,7 +104,7 @@ def print_standings(standings: "Standings", as_json: bool) -> None:
         notes.append(f"{counted(standings.forfeits, 'game')} forfeited; the records give the reasons")
     if standings.sprt:
         notes.append(_test(standings.sprt))
-    click.echo("\n\n".join(filter(None, [*parts, "\n".join(notes)])))
+    return "\n\n".join(filter(None, [*parts, "\n".join(notes)]))
 
 
 def _ranking(rows: "tuple[Standing, ...]") -> str:

@@ -36,6 +36,7 @@ def command(game: str, vary: tuple[str, ...], out: str, as_json: bool, **setting
     The engine plays each variant of GAME three times N games: against itself, after each opening, and against weaker
     selves. DIR/report.html shows the findings with plots.
     """
+    from trellis.study.balance_words import warnings
     from trellis.study.balancing import REPORT, balance
     from trellis.study.variants import read_vary
 
@@ -48,6 +49,9 @@ def command(game: str, vary: tuple[str, ...], out: str, as_json: bool, **setting
         return 130
     if as_json:
         print_json(found.to_dict())
+        for variant in found.variants:
+            for warning in warnings(variant):
+                click.echo(f"warning: {variant.variant}: {warning}", err=True)
     else:
         _print_balance(found)
     click.echo(f"wrote {printable(str(Path(out, REPORT)))}", err=True)

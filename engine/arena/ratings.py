@@ -25,13 +25,13 @@ _PRIOR_VARIANCE = 1.0  # That of four decisive games. It keeps a few results tha
 
 
 class Results(NamedTuple):
-    """One side's results against another, from the worst to the best."""
+    """One side's results against another, from the worst to the best. A repeated game counts as a fraction."""
 
-    pairs: Sequence[int] = (0, 0, 0, 0, 0)  # With 0, ½, 1, 1½ and 2 points
-    singles: Sequence[int] = (0, 0, 0)  # Games without a partner: losses, draws, wins
+    pairs: Sequence[float] = (0, 0, 0, 0, 0)  # With 0, ½, 1, 1½ and 2 points
+    singles: Sequence[float] = (0, 0, 0)  # Games without a partner: losses, draws, wins
 
     @property
-    def games(self) -> int:
+    def games(self) -> float:
         return 2 * sum(self.pairs) + sum(self.singles)
 
     @property

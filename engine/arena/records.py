@@ -1,7 +1,7 @@
 """The facts that a run keeps in each record, read without the game's rules."""
 
 import json
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 
@@ -18,16 +18,23 @@ class Facts(msgspec.Struct):
     reason: str = ""
 
 
-class _Record(msgspec.Struct):
+class Record(msgspec.Struct):
     info: Facts
+    setup: Any = None
+    moves: Any = None
+
+    @property
+    def identity(self) -> bytes:
+        """Alike for games in which the same agents, on the same sides, made the same steps."""
+        return msgspec.json.encode((self.info.agents, self.info.score, self.setup, self.moves))
 
 
-_DECODER = msgspec.json.Decoder(_Record)
+_DECODER = msgspec.json.Decoder(Record)
 
 
-def facts_of(record: bytes) -> Facts:
+def read_record(line: bytes) -> Record:
     try:
-        return _DECODER.decode(record).info
+        return _DECODER.decode(line)
     except (ValueError, RecursionError) as error:
         raise PositionError(f"not the record of a game: {printable(str(error))}") from None
 

@@ -83,13 +83,13 @@ class Runner:
             for records, seconds in results:
                 fitting = int(_BATCH_SECONDS * len(records) / max(seconds, 1e-9))
                 self._batch_size = max(1, min(fitting, 8 * len(records), _LARGEST_BATCH))
-                numbers = self._count(records)
+                numbers, over = self._count(records)
                 if folder:
                     folder.append(records[: len(numbers)])
                 for number, record in zip(numbers, records, strict=False):
                     self._pass_on(number, record)
                 self._report()
-                if self._tally.verdict != "undecided":
+                if over:
                     return
 
     def _missing(self) -> Iterator[int]:
@@ -110,14 +110,14 @@ class Runner:
             left -= len(numbers)
             yield Batch(self._id, plan, [(number, book[plan.round_of(number) % len(book)]) for number in numbers])
 
-    def _count(self, records: list[bytes]) -> list[int]:
-        """Tally records up to the one that gives the sequential test its verdict, and return their numbers."""
+    def _count(self, records: list[bytes]) -> tuple[list[int], bool]:
+        """Tally records up to one that ends the sequential test. Returns their numbers, and whether one did."""
         numbers = []
         for record in records:
             numbers.append(self._tally.add(record).number)
             if self._plan.sprt and numbers[-1] ^ 1 in self._tally and self._tally.test():
-                break
-        return numbers
+                return numbers, True
+        return numbers, False
 
     def _pass_on(self, number: int, record: bytes) -> None:
         if self._shards:
@@ -144,5 +144,5 @@ class Runner:
         if self._tally.paired and not self._plan.opening_steps and 0 < openings < pairs:
             logging.getLogger("trellis").warning(
                 "the book has %d openings for %d pairs: agents that always play alike will repeat games, which "
-                "makes the intervals too narrow; add opening steps", openings, pairs,
+                "adds no evidence; add opening steps", openings, pairs,
             )  # fmt: skip

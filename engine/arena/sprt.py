@@ -30,7 +30,7 @@ class Sprt(NamedTuple):
     def bounds(self) -> tuple[float, float]:
         return math.log(self.beta / (1 - self.alpha)), math.log((1 - self.beta) / self.alpha)
 
-    def llr(self, counts: Sequence[int]) -> float:
+    def llr(self, counts: Sequence[float]) -> float:
         """The log-likelihood ratio of H1 to H0."""
         if not any(counts):
             return 0.0

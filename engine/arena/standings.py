@@ -4,11 +4,13 @@ import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from trellis.arena import repeats
 from trellis.arena.folder import MANIFEST, read_games, read_manifest
 from trellis.arena.ratings import Rating, Results, difference, rate
 from trellis.arena.sprt import normalized_elo
 from trellis.arena.tally import Counts, Tally
 from trellis.document import located
+from trellis.errors import printable
 
 
 class Score(NamedTuple):
@@ -49,6 +51,7 @@ class Pairing(NamedTuple):
     elo_low: float
     elo_high: float
     normalized_elo: float | None
+    distinct_games: int
 
 
 class Side(NamedTuple):
@@ -84,6 +87,8 @@ class Standings(NamedTuple):
     forfeits: int
     adjudicated: int
     sprt: SprtState | None
+    distinct_games: int = 0  # Games that do not repeat an earlier one of the same agents on the same sides
+    warnings: tuple[str, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         data: dict[str, Any] = _plain(self)
@@ -104,13 +109,26 @@ def summarize(tally: Tally) -> Standings:
     tally.test()
     agents = []
     if tally.paired:
-        ratings = rate({key: _results(counts) for key, counts in tally.pairings.items()}, len(tally.specs))
+        results = {key: _results(counts, tally.repeats[key].weight) for key, counts in tally.pairings.items()}
+        ratings = rate(results, len(tally.specs))
         agents = [_standing(tally, agent, rating) for agent, rating in enumerate(ratings)]
         agents.sort(key=lambda row: (row.elo is None, -round(row.elo or 0, 6)))
-    pairings = [_pairing(tally.names[a], tally.names[b], counts) for (a, b), counts in sorted(tally.pairings.items())]
+    pairings = [_pairing(tally, *key) for key in sorted(tally.pairings)]
     sprt = tally.sprt and SprtState(*tally.sprt, tally.llr, *tally.sprt.bounds, tally.verdict)
-    forfeits, sides = tally.forfeits.total(), _sides(tally)
-    return Standings(tally.game, tally.games, tuple(agents), tuple(pairings), sides, forfeits, tally.adjudicated, sprt)
+    return Standings(
+        tally.game, tally.games, tuple(agents), tuple(pairings), _sides(tally), tally.forfeits.total(),
+        tally.adjudicated, sprt, sum(seen.distinct for seen in tally.repeats.values()), _warnings(tally),
+    )  # fmt: skip
+
+
+def _warnings(tally: Tally) -> tuple[str, ...]:
+    texts = []
+    for (a, b), seen in sorted(tally.repeats.items()):
+        which = printable(f"games of {tally.names[a]} against {tally.names[b]}") if len(tally.names) > 2 else "games"
+        texts.append(repeats.warning(seen.games, seen.distinct, seen.effective, which))
+    if tally.stale:
+        texts.append("the sequential test gave up, since it was getting nothing but repeats")
+    return tuple(filter(None, texts))
 
 
 def _standing(tally: Tally, agent: int, rating: Rating | None) -> Standing:
@@ -124,17 +142,21 @@ def _standing(tally: Tally, agent: int, rating: Rating | None) -> Standing:
     )  # fmt: skip
 
 
-def _pairing(name: str, opponent: str, counts: Counts) -> Pairing:
-    score, lead = Score(*counts.games[::-1]), difference(_results(counts))
-    return Pairing(name, opponent, sum(score), *score, tuple(counts.pairs), *lead, normalized_elo(counts.pairs))
+def _pairing(tally: Tally, agent: int, opponent: int) -> Pairing:
+    counts, seen = tally.pairings[agent, opponent], tally.repeats[agent, opponent]
+    score, lead = Score(*counts.games[::-1]), difference(_results(counts, seen.weight))
+    return Pairing(
+        tally.names[agent], tally.names[opponent], sum(score), *score, tuple(counts.pairs), *lead,
+        normalized_elo(counts.pairs), seen.distinct,
+    )  # fmt: skip
 
 
 def _sides(tally: Tally) -> tuple[Side, ...]:
     if not tally.games:
         return ()
-    results = _results(tally.first_player)
+    results = _results(tally.first_player, sum(seen.effective for seen in tally.repeats.values()) / tally.games)
     losses, draws, wins = tally.first_player.games
-    score = results.points / results.games
+    score = (wins + draws / 2) / tally.games
     if score in (0, 1):  # Nothing shows how far a pair's games differ, so assume that they are one and the same.
         results = Results(singles=[a + b for a, b in zip(results.pairs[::2], results.singles, strict=True)])
     lead = difference(results)
@@ -147,8 +169,8 @@ def _sides(tally: Tally) -> tuple[Side, ...]:
     )
 
 
-def _results(counts: Counts) -> Results:
-    return Results(counts.pairs, counts.singles)
+def _results(counts: Counts, weight: float) -> Results:
+    return Results([weight * count for count in counts.pairs], [weight * count for count in counts.singles])
 
 
 def _plain(value: Any) -> Any:

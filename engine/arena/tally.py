@@ -1,13 +1,16 @@
-"""Counts results as records arrive, in memory that does not grow with their number."""
+"""Counts results as records arrive, without keeping them."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import Any
 
-from trellis.arena.records import Facts, facts_of
+from trellis.arena.records import Facts, read_record
+from trellis.arena.repeats import Repeats
 from trellis.arena.sprt import Sprt, read_sprt
 from trellis.errors import PositionError
 from trellis.fields import Field
+
+_STALE_GAMES = 400  # After this many repeats in a row, a sequential test has nothing more to learn.
 
 
 class Counts:
@@ -43,11 +46,13 @@ class Tally:
 
         self.games = self.adjudicated = 0
         self.pairings: defaultdict[tuple[int, int], Counts] = defaultdict(Counts)  # For the lower-numbered agent
+        self.repeats: defaultdict[tuple[int, int], Repeats] = defaultdict(Repeats)  # Likewise
         self.first_player = Counts()
         self.by_side = [([0] * 3, [0] * 3) for _ in self.specs]  # Each agent's losses, draws and wins on each side
         self.forfeits: Counter[int] = Counter()
         self.first_forfeit: dict[int, Facts] = {}
         self.llr, self.verdict = 0.0, "undecided"
+        self._repeats_in_a_row = 0
         self._all_below = 0  # Every game under this number is counted, and so are those in `_beyond`.
         self._beyond: set[int] = set()
         self._unpaired: dict[int, Facts] = {}
@@ -55,12 +60,15 @@ class Tally:
     def __contains__(self, number: int) -> bool:
         return number < self._all_below or number in self._beyond
 
-    def add(self, record: bytes) -> Facts:
-        facts = facts_of(record)
+    def add(self, line: bytes) -> Facts:
+        record = read_record(line)
+        facts = record.info
         first, second = facts.agents
         if max(facts.agents) >= len(self.specs) or (first == second) == self.paired or facts.score not in (0, 0.5, 1):
             raise PositionError("its agents or its score do not fit this run")
         self._mark(facts.number)
+        is_new = self.repeats[min(first, second), max(first, second)].add(record.identity)
+        self._repeats_in_a_row = 0 if is_new else self._repeats_in_a_row + 1
         half_points, partner = int(2 * facts.score), self._partner_of(facts)
         self.by_side[first][0][half_points] += 1
         self.by_side[second][1][2 - half_points] += 1
@@ -77,11 +85,17 @@ class Tally:
         return facts
 
     def test(self) -> bool:
-        """Bring the sequential test up to date, and say whether it has reached a verdict."""
+        """Bring the sequential test up to date, and say whether it is over."""
         if self.sprt and (0, 1) in self.pairings:
-            self.llr = self.sprt.llr(self.pairings[0, 1].pairs)
+            weight = self.repeats[0, 1].weight
+            self.llr = self.sprt.llr([weight * count for count in self.pairings[0, 1].pairs])
             self.verdict = self.sprt.verdict(self.llr)
-        return self.verdict != "undecided"
+        return self.verdict != "undecided" or self.stale
+
+    @property
+    def stale(self) -> bool:
+        """Whether a sequential test is undecided, and has long been given nothing but repeats."""
+        return self.sprt is not None and self.verdict == "undecided" and self._repeats_in_a_row >= _STALE_GAMES
 
     def score_of(self, agent: int) -> float | None:
         """An agent's share of the points."""

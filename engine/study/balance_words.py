@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from trellis.arena import repeats
 from trellis.study.estimates import Estimate
 from trellis.study.measures import CUT_SHORT, Measures, Opening
 from trellis.wording import percent
 
 _FAIR = 0.05  # How far from an even score still counts as fair
-_MANY_REPEATS = 0.2
 
 Rows = list[list[str]]
 
@@ -35,11 +35,8 @@ def _judgement(found: Measures, low: float, high: float) -> str:
 
 def warnings(found: Measures) -> list[str]:
     texts = []
-    if found.repeats > _MANY_REPEATS * found.games:
-        texts.append(
-            f"{found.repeats} of {found.games} games repeat an earlier one, so the figures describe few lines of play; "
-            "--opening-steps adds random ones"
-        )
+    if repeated := repeats.warning(found.games, found.games - found.repeats, found.effective_games):
+        texts.append(repeated)
     if cut := sum(ending.games for ending in found.endings if ending.ending == CUT_SHORT):
         texts.append(f"{cut} of {found.games} games were stopped at the step limit, and count as draws")
     return texts

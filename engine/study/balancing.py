@@ -140,7 +140,8 @@ class _Study:
             elo = Estimate(pairing.elo, pairing.elo_low, pairing.elo_high)
             mean = (pairing.wins + pairing.draws / 2) / pairing.games
             low, high = (1 / (1 + 10 ** (-bound / 400)) for bound in (elo.low, elo.high))
-            duels.append(Duel(ratio, pairing.games, Estimate(mean, min(low, mean), max(high, mean)), elo))
+            score = Estimate(mean, min(low, mean), max(high, mean))
+            duels.append(Duel(ratio, pairing.games, score, elo, pairing.games - pairing.distinct_games))
         return tuple(duels)
 
     def _folder(self, variant: Variant, name: str) -> Path | None:
@@ -153,13 +154,14 @@ class _Study:
 
 
 def _measures(variant: Variant, census: Census, openings: Openings, skill: tuple[Duel, ...]) -> Measures:
-    games, starter = census.games, owner(variant.start)
+    games, weight, starter = census.games, census.repeats.weight, owner(variant.start)
     wins, draws = census.results[starter], census.results["draw"]
     endings = census.endings.most_common()
     kinds = sorted(census.kinds.items(), key=lambda entry: -entry[1].total)
     actions = sum(uses.total for _, uses in kinds)
+    mapped = census.mapped
     heat = {
-        player: {cell: landings.over(census.mapped_games) for cell, landings in sorted(cells.items())}
+        player: {cell: landings.over(mapped.games, mapped.weight) for cell, landings in sorted(cells.items())}
         for player, cells in zip(variant.start.players, census.cells, strict=True)
     }
     return Measures(
@@ -167,17 +169,18 @@ def _measures(variant: Variant, census: Census, openings: Openings, skill: tuple
         start=variant.start,
         starter=starter,
         games=games,
-        repeats=census.repeats,
+        repeats=games - census.repeats.distinct,
+        effective_games=census.repeats.effective,
         exact=openings.exact,
-        score=estimates.score(wins, draws, games - wins - draws),
-        draws=estimates.share(draws, games),
-        turns=census.turns.over(games),
-        steps=census.steps.over(games),
-        branching=census.branching.over(games),
-        lead_changes=census.lead_changes.over(games),
-        comebacks=estimates.share(census.comebacks, games),
-        endings=tuple(Ending(*how, count, estimates.share(count, games)) for how, count in endings),
-        actions=tuple(Action(kind, uses.over(games), uses.total / actions) for kind, uses in kinds),
+        score=estimates.score(wins, draws, games - wins - draws, weight),
+        draws=estimates.share(draws, games, weight),
+        turns=census.turns.over(games, weight),
+        steps=census.steps.over(games, weight),
+        branching=census.branching.over(games, weight),
+        lead_changes=census.lead_changes.over(games, weight),
+        comebacks=estimates.share(census.comebacks, games, weight),
+        endings=tuple(Ending(*how, count, estimates.share(count, games, weight)) for how, count in endings),
+        actions=tuple(Action(kind, uses.over(games, weight), uses.total / actions) for kind, uses in kinds),
         skill=skill,
         openings=openings.ranked(),
         games_by_turns=dict(sorted(census.lengths.items())),

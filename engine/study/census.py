@@ -4,26 +4,26 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from trellis.arena.repeats import Repeats
 from trellis.games.rules import CHANCE
 from trellis.position import Position, unwrap
 from trellis.study.estimates import Average
 from trellis.study.measures import CUT_SHORT
 
 LEAD = 0.6  # A player leads from this expected score on, until the other reaches it.
-_REMEMBERED_GAMES = 10_000  # For telling repeated games
 _MAPPED_GAMES = 1000  # Finding a step's cell may take a whole scene.
 
 
 class Census:
-    """Its memory does not grow with the number of games."""
+    """It keeps counts, and no games."""
 
     def __init__(self, start: Position) -> None:
         self._rules, self._start = unwrap(start)
         self._skipped = len(start.history)
         self._has_scene = self._rules.scene(self._start) is not None
         self._cell_of: dict[str, str | None] = {}
-        self._seen: set[int] = set()
-        self.games = self.repeats = self.mapped_games = 0
+        self.games = 0
+        self.repeats, self.mapped = Repeats(), Repeats()  # Of all games, and of those in `cells`
         self.results: Counter[str] = Counter()
         self.endings: Counter[tuple[str, str]] = Counter()  # By ending and result
         self.lengths: Counter[int] = Counter()  # In turns
@@ -34,13 +34,11 @@ class Census:
         self.cells: tuple[defaultdict[str, Average], ...] = (defaultdict(Average), defaultdict(Average))
 
     def add(self, record: Mapping[str, Any]) -> None:
-        info, tokens = record["info"], record["moves"][self._skipped :]
+        info, tokens = record["info"], tuple(record["moves"][self._skipped :])
         self.games += 1
         self.results[info["result"]] += 1
         self.steps.add(len(tokens))
-        self.repeats += (digest := hash(tuple(tokens))) in self._seen
-        if len(self._seen) < _REMEMBERED_GAMES:
-            self._seen.add(digest)
+        self.repeats.add(tokens)
         end = self._replay(tokens)
         unplayed = "forfeit" if info["end"] == "forfeit" else CUT_SHORT
         self.endings[self._rules.ending(end) if info["end"] == "rules" else unplayed, info["result"]] += 1
@@ -48,10 +46,10 @@ class Census:
         self.lead_changes.add(max(len(leaders) - 1, 0))
         self.comebacks += info["score"] != 0.5 and len(leaders) > 1
 
-    def _replay(self, tokens: Iterable[str]) -> bytes:
+    def _replay(self, tokens: tuple[str, ...]) -> bytes:
         """Count a game's turns, choices and cells, and return its last state."""
         rules, state = self._rules, self._start
-        mapping = self._has_scene and self.mapped_games < _MAPPED_GAMES
+        mapping = self._has_scene and self.mapped.games < _MAPPED_GAMES
         choices: list[int] = []
         kinds: Counter[str] = Counter()
         cells: Counter[tuple[int, str]] = Counter()
@@ -66,7 +64,8 @@ class Census:
                     cells[player, cell] += 1
             state = rules.core.after(state, legal[token])
 
-        self.mapped_games += mapping
+        if mapping:
+            self.mapped.add(tokens)
         self.lengths[turns] += 1
         self.turns.add(turns)
         self.branching.add(sum(choices) / max(len(choices), 1))

@@ -1,4 +1,7 @@
-"""Means, shares and scores with 95% intervals, which are finite and have a width however few the games."""
+"""Means, shares and scores with 95% intervals, which are finite and have a width however few the games.
+
+`weight` is what one game is worth as evidence: less than 1 where games repeat. It widens an interval about its mean.
+"""
 
 import math
 from typing import NamedTuple
@@ -14,18 +17,18 @@ class Estimate(NamedTuple):
     high: float
 
 
-def share(count: float, games: int) -> Estimate:
+def share(count: float, games: int, weight: float = 1.0) -> Estimate:
     """Wilson's interval."""
-    return _wilson(count / games, games)
+    return _wilson(count / games, weight * games)
 
 
-def score(wins: int, draws: int, losses: int) -> Estimate:
+def score(wins: int, draws: int, losses: int, weight: float = 1.0) -> Estimate:
     """Wilson's interval, narrowed by as much as draws make the results vary less than wins and losses alone."""
     games = wins + draws + losses
     mean = (wins + draws / 2) / games
-    expected = games * mean * (1 - mean)
+    expected = weight * games * mean * (1 - mean)
     # The variance of four decisive games is added to both, so that a few draws do not look like certainty.
-    return _wilson(mean, games * (expected + 1) / (expected - draws / 4 + 1))
+    return _wilson(mean, weight * games * (expected + 1) / (expected - weight * draws / 4 + 1))
 
 
 class Average:
@@ -38,11 +41,11 @@ class Average:
         self.total += value
         self._squares += value * value
 
-    def over(self, games: int) -> Estimate:
+    def over(self, games: int, weight: float = 1.0) -> Estimate:
         """Student's interval, as if one more game had been off by 1: games that all agree prove little."""
-        mean, freedom = self.total / games, max(games - 1, 1)
-        variance = (max(self._squares - games * mean * mean, 0) + 1) / freedom
-        margin = float(stdtrit(freedom, 0.975)) * math.sqrt(variance / games)
+        mean, freedom = self.total / games, max(weight * games - 1, 1)
+        variance = (weight * max(self._squares - games * mean * mean, 0) + 1) / freedom
+        margin = float(stdtrit(freedom, 0.975)) * math.sqrt(variance / (weight * games))
         return Estimate(mean, max(mean - margin, 0.0), mean + margin)
 
 

@@ -39,6 +39,7 @@ class Duel(NamedTuple):
     games: int
     score: Estimate
     elo: Estimate
+    repeats: int
 
 
 class Measures(NamedTuple):
@@ -49,6 +50,7 @@ class Measures(NamedTuple):
     starter: str  # The player whose turn comes first
     games: int
     repeats: int  # Games that are the same as an earlier one, step for step
+    effective_games: float  # How many games without repeats would be as good evidence
     exact: float | None  # The starter's expected score with perfect play, if the game is solved
     score: Estimate  # The starter's
     draws: Estimate

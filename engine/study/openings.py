@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import Any
 
+from trellis.arena.repeats import Repeats
 from trellis.position import Position, owner
 from trellis.search.engine import analyze
 from trellis.study import estimates
@@ -20,6 +21,7 @@ class Openings:
         self._start, self._starter = start, owner(start)
         self._scores: defaultdict[str, Counter[float]] = defaultdict(Counter)
         self._searched: defaultdict[str, float] = defaultdict(float)
+        self._repeats: defaultdict[str, Repeats] = defaultdict(Repeats)
         engine = "auto" if table_for(start) else "alphabeta"
         moves = start.moves()
         found = analyze(start, engine=engine, nodes=_PROOF_NODES, top=len(moves))
@@ -32,6 +34,7 @@ class Openings:
         if info["opening_steps"] == len(self._start.history):
             return  # Every first action ends the game, so the runner left the choice to the engine.
         move = record["moves"][info["opening_steps"] - 1]
+        self._repeats[move].add(tuple(record["moves"]))
         self._scores[move][self._for_starter(info["score"])] += 1
         self._searched[move] += self._for_starter(info["search"][0]["value"] if info["search"] else info["score"])
 
@@ -44,7 +47,7 @@ class Openings:
         scores = self._scores.get(move)
         if not scores:
             return Opening(move, 0, None, None, self._proven.get(move))
-        score = estimates.score(scores[1], scores[0.5], scores[0])
+        score = estimates.score(scores[1], scores[0.5], scores[0], self._repeats[move].weight)
         return Opening(move, scores.total(), score, self._searched[move] / scores.total(), self._proven.get(move))
 
     def _for_starter(self, value: float) -> float:

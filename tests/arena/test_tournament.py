@@ -124,9 +124,9 @@ def test_a_game_past_the_step_limit_is_a_marked_draw_and_all_draws_give_strict_j
     assert json.loads(json.dumps(results.to_dict(), allow_nan=False)) == results.to_dict()
 
 
-def test_a_side_that_always_wins_gets_an_interval_from_its_pairs_not_its_games():
-    start = trellis.load({"game": "connect4", "moves": "121212"})
-    first, second = play(start, ["greedy", "greedy"], games=20, opening_steps=0)[0].sides
+def test_a_side_that_always_wins_gets_an_interval_from_its_pairs_not_its_games(tmp_path):
+    book = write_book(tmp_path / "book.jsonl", *(f"1{a}1{b}17" for a in "23456" for b in "23"))
+    first, second = play(agents=["greedy", "greedy"], games=20, book=book)[0].sides
     assert (first.score, first.score_high, second.score_low) == (1, 1, 0)
     assert 0.02 < first.score_low**10 < 0.06
 
