@@ -70,11 +70,23 @@ def test_a_game_argument_is_a_file_if_there_is_one(tmp_path, monkeypatch):
 
 
 def test_a_deep_perft_fits_a_small_stack():
+    """The game never branches, so the count goes to the full depth and ends. An overflow would kill the process."""
     script = """if True:
-        import os, threading, time, trellis
+        import threading, trellis
+        from concurrent.futures import ThreadPoolExecutor
+        from trellis.plugins import PythonGame, register
+
+        class Corridor(PythonGame):
+            players = ("a", "b")
+            def start(self): return 0
+            def result(self, state): return "draw" if state == 100 else None
+            def to_move(self, state): return self.players[state % 2]
+            def moves(self, state): return ["on"]
+            def play(self, state, token): return state + 1
+
+        start = trellis.load({"game": register(Corridor)})
+        assert trellis.perft(start, 1) == 1
         threading.stack_size(128 * 1024)
-        threading.Thread(target=trellis.perft, args=(trellis.load({"game": "creepers"}), 64)).start()
-        time.sleep(0.3)
-        os._exit(0)
+        print(ThreadPoolExecutor(1).submit(trellis.perft, start, 64).result())
     """
-    subprocess.run([sys.executable, "-c", script], check=True)
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "1\n"
