@@ -40,6 +40,8 @@ def write_plot(standings: Standings, path: Path) -> None:
         raise PositionError("there are no ratings to plot: they need a tournament with a finished game")
     from matplotlib.figure import Figure
 
+    from trellis.draw.figures import render
+
     figure = Figure(figsize=(7, 1.4 + 0.4 * len(rated)), layout="constrained")
     axes = figure.subplots()
     elo, low, high = ([getattr(row, key) for row in rated] for key in ("elo", "elo_low", "elo_high"))
@@ -50,9 +52,7 @@ def write_plot(standings: Standings, path: Path) -> None:
     axes.set_xlabel("Elo, with 95% intervals")
     axes.set_title(f"{_label(standings.game)}, {standings.games:,} games", parse_math=False)
     axes.grid(axis="x", alpha=0.3)
-    picture = io.BytesIO()
-    figure.savefig(picture, format=path.suffix[1:].lower(), dpi=150)
-    write_atomically(path, picture.getvalue())
+    write_atomically(path, render(figure, path.suffix[1:].lower(), dpi=150))
 
 
 def _label(name: str) -> str:

@@ -1,15 +1,13 @@
 """The reports' plots, each as an image element that holds its own data."""
 
 import base64
-import io
-import warnings
 from collections.abc import Mapping, Sequence
 
-from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from trellis.draw.figures import render
 from trellis.errors import printable
 from trellis.study.estimates import Estimate
 from trellis.study.page import Markup, tag
@@ -88,8 +86,6 @@ def _axes(width: float, height: float) -> Axes:
 
 
 def _image(axes: Axes, description: str) -> Markup:
-    picture = io.BytesIO()
-    with rc_context({"svg.hashsalt": "trellis"}), warnings.catch_warnings(action="ignore"):  # Of missing glyphs
-        assert isinstance(axes.figure, Figure)
-        axes.figure.savefig(picture, format="svg", metadata={"Date": None})
-    return tag("img", src=f"data:image/svg+xml;base64,{base64.b64encode(picture.getvalue()).decode()}", alt=description)
+    assert isinstance(axes.figure, Figure)
+    picture = render(axes.figure, "svg", metadata={"Date": None})
+    return tag("img", src=f"data:image/svg+xml;base64,{base64.b64encode(picture).decode()}", alt=description)

@@ -106,3 +106,13 @@ def test_a_folder_must_be_named_and_must_hold_a_run(tmp_path):
     assert "Missing option '--out'" in invoke("tournament", ROOT / "examples/agents/match.toml").stderr
     with pytest.raises(trellis.PositionError, match="not the folder of a run"):
         invoke("standings", tmp_path)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_name_in_any_script_is_plotted_without_a_warning_and_an_svg_keeps_it(tmp_path, caplog):
+    tournament(tmp_path, "greedy:name=围棋🀄", "random:name=खेल", flags=["--games=2"])
+    for kind in ("png", "pdf", "svg"):
+        assert invoke("standings", tmp_path, "--plot", tmp_path / f"s.{kind}").stderr == ""
+    assert not caplog.records
+    picture = (tmp_path / "s.svg").read_text()
+    assert "围棋🀄</text>" in picture or "LastResort" not in picture
