@@ -12,6 +12,9 @@ MAX_SECONDS = 10**6
 MAX_NODES = 10**15
 MAX_DEPTH = 100
 _MOVES_TO_COME = 25  # What a player on the clock plans for
+_OVERHEAD = 0.01  # Seconds that a move may cost besides its search: pipes, the runner, a busy machine
+_RESERVED_MOVES = 50  # For this many moves, the overhead that the increment does not pay for is kept back.
+_LEAST_SHARE = 1 / 400  # Of the clock, spent on a move even when only the reserve is left
 
 
 class Limits(NamedTuple):
@@ -27,8 +30,10 @@ class Limits(NamedTuple):
         """The seconds that are wise to spend on this move."""
         if self.clocks is None:
             return self.time
-        left = self.clocks[player]
-        return max(min(left / _MOVES_TO_COME + 0.8 * self.increments[player], left / 2), 1e-4)
+        left, increment = self.clocks[player], self.increments[player]
+        reserve = _RESERVED_MOVES * max(_OVERHEAD - increment, 0)
+        share = (left - reserve) / _MOVES_TO_COME + 0.8 * increment
+        return max(min(share, (left - _OVERHEAD) / 2), _LEAST_SHARE * left, 1e-4)
 
     def allowance(self, player: int) -> float:
         """The seconds that this move is entitled to; 0 if it is not timed."""

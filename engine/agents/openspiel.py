@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from trellis.adapters.openspiel_agent import LONGEST, MOST, SHORTEST, make
+from trellis.adapters.openspiel_agent import LONGEST, MOST, SHORTEST, counterpart, make
 from trellis.agents.agent import Agent, Limits, LiveGame
 from trellis.agents.specs import AgentSpec
 from trellis.fields import plain
 from trellis.games.rules import Rules
-from trellis.position import Position
+from trellis.position import Position, from_document
 
 
 class OpenSpielAgent(Agent):
@@ -19,6 +19,7 @@ class OpenSpielAgent(Agent):
 
     def new_game(self, rules: Rules, seed: int) -> None:
         self._seed, self._bot = seed, None
+        counterpart(from_document({"options": rules.options}, type(rules)))  # Loads the game off the clock.
 
     def pick(self, game: LiveGame, limits: Limits) -> int:
         settings, seconds = self._settings, limits.budget(game.turn)

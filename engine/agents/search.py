@@ -1,10 +1,18 @@
 """Trellis's own searches as agents."""
 
+import math
+
 from trellis.agents.agent import NO_LIMITS, Agent, Limits, LiveGame
 from trellis.agents.specs import AgentSpec
 from trellis.games.rules import Rules
 from trellis.search.engine import Engine
 from trellis.search.findings import Findings
+
+
+def warm_up(engine: Engine, rules: Rules, seconds: float) -> None:
+    """Do off the clock what a game's first search would: reserve memory, load the weights or refuse them, and open
+    the exact table, or build it if that takes under `seconds`. Reset the engine afterwards."""
+    engine.search(rules, rules.start(), time=seconds, nodes=1)
 
 
 class SearchAgent(Agent):
@@ -19,8 +27,7 @@ class SearchAgent(Agent):
 
     def new_game(self, rules: Rules, seed: int) -> None:
         if rules != self._prepared_for:
-            # Set up off the clock. Weights that do not fit this game are refused here, before any game is played.
-            self._engine.search(rules, rules.start(), nodes=1)
+            warm_up(self._engine, rules, math.inf)
             self._prepared_for = rules
             self._counts_visits = self._engine.kind_for(rules) == "mcts"
         self._engine.reset(seed)

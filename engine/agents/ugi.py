@@ -73,10 +73,12 @@ def _position_command(game: LiveGame) -> str:
 
 
 def _go_command(limits: Limits) -> str:
+    """The protocol allows one kind of limit. Time comes first, since an engine that oversteps it forfeits."""
     if limits.clocks is not None:
         times = (max(1, round(1000 * seconds)) for seconds in limits.clocks)
         increments = (round(1000 * seconds) for seconds in limits.increments)
         return "go p1time {} p2time {} p1inc {} p2inc {}".format(*times, *increments)
     time, nodes, depth, *_ = limits if any(limits[:3]) else _DEFAULT_LIMITS
-    given = {"movetime": time and max(1, round(1000 * time)), "nodes": nodes, "depth": depth}
-    return " ".join(["go", *(f"{name} {value}" for name, value in given.items() if value)])
+    if time:
+        return f"go movetime {max(1, round(1000 * time))}"
+    return f"go nodes {nodes}" if nodes else f"go depth {depth}"

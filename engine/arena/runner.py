@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 
+from trellis.agents.agent import NO_LIMITS
 from trellis.arena.batch import Batch, check_agents, dismiss, play_batch
 from trellis.arena.executor import Executor, open_executor
 from trellis.arena.folder import Folder
 from trellis.arena.openings import Opening
 from trellis.arena.settings import Run
 from trellis.arena.tally import Tally
+from trellis.errors import quote
 from trellis.position import unwrap
 
 if TYPE_CHECKING:
@@ -78,6 +80,7 @@ class Runner:
         if folder:
             folder.begin(self._run.games)
         self._warn_of_repeats()
+        self._warn_of_unsent_limits()
         self._report()
         with closing(executor.map(play_batch, self._batches(executor))) as results:
             for records, seconds in results:
@@ -146,3 +149,12 @@ class Runner:
                 "the book has %d openings for %d pairs: agents that always play alike will repeat games, which "
                 "adds no evidence; add opening steps", openings, pairs,
             )  # fmt: skip
+
+    def _warn_of_unsent_limits(self) -> None:
+        for agent in self._plan.agents:
+            limits = self._plan.limits if agent.limits == NO_LIMITS else agent.limits
+            given = [name for name in ("time", "nodes", "depth") if getattr(limits, name)]
+            if agent.kind == "ugi" and len(given) > 1:
+                logging.getLogger("trellis").warning(
+                    "UGI allows one kind of limit, so %s gets only that of %s", quote(agent.name), given[0]
+                )

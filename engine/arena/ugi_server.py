@@ -9,16 +9,20 @@ from typing import Any
 
 from trellis import __version__, document
 from trellis.agents.agent import MAX_DEPTH, MAX_NODES, MAX_SECONDS, Limits
+from trellis.agents.search import warm_up
 from trellis.analysis import Analysis
 from trellis.errors import PositionError, printable, quote, unknown
 from trellis.fields import Field
-from trellis.games.rules import CHANCE, FIRST, NOBODY
+from trellis.games.rules import CHANCE, FIRST, NOBODY, Rules
 from trellis.position import Position, from_document, play_moves, unwrap
+from trellis.record import MAX_STEPS, read_step
 from trellis.search.engine import Engine
 
 _SPINS = {"Threads": (0, 256), "Hash": (0, 2**20), "Seed": (0, 2**31 - 1)}  # 0 threads or MB: as in the engine's spec
 _GO = ("movetime", "nodes", "depth", "p1time", "p2time", "p1inc", "p2inc")
 _SUREST = 1e-4  # How near to 0 or 1 a value is taken to be, since centipoints are its logit
+_TABLE_SECONDS = 5.0  # The longest that `isready` spends on building an exact table
+_RESULTS = {None: "none", 0.0: "p2win", 0.5: "draw", 1.0: "p1win"}  # By the first player's score
 
 
 class UgiServer:
@@ -27,12 +31,15 @@ class UgiServer:
     def __init__(self, start: Position, engine: str, write: Callable[[str], object]) -> None:
         self._start, self._write = start, write
         self._position: Position | None = start  # None after a bad one, so that the one before is not searched instead
+        self._ruling: float | None = None  # The first player's score in a game that a bad position has ended
+        self._rules, _ = unwrap(start)  # Of the last good position, and so most likely of the next
+        self._ready_for: tuple[Engine, Rules] | None = None
         self._known: tuple[str, list[str], Position] | None = None  # The last position's origin and moves
         self._options: dict[str, Any] = {"Game": start.game, "Engine": engine, **dict.fromkeys(_SPINS, 0)}
         self._engine = _make_engine(self._options)
-        self._dice = random.Random(0)
+        self._dice = random.Random()  # A runner may start several servers, and they should not all draw alike.
         self._search: threading.Thread | None = None
-        self._endless = False
+        self._thinking = self._endless = False
         self._deaf: OSError | None = None  # Why the runner can no longer be answered
         self._stop, self._output = threading.Event(), threading.Lock()
 
@@ -51,6 +58,8 @@ class UgiServer:
                 if command == "quit" or self._deaf:
                     break
                 if command == "isready":
+                    if not self._thinking:
+                        self._attempt(self._get_ready, rest)
                     self._say("readyok")
                 elif command == "stop":
                     self._finish_search(early=True)
@@ -86,23 +95,27 @@ class UgiServer:
         options: dict[str, Any] = self._options | {name: setting}
         if name == "Game" and value != self._start.game:
             self._start = self._position = from_document({"game": value})
-            self._known = None
+            self._known, (self._rules, _) = None, unwrap(self._start)
         elif name == "Seed":
-            self._reseed(options["Seed"])
+            self._engine.reset(options["Seed"])
+            self._dice.seed(options["Seed"])
         elif name != "Game":
             self._engine = _make_engine(options)
         self._options = options
 
     def _new_game(self, _: str) -> None:
+        """The dice go on, so that each game has other draws."""
         self._position = self._start
-        self._reseed(self._options["Seed"])
+        self._engine.reset(self._options["Seed"])
 
-    def _reseed(self, seed: int) -> None:
-        self._engine.reset(seed)
-        self._dice.seed(seed)
+    def _get_ready(self, _: str) -> None:
+        if self._ready_for != (self._engine, self._rules):
+            self._ready_for = self._engine, self._rules  # A failure is told once here, and then at each `go`.
+            warm_up(self._engine, self._rules, _TABLE_SECONDS)
+            self._engine.reset(self._options["Seed"])
 
     def _set_position(self, text: str) -> None:
-        self._position = None
+        self._position = self._ruling = None
         kind, rest = _first_word(text)
         if kind not in ("startpos", "fen"):
             raise PositionError("expected position startpos or position fen")
@@ -115,18 +128,23 @@ class UgiServer:
             _, played, position = self._known
         else:
             played, position = [], from_document(document.parse(origin)) if origin else self._start
-        with document.located(f"after {len(played)} moves" if played else "position"):
-            self._position = play_moves(position, Field(moves[len(played) :], "moves"))
-        self._known = origin, moves, self._position
+        try:
+            with document.located(f"after {len(played)} moves" if played else "position"):
+                self._position = play_moves(position, Field(moves[len(played) :], "moves"))
+        except PositionError:
+            self._ruling = _ruling(position, moves[len(played) :])
+            raise
+        self._known, (self._rules, _) = (origin, moves, self._position), unwrap(position)
 
     def _query(self, text: str) -> None:
-        answers = {"p1turn": "false", "gameover": "false", "result": "none"}
+        """A game whose position is bad is over: a runner that knows no rules has no other way to end it."""
+        answers = {"p1turn": "false", "gameover": "true", "result": _RESULTS[self._ruling]}
         if self._position:
             rules, state = unwrap(self._position)
             score = rules.core.result_of(state)
             answers["p1turn"] = str(rules.core.owner_of(state) == FIRST).lower()
             answers["gameover"] = str(score is not None).lower()
-            answers["result"] = "none" if score is None else ("p2win", "draw", "p1win")[int(2 * score)]
+            answers["result"] = _RESULTS[score]
         self._say(f"response {answers.get(text, 'none')}")
         Field(text).choice(answers, kind="query")
 
@@ -145,10 +163,12 @@ class UgiServer:
             return
         if turn == CHANCE:
             odds = position.chances()
-            self._say(f"bestmove {self._dice.choices(list(odds), list(odds.values()))[0]}")
+            # The steps are mixed in, or two servers with one seed would give both players the same luck.
+            dice = random.Random(f"{self._dice.random()} {position.history}")
+            self._say(f"bestmove {dice.choices(list(odds), list(odds.values()))[0]}")
             return
         self._stop.clear()
-        self._endless = limits.time == math.inf
+        self._thinking, self._endless = True, limits.time == math.inf
         self._search = threading.Thread(target=self._think, args=(position, limits, turn))
         self._search.start()
 
@@ -166,6 +186,7 @@ class UgiServer:
         except PositionError as error:
             self._complain(str(error))
         finally:
+            self._thinking = False
             self._say(f"bestmove {best or 'none'}")
 
     def _finish_search(self, early: bool) -> None:
@@ -206,6 +227,20 @@ class UgiServer:
 def _make_engine(options: dict[str, Any]) -> Engine:
     threads, memory = options["Threads"] or None, options["Hash"] or None
     return Engine(options["Engine"], threads=threads, memory=memory, seed=options["Seed"])
+
+
+def _ruling(position: Position, tokens: list[str]) -> float:
+    """The first player's score after steps that cannot all be played: whoever made the first illegal one loses."""
+    rules, state = unwrap(position)
+    for token in tokens[: MAX_STEPS - len(position.history)]:
+        if (score := rules.core.result_of(state)) is not None:
+            return score
+        try:
+            _, move = read_step(rules, state, token[:200])
+        except PositionError:
+            return float(rules.core.owner_of(state) != FIRST)
+        state = state if move is None else rules.core.after(state, move)
+    return 0.5  # The game is too long to hold.
 
 
 def _first_word(text: str) -> tuple[str, str]:

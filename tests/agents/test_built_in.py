@@ -87,6 +87,16 @@ def test_a_search_on_the_clock_spends_only_a_share_of_what_is_left(increment, mo
     assert 0.05 < asked[0] <= 1
 
 
+@pytest.mark.parametrize(("base", "increment", "overhead", "moves"), [(1, 0, 0.01, 70), (10, 0, 0.01, 120),
+                         (60, 0, 0.005, 220), (1, 0.005, 0.005, 1000), (0.1, 0.1, 0.01, 1000)])  # fmt: skip
+def test_a_clock_lasts_although_each_move_costs_more_than_its_search(base, increment, overhead, moves):
+    left = base
+    for _ in range(moves):
+        left -= Limits(clocks=(left, base), increments=(increment, increment)).budget(0) + overhead
+        assert left > 0
+        left += increment
+
+
 def test_openspiels_search_takes_the_runs_limit():
     pytest.importorskip("pyspiel")
     assert games_of("openspiel:mcts", "random", nodes=30) == games_of("openspiel:mcts,nodes=30", "random", nodes=2)

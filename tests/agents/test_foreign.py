@@ -145,6 +145,16 @@ def test_a_ugi_engine_hears_both_clocks(tmp_path):
     assert "go p1time 60000 p2time 60000 p1inc 500 p2inc 500\n" in (tmp_path / "log").read_text()
 
 
+@pytest.mark.parametrize(
+    ("limits", "go"),
+    [({"time": 9, "nodes": 5, "depth": 2}, "go movetime 9000"), ({"nodes": 5, "depth": 2}, "go nodes 5")],
+)
+def test_a_ugi_engine_hears_one_kind_of_limit_and_the_run_says_which(limits, go, tmp_path, caplog):
+    play(ugi_rogue("none", tmp_path / "log"), games=1, **limits)
+    assert {line for line in (tmp_path / "log").read_text().splitlines() if line.startswith("go")} == {go}
+    assert f"gets only that of {next(iter(limits))}" in caplog.text
+
+
 def test_options_reach_a_ugi_engine_as_a_fen_of_one_word(tmp_path):
     position = trellis.load({"game": "cups", "options": {"columns": 7}, "moves": "p@a2", "info": {"a b": 1}})
     with make_agent(ugi_rogue("none", tmp_path / "log")) as agent, pytest.raises(Forfeit):

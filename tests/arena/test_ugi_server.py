@@ -1,6 +1,7 @@
 import json
 import os
 import queue
+import re
 import shlex
 import sys
 import time
@@ -13,6 +14,7 @@ import trellis
 from tests.support import random_game, run
 from trellis.arena.runs import tournament
 from trellis.arena.ugi_server import UgiServer
+from trellis.search import engine
 
 
 def converse(*lines, game="connect4"):
@@ -108,6 +110,59 @@ def test_a_fen_is_a_document_and_go_at_a_chance_step_draws_an_outcome():
     fen = json.dumps({"game": "cups", "options": {"columns": 7}, "info": " moves "})
     [answer] = converse(f"position fen {fen} moves {' '.join(roll.history)}", "go nodes 5")
     assert answer.split()[1] in roll.chances()
+
+
+def draws(*setup, games=6):
+    """What a server draws at the first chance step of each game."""
+    roll = next(position for position in random_game("creepers", 1) if position.chances())
+    game = ["isready", "uginewgame", f"position startpos moves {' '.join(roll.history)}", *["go nodes 1"] * 20]
+    answers = [answer for answer in converse(*setup, *game * games, game="creepers") if answer != "readyok"]
+    return [tuple(answers[first : first + 20]) for first in range(0, len(answers), 20)]
+
+
+def test_each_game_has_other_draws_and_only_a_seed_repeats_them():
+    seed = "setoption name Seed value 7"
+    assert len(set(draws(seed))) == 6
+    assert draws(seed) == draws(seed) != draws("setoption name Seed value 8")
+    assert len({*draws(), *draws()}) == 12
+
+
+def test_weights_are_refused_before_readyok_and_only_once():
+    error, *answers = converse("setoption name Engine value auto:weights=missing.npz", "isready", "isready")
+    assert error.startswith("info string error: ")
+    assert ("missing.npz" in error, answers) == (True, ["readyok", "readyok"])
+
+
+@pytest.mark.parametrize("origin", ["startpos", 'fen {"game":"cups","options":{"columns":5}}'])
+def test_after_readyok_nothing_is_left_to_load_and_a_search_is_as_without_it(origin, monkeypatch):
+    def untimed(answers):
+        return [re.sub(r"time \d+ nps \d+", "", answer) for answer in answers[-2:]]
+
+    answers, load = [], engine.evaluator_for
+    monkeypatch.setattr(engine, "evaluator_for", lambda *given: answers.append("loading") or load(*given))
+    game = ["uginewgame", "isready", f"position {origin}", "isready", "go nodes 300"]
+    UgiServer(trellis.load({"game": "connect4"}), "mcts:table=0", answers.append).serve(game * 2)
+    assert "loading" not in answers[[index for index, line in enumerate(answers) if line == "readyok"][1] :]
+    ready = untimed(answers)
+    assert ready == untimed(converse("setoption name Engine value mcts:table=0", f"position {origin}", "go nodes 300"))
+
+
+def test_a_small_table_is_built_before_readyok(tmp_path, monkeypatch):
+    monkeypatch.setenv("TRELLIS_CACHE", str(tmp_path))
+    assert converse('position fen {"game":"cups","options":{"columns":5}}', "isready") == ["readyok"]
+    assert any(path.stat().st_size for path in tmp_path.rglob("*") if path.is_file())
+
+
+@pytest.mark.parametrize(
+    ("position", "result"),
+    [("startpos moves 9", "p2win"), ("startpos moves 4 none none", "p1win"), ("startpos moves 4 4 4 4 4 4 4", "p2win"),
+     ("startpos moves 1 2 1 2 1 2 1 2", "p1win"), ("fen {", "none")],
+)  # fmt: skip
+def test_a_bad_position_ends_the_game_against_whoever_made_the_illegal_step(position, result):
+    queries = ["query gameover", "query result"]
+    error, *answers = converse("position startpos moves 4", f"position {position}", *queries, "uginewgame", *queries)
+    assert error.startswith("info string error: ")
+    assert answers == ["response true", f"response {result}", "response false", "response none"]
 
 
 def test_options_choose_the_game_and_the_search():
