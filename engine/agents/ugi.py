@@ -27,6 +27,7 @@ class UgiAgent(ForeignAgent):
             raise PositionError("expected ugi:COMMAND")
         super().__init__(spec, seed, timeout, command)
         self._offered: dict[str, str] = {}  # The program's options, by their names in lower case
+        self._patience = timeout  # For `readyok` after a position. A game's first may bring options to prepare for.
 
     def greet(self, channel: Channel, seconds: float) -> None:
         for line in channel.ask("ugi", seconds):
@@ -44,9 +45,11 @@ class UgiAgent(ForeignAgent):
         for name, _ in self.spec.options:
             facts.pop(name.lower(), None)
         _await_ready(channel, [*self._set(facts), "uginewgame"], seconds)
+        self._patience = seconds
 
     def ask_move(self, channel: Channel, game: LiveGame, limits: Limits, seconds: float) -> str:
-        _await_ready(channel, [_position_command(game)], self.timeout)
+        _await_ready(channel, [_position_command(game)], self._patience)
+        self._patience = self.timeout
         answers = (line.split() for line in channel.ask(_go_command(limits), seconds))
         words = next(words for words in answers if words[:1] == ["bestmove"])
         if len(words) < 2:

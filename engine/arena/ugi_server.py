@@ -21,7 +21,7 @@ from trellis.search.engine import Engine
 _SPINS = {"Threads": (0, 256), "Hash": (0, 2**20), "Seed": (0, 2**31 - 1)}  # 0 threads or MB: as in the engine's spec
 _GO = ("movetime", "nodes", "depth", "p1time", "p2time", "p1inc", "p2inc")
 _SUREST = 1e-4  # How near to 0 or 1 a value is taken to be, since centipoints are its logit
-_TABLE_SECONDS = 5.0  # The longest that `isready` spends on building an exact table
+_TABLE_SECONDS = 8.0  # The longest that `isready` spends on building an exact table. Our own runner waits for 10.
 _RESULTS = {None: "none", 0.0: "p2win", 0.5: "draw", 1.0: "p1win"}  # By the first player's score
 
 

@@ -14,6 +14,7 @@ import trellis
 from tests.support import random_game, run
 from trellis.arena.runs import tournament
 from trellis.arena.ugi_server import UgiServer
+from trellis.exact.cache import Shelf
 from trellis.search import engine
 
 
@@ -133,7 +134,7 @@ def test_weights_are_refused_before_readyok_and_only_once():
     assert ("missing.npz" in error, answers) == (True, ["readyok", "readyok"])
 
 
-@pytest.mark.parametrize("origin", ["startpos", 'fen {"game":"cups","options":{"columns":5}}'])
+@pytest.mark.parametrize("origin", ["startpos", 'fen {"game":"cups","options":{"columns":6}}'])
 def test_after_readyok_nothing_is_left_to_load_and_a_search_is_as_without_it(origin, monkeypatch):
     def untimed(answers):
         return [re.sub(r"time \d+ nps \d+", "", answer) for answer in answers[-2:]]
@@ -147,10 +148,12 @@ def test_after_readyok_nothing_is_left_to_load_and_a_search_is_as_without_it(ori
     assert ready == untimed(converse("setoption name Engine value mcts:table=0", f"position {origin}", "go nodes 300"))
 
 
-def test_a_small_table_is_built_before_readyok(tmp_path, monkeypatch):
+def test_a_table_is_built_before_readyok(tmp_path, monkeypatch):
     monkeypatch.setenv("TRELLIS_CACHE", str(tmp_path))
-    assert converse('position fen {"game":"cups","options":{"columns":5}}', "isready") == ["readyok"]
-    assert any(path.stat().st_size for path in tmp_path.rglob("*") if path.is_file())
+    events = []
+    monkeypatch.setattr(Shelf, "build", lambda *_: events.append("build"))
+    UgiServer(trellis.load({"game": "cups"}), "auto", events.append).serve(["isready", "uginewgame", "isready"])
+    assert events == ["build", "readyok", "readyok"]
 
 
 @pytest.mark.parametrize(
