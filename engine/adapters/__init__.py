@@ -7,12 +7,12 @@ from trellis.errors import PositionError
 
 
 @contextmanager
-def needs_extra(extra: str) -> Iterator[None]:
+def needs_package(package: str) -> Iterator[None]:
     """Explain a failed import of an optional dependency."""
     try:
         yield
     except ImportError as error:
-        raise MissingExtra(f"{error}; install it with: pip install 'trellis[{extra}]'") from None
+        raise MissingExtra(f"{error}; install it with: pip install {package}") from None
 
 
 class MissingExtra(PositionError, ImportError):

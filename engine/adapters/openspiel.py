@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from trellis import games
-from trellis.adapters import needs_extra
+from trellis.adapters import needs_package
 from trellis.adapters.observation import observation_size, observe
 from trellis.fields import Field
 from trellis.games.rules import CHANCE, NOBODY, Rules
@@ -16,7 +16,7 @@ from trellis.position import Position, from_document, unwrap
 from trellis.record import MAX_STEPS
 from trellis.sources import open_game
 
-with needs_extra("openspiel"):
+with needs_package("open-spiel"):
     import pyspiel
 
 __all__ = ["register", "state_for"]

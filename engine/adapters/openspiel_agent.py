@@ -7,14 +7,14 @@ from importlib.util import find_spec
 from types import ModuleType
 from typing import Any
 
-from trellis.adapters import needs_extra
+from trellis.adapters import needs_package
 from trellis.adapters.openspiel_import import SpielRules
 from trellis.fields import Field
 from trellis.games.rules import Rules
 from trellis.position import Position, origin_of, unwrap
 from trellis.spec import read_settings
 
-with needs_extra("openspiel"):
+with needs_package("open-spiel"):
     import pyspiel
 
 MOST = 2**31 - 1  # Of a C++ int

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from functools import cache, cached_property
 from typing import Any, ClassVar
 
-from trellis.adapters import needs_extra
+from trellis.adapters import needs_package
 from trellis.cext.plugin_referee import Referee
 from trellis.errors import PositionError, nearest, printable, quote, unknown
 from trellis.fields import plain
@@ -19,7 +19,7 @@ from trellis.plugins.loading import derive
 from trellis.plugins.options import Declared, declared_in
 from trellis.plugins.rules import MAX_FEATURES, PythonRules, attributes_for
 
-with needs_extra("openspiel"):
+with needs_package("open-spiel"):
     import pyspiel
 
 _LONGEST_NAME = 200

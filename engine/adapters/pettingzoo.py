@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from trellis.adapters import needs_extra
+from trellis.adapters import needs_package
 from trellis.adapters.observation import observation_size, observe
 from trellis.errors import PositionError
 from trellis.fields import Field
@@ -14,7 +14,7 @@ from trellis.position import Position, play_move, unwrap
 from trellis.record import MAX_STEPS
 from trellis.sources import open_game
 
-with needs_extra("pettingzoo"):
+with needs_package("pettingzoo"):
     from gymnasium import spaces
     from pettingzoo import AECEnv
     from pettingzoo.utils.wrappers import OrderEnforcingWrapper

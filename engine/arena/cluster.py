@@ -25,7 +25,7 @@ class ClusterExecutor(Executor):
         try:
             import distributed
         except ImportError:
-            raise PositionError("cluster: needs Dask; install it with: pip install 'trellis[cluster]'") from None
+            raise PositionError("cluster: needs Dask; install it with: pip install distributed") from None
         self._place = f"cluster {quote(address)}"
         if not address.strip():  # Dask would start a cluster of its own.
             raise PositionError("cluster: expected a scheduler's address, such as tcp://127.0.0.1:8786")

@@ -49,5 +49,5 @@ def test_a_task_that_kills_every_worker_ends_the_run():
 
 def test_a_cluster_without_dask_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(trellis.PositionError, match=r"trellis\[cluster\]"):
+    with pytest.raises(trellis.PositionError, match=r"pip install distributed"):
         open_executor(cluster="tcp://127.0.0.1:1")
