@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from trellis.cli.output import print_json, table
+from trellis.cli.streams import echo
 from trellis.errors import counted, printable
+from trellis.wording import signed
 
 if TYPE_CHECKING:
     from trellis.arena.runner import Progress
@@ -66,7 +68,7 @@ def play_and_report(run: Callable[..., "Standings"], game: str, as_json: bool, s
 
 def _standing(progress: "Progress") -> str:
     leaders = sorted(progress.scores.items(), key=lambda entry: -entry[1])[:_NAMES_ON_BAR]
-    parts = [] if progress.llr is None else [f"LLR {progress.llr:+.2f}"]
+    parts = [] if progress.llr is None else [f"LLR {signed(progress.llr, 2)}"]
     parts += [counted(progress.forfeits, "forfeit")] if progress.forfeits else []
     return ", ".join([*parts, *(f"{printable(name)[:20]} {score:.1%}" for name, score in leaders)])
 
@@ -75,7 +77,7 @@ def print_standings(standings: "Standings", as_json: bool) -> None:
     if as_json:
         print_json(standings.to_dict())
     else:
-        click.echo(_report(standings))
+        echo(_report(standings))
     for warning in standings.warnings:
         click.echo(f"warning: {warning}", err=True)
 
@@ -113,7 +115,7 @@ def _ranking(rows: "tuple[Standing, ...]") -> str:
     for rank, row in enumerate(rows, start=1):
         rating = ["", ""]
         if row.elo is not None:
-            rating = [f"{row.elo:+z.1f}", f"{row.elo_low:+z.1f} to {row.elo_high:+z.1f}"]
+            rating = [signed(row.elo, 1), f"{signed(row.elo_low, 1)} to {signed(row.elo_high, 1)}"]
         score = "" if row.score is None else f"{row.score:.1%}"
         counts = map(str, (row.games, row.wins, row.draws, row.losses))
         cells.append([str(rank), printable(row.name), *rating, *counts, score, *(_wdl(*s) for s in row.sides.values())])
@@ -137,8 +139,8 @@ def _wdl(wins: int, draws: int, losses: int) -> str:
 
 def _duel(pairing: "Pairing") -> str:
     return printable(
-        f"{pairing.name} against {pairing.opponent}: {pairing.elo:+z.1f} Elo "
-        f"({pairing.elo_low:+z.1f} to {pairing.elo_high:+z.1f}); pairs {list(pairing.pairs)}"
+        f"{pairing.name} against {pairing.opponent}: {signed(pairing.elo, 1)} Elo "
+        f"({signed(pairing.elo_low, 1)} to {signed(pairing.elo_high, 1)}); pairs {list(pairing.pairs)}"
     )
 
 
@@ -146,6 +148,6 @@ def _test(sprt: "SprtState") -> str:
     verdicts = {"H1": f"H1 accepted, {sprt.elo1:g} Elo rather than {sprt.elo0:g}"}
     verdicts["H0"] = f"H0 accepted, {sprt.elo0:g} Elo rather than {sprt.elo1:g}"
     return (
-        f"SPRT ({sprt.model}, {sprt.elo0:g} to {sprt.elo1:g}): LLR {sprt.llr:+.2f} "
-        f"({sprt.lower:+.2f} to {sprt.upper:+.2f}): {verdicts.get(sprt.verdict, sprt.verdict)}"
+        f"SPRT ({sprt.model}, {sprt.elo0:g} to {sprt.elo1:g}): LLR {signed(sprt.llr, 2)} "
+        f"({signed(sprt.lower, 2)} to {signed(sprt.upper, 2)}): {verdicts.get(sprt.verdict, sprt.verdict)}"
     )

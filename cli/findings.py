@@ -7,6 +7,7 @@ import click
 from trellis.analysis import Analysis, RankedMove
 from trellis.cli.output import print_board, print_json, table
 from trellis.cli.progress import on_terminal
+from trellis.cli.streams import echo
 from trellis.errors import counted
 from trellis.position import Position, unwrap
 from trellis.record import turns
@@ -78,5 +79,5 @@ def _print_moves(position: Position, analysis: Analysis) -> None:
         rows.append([lead, click.style(move.move, bold=True), value, proof(move), by_turns(position, move.line)])
     if not any(move.exact for move in analysis.moves):
         rows = [[*row[:3], row[4]] for row in rows]
-    click.echo(f"\n{table(rows, '><><<'[: len(rows[0])])}\n")
-    click.echo(f"{click.style(headline(analysis), bold=True)}\n{click.style(effort(analysis), dim=True)}")
+    echo(f"\n{table(rows, '><><<'[: len(rows[0])])}\n")
+    echo(f"{click.style(headline(analysis), bold=True)}\n{click.style(effort(analysis), dim=True)}")

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from typing import NoReturn
@@ -9,9 +10,8 @@ from typing import NoReturn
 import click
 
 from trellis import __version__, games
-from trellis.cli import commands
-from trellis.cli.output import complain, tolerate_any_terminal
-from trellis.errors import PositionError, printable, quote, unknown
+from trellis.cli import commands, interruption, streams
+from trellis.errors import PositionError, WriteError, printable, quote, unknown
 
 _HELP = ["--help", "-h"]
 
@@ -34,12 +34,16 @@ class _Commands(click.Group):
 def _load(name: str) -> click.Command:
     command: click.Command = import_module(f"{commands.__name__}.{name}").command
     meaning = "Load a game written in Python, so that positions can name it."
-    flag = click.option("--game", "game_files", metavar="FILE.py", multiple=True, is_eager=True, expose_value=False,
+    flag = click.option("--game", "game_files", metavar="FILE.py", multiple=True, expose_value=False,
                         callback=_register_games, help=meaning)  # fmt: skip
     return flag(command)
 
 
 def _register_games(context: click.Context, parameter: click.Parameter, files: tuple[str, ...]) -> None:
+    """Runs for every command, after any --help and before any code of a plug-in's."""
+    if context.resilient_parsing:  # The shell is completing a word.
+        return
+    streams.reserve_output()
     for file in files:
         if games.from_argument(file) is None:
             raise click.BadParameter(f"expected a .py file, not {quote(file)}")
@@ -62,37 +66,42 @@ def group() -> None:
 
 def _run(command: click.Command, name: str) -> NoReturn:
     """Run a command, and turn whatever stops it into one message and a status."""
-    tolerate_any_terminal()
+    streams.prepare()
     try:
-        status = command.main(prog_name=name, standalone_mode=False, help_option_names=_HELP, max_content_width=100)
-        if sys.stdout:
-            sys.stdout.flush()
-    except click.exceptions.NoArgsIsHelpError as error:
-        click.echo(error.format_message(), err=True)
-        sys.exit(2)
-    except click.UsageError as error:
-        cause = " ".join(error.format_message().split())
-        _fail(f"{printable(cause)} (see '{error.ctx.command_path if error.ctx else name} --help')", 2)
-    except click.ClickException as error:
-        _fail(error.format_message(), error.exit_code)
-    except PositionError as error:
-        _fail(str(error), 2)
-    except (click.Abort, KeyboardInterrupt):
-        sys.exit(130)
-    except MemoryError:
-        _fail("out of memory; try a smaller --memory", 1)
-    except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Python would try the unwritten output again as it exits.
-        if isinstance(error, BrokenPipeError):
-            sys.exit(1)
-        place = f"{printable(str(error.filename))}: " if error.filename else ""
-        _fail(f"{place}{error.strerror or error}", 1)
+        try:
+            interruption.watch()
+            status = command.main(prog_name=name, standalone_mode=False, help_option_names=_HELP, max_content_width=100)
+        finally:
+            interruption.exit_on_next()
+    except (Exception, KeyboardInterrupt) as error:
+        message, status = _explain(error, name)
+        with suppress(OSError):
+            if message:
+                click.echo(message, err=True)
     sys.exit(status if isinstance(status, int) else 0)
 
 
-def _fail(message: str, status: int) -> NoReturn:
-    complain(message)
-    sys.exit(status)
+def _explain(error: BaseException, name: str) -> tuple[str, int]:
+    """The message and the status. A fault of the program's own is raised again."""
+    if interruption.happened or isinstance(error, click.Abort | KeyboardInterrupt):
+        return "interrupted", interruption.STATUS
+    match error:
+        case click.exceptions.NoArgsIsHelpError():
+            return error.format_message(), 2
+        case click.UsageError():
+            cause = printable(" ".join(error.format_message().split()))
+            return f"error: {cause} (see '{error.ctx.command_path if error.ctx else name} --help')", 2
+        case click.ClickException():
+            return f"error: {error.format_message()}", error.exit_code
+        case PositionError():
+            return f"error: {error}", 1 if isinstance(error, WriteError) else 2
+        case MemoryError():
+            return "error: out of memory; try a smaller --memory", 1
+        case OSError():
+            streams.discard_output()
+            place = f"{printable(str(error.filename))}: " if error.filename else ""
+            return "" if isinstance(error, BrokenPipeError) else f"error: {place}{error.strerror or error}", 1
+    raise error
 
 
 def trellis() -> None:

@@ -8,6 +8,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
+from trellis.cli import interruption
+
 
 def on_terminal() -> bool:
     return sys.stderr is not None and sys.stderr.isatty()
@@ -19,7 +21,7 @@ def interruptible() -> Iterator[threading.Event]:
     stop = threading.Event()
 
     def ask_to_stop(number: int, frame: object) -> None:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
+        signal.signal(signal.SIGINT, interruption.unwind)
         stop.set()
 
     previous = signal.signal(signal.SIGINT, ask_to_stop)

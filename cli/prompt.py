@@ -12,6 +12,7 @@ import trellis
 from trellis.cli import findings
 from trellis.cli.output import complain, print_board
 from trellis.cli.progress import interruptible, live_line
+from trellis.cli.streams import ask, echo
 from trellis.errors import PositionError, nearest
 from trellis.position import owner
 from trellis.study.playing import SECONDS, Match, moves_by_kind
@@ -34,7 +35,7 @@ class Prompt:
             "hint": self._hint,
             "undo": self._undo,
             "board": self._show,
-            "help": lambda: click.echo(_HELP),
+            "help": lambda: echo(_HELP),
         }
 
     def run(self) -> None:
@@ -50,9 +51,9 @@ class Prompt:
                 shown = position
                 self._show()
             try:
-                text = input(f"{position.to_move or 'undo or quit'}> ").strip()
+                text = ask(f"{position.to_move or 'undo or quit'}> ").strip()
             except (EOFError, KeyboardInterrupt):
-                click.echo()
+                echo()
                 return
             word = "" if text.lower() in position.moves() else text.lower().removeprefix("/")
             if word in ("quit", "exit", "q"):
@@ -71,7 +72,7 @@ class Prompt:
         before = self._match.position
         self._match.enter(text)
         if len(self._match.position.history) == len(before.history):
-            click.echo("that changes nothing here")
+            echo("that changes nothing here")
 
     def _let_others_play(self) -> None:
         """One line for each turn of the opponent's, or for the rolls in the person's."""
@@ -86,10 +87,10 @@ class Prompt:
                     actors.add(match.position.to_move)
                     steps.append(match.advance())
             who = player if player in actors else f"chance, for {player}"
-            click.echo(f"{who}: {click.style(' '.join(steps), bold=True)}")
+            echo(f"{who}: {click.style(' '.join(steps), bold=True)}")
 
     def _show(self) -> None:
-        click.echo()
+        echo()
         print_board(self._match.position)
         if 0 < len(self._match.position.moves()) <= _FEW:
             self._list_moves()
@@ -103,15 +104,15 @@ class Prompt:
         else:
             lines = [f"{kind}: {' '.join(tokens)}" for kind, tokens in moves_by_kind(position).items()]
         for line in lines:
-            click.echo(textwrap.fill(line, 80, break_on_hyphens=False, subsequent_indent="  "))
+            echo(textwrap.fill(line, 80, break_on_hyphens=False, subsequent_indent="  "))
 
     def _hint(self) -> None:
         with interruptible() as stop, live_line() as show:
             analysis = trellis.analyze(self._match.position, time=SECONDS, stop=stop, progress=findings.watcher(show))
-        click.echo(findings.headline(analysis))
+        echo(findings.headline(analysis))
 
     def _undo(self) -> None:
-        click.echo(f"took back {' '.join(self._match.undo())}")
+        echo(f"took back {' '.join(self._match.undo())}")
 
     def completions(self, prefix: str) -> list[str]:
         """Steps, and commands too once a letter is typed."""

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, BinaryIO, NoReturn
 
-from trellis.errors import PositionError, printable, quote
+from trellis.errors import PositionError, WriteError, printable, quote
 
 MAX_BYTES = 4 * 2**20
 MAX_NESTING = 64
@@ -30,7 +30,12 @@ _STRING = r'"(?:[^"\\]++|\\.)*+"?'
 _LANDMARK = re.compile(rf"(?P<string>{_STRING})(?P<colon>\s*:)?|[\[\]{{}}]|NaN|-?Infinity")
 _TOO_DEEP = f"nested more than {MAX_NESTING} levels deep"
 _CONTAINERS = (list, tuple, Mapping)
+_PLAIN = frozenset({str, int, float, bool, type(None)})  # Spares most values the slow test for an abstract class
 _LONGEST_INTEGER = 4096  # In bits; Python refuses to print much longer ones.
+
+
+class BadLine(str):
+    """Stands for a line that could not be read, so that those after it still can. `parse` refuses it with this text."""
 
 
 @contextmanager
@@ -39,7 +44,8 @@ def located(place: str) -> Iterator[None]:
     try:
         yield
     except PositionError as error:
-        raise PositionError(f"{printable(place)}: {error}") from None
+        kind = WriteError if isinstance(error, WriteError) else PositionError
+        raise kind(f"{printable(place)}: {error}") from None
 
 
 def display_name(path: str | os.PathLike[str]) -> str:
@@ -77,27 +83,24 @@ def read_text(path: str | os.PathLike[str], limit: int = MAX_BYTES) -> str:
 
 
 def read_lines(path: str | os.PathLike[str]) -> Iterator[str]:
-    """The lines of a file of any size, or of standard input for `-`, without their ends."""
+    """The lines of a file of any size, or of standard input for `-`, without their ends. See `BadLine`."""
     with _opened(path) as file:
         chunk = file.read(4)
         wide = encoding_of(chunk)
         # Latin-1 keeps the bytes as they are, so that `decode` can judge each line by itself.
         decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(wide or "latin-1")(), translate=True)
-        number, rest = 0, ""
+        number, rest, skipping = 0, "", False
         while True:
             try:
                 *lines, rest = (rest + decoder.decode(chunk, final=not chunk)).split("\n")
             except UnicodeError:
                 raise PositionError(f"after line {number}: not valid {str(wide).upper()}") from None
+            if skipping:  # The rest of a line that was refused as soon as it passed the limit
+                lines, rest, skipping = (lines[1:], rest, False) if lines else ([], "", True)
             if rest and (not chunk or len(rest) > MAX_BYTES):
-                lines.append(rest)
-            for line in lines:
-                number += 1
-                with located(f"line {number}"):
-                    if len(line) > MAX_BYTES:
-                        raise PositionError(TOO_LARGE)
-                    text = line if wide else decode(line.encode("latin-1"))
-                yield text
+                lines, rest, skipping = [*lines, rest], "", True
+            number += len(lines)
+            yield from (_text_of(line, wide) for line in lines)
             if not chunk:
                 return
             chunk = getattr(file, "read1", file.read)(2**16)
@@ -116,6 +119,8 @@ def is_whole_object(line: str) -> bool:
 
 def parse(text: str) -> Any:
     """JSON data, refusing what JSON readers disagree on: duplicate keys, NaN and Infinity, and deep nesting."""
+    if isinstance(text, BadLine):
+        raise PositionError(str(text))
     if is_blank(text):
         raise PositionError("empty; expected a JSON object")
     text = text.rstrip(_PADDING).lstrip("\ufeff")
@@ -143,11 +148,11 @@ def json_copy(data: object) -> Any:
         budget -= 1
         if budget < 0:
             raise PositionError(f"holds more than {MAX_VALUES} values")
-        if not isinstance(value, _CONTAINERS):
+        if type(value) in _PLAIN or not isinstance(value, _CONTAINERS):
             return _scalar(value)
         if depth >= MAX_NESTING:  # One level is left for the document around the data.
             raise PositionError(_TOO_DEEP)
-        if isinstance(value, list | tuple):
+        if isinstance(value, (list, tuple)):
             return [copy(item, depth + 1) for item in value]
         entries: dict[str, object] = {}
         for key, item in value.items():
@@ -176,16 +181,25 @@ def _opened(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         raise PositionError(f"cannot be read: {getattr(error, 'strerror', None) or error}") from None
 
 
+def _text_of(line: str, wide: str | None) -> str:
+    if len(line) > MAX_BYTES:
+        return BadLine(TOO_LARGE)
+    try:
+        return line if wide else decode(line.encode("latin-1"))
+    except PositionError as error:
+        return BadLine(error)
+
+
 def _scalar(value: object) -> object:
     if value is None or isinstance(value, bool):
         return value
     if isinstance(value, str):
         return str.__str__(value)
-    if isinstance(value, numbers.Integral):
+    if isinstance(value, (int, numbers.Integral)):
         if int(value).bit_length() > _LONGEST_INTEGER:
             raise PositionError("holds a number with over a thousand digits")
         return int(value)
-    if isinstance(value, numbers.Real) and not isinstance(value, numbers.Rational):
+    if isinstance(value, float) or (isinstance(value, numbers.Real) and not isinstance(value, numbers.Rational)):
         if not math.isfinite(value):
             raise PositionError(f"{value} is not a number that JSON allows")
         return float(value)

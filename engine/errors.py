@@ -9,6 +9,10 @@ class PositionError(ValueError):
     """Bad input. The message names the place and the cause."""
 
 
+class WriteError(PositionError):
+    """The system failed to write a file, as on a full disk. A command then exits with status 1, not 2."""
+
+
 def printable(text: str) -> str:
     """Text from a user, with the characters that would steer a terminal written as escapes."""
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

@@ -143,8 +143,13 @@ def perft(position: Position, depth: int) -> int:
 # The rest is for the package itself, and is not part of the public API.
 
 
-def from_document(data: object, kind: type[Rules] | None = None) -> Position:
-    """The position that JSON data describes. `kind` stands in for looking up the game's name."""
+def from_document(
+    data: object, kind: type[Rules] | None = None, changes: Mapping[str, object] | None = None
+) -> Position:
+    """The position that JSON data describes.
+
+    `kind` stands in for looking up the game's name. The options in `changes` beat those of the data.
+    """
     if not isinstance(data, Mapping):
         hint = ", not a list; analyze takes several positions in a .jsonl file" if isinstance(data, list) else ""
         raise PositionError('expected a JSON object, such as {"game": "centerpede"}' + hint)
@@ -156,7 +161,12 @@ def from_document(data: object, kind: type[Rules] | None = None) -> Position:
         kind = games.find(fields["game"])
     elif not fields["game"].missing and bare(fields["game"].text()) != bare(kind.name):
         fields["game"].fail(f"expected {kind.name}, not {quote(fields['game'].value)}")
-    rules = kind.with_options(kind.read_options(fields["options"], fields["setup"]))
+    options = fields["options"]
+    if changes:
+        layers = (layer.entries(kind.known_options, kind="option") for layer in (options, Field(changes, "options")))
+        merged = {name: field.value for layer in layers for name, field in layer.items() if not field.missing}
+        options = Field(merged, "options")
+    rules = kind.with_options(kind.read_options(options, fields["setup"]))
     origin = rules.start() if fields["setup"].missing else rules.read_setup(fields["setup"])
     state, steps = replay(rules, origin, fields["moves"])
     with document.located("info"):
@@ -181,6 +191,12 @@ def full_document(position: Position) -> dict[str, Any]:
 def origin_of(position: Position) -> Position:
     """The position before the first step of its history."""
     return _assemble(position._rules, position._origin, (), position._origin, position._info)
+
+
+def rewind(position: Position, steps: Field) -> Position:
+    """The position after only so many steps of its history."""
+    kept = position._steps[: steps.integer(0, len(position._steps))]
+    return play_moves(origin_of(position), Field(kept, "moves"))
 
 
 def play_moves(position: Position, moves: Field) -> Position:

@@ -28,4 +28,10 @@ def status(position: Position) -> str:
 
 def points(change: float) -> str:
     """A change of expected score, in percentage points."""
-    return f"{100 * change:+z.1f}"
+    return signed(100 * change, 1)
+
+
+def signed(number: float, decimals: int) -> str:
+    """A number with its sign, unless it is rounded to zero."""
+    text = f"{number:+.{decimals}f}"
+    return text if float(text) else text[1:]

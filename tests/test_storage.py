@@ -1,10 +1,13 @@
+import fcntl
+import json
 import os
 
 import pytest
 
 import trellis
 from tests.support import random_game
-from trellis.storage import save
+from trellis.errors import WriteError
+from trellis.storage import layout, save
 
 POSITION = trellis.load({"game": "connect4", "moves": "44"})
 
@@ -30,7 +33,8 @@ def test_a_failed_save_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatc
 
     save(POSITION, tmp_path / "p.json")
     monkeypatch.setattr(os, "fsync", full_disk)
-    with pytest.raises(trellis.PositionError, match=r"p\.json: cannot be written: No space left"):
+    monkeypatch.delattr(fcntl, "F_FULLFSYNC", raising=False)
+    with pytest.raises(WriteError, match=r"p\.json: cannot be written: No space left"):
         save(POSITION.play("1"), tmp_path / "p.json")
     assert [trellis.load(path) for path in tmp_path.iterdir()] == [POSITION]
 
@@ -38,3 +42,24 @@ def test_a_failed_save_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatc
 def test_what_could_not_be_loaded_is_not_saved(tmp_path):
     with pytest.raises(trellis.PositionError, match="larger than the limit"):
         save(trellis.load({"game": "connect4", "info": "x" * 2**22}), tmp_path / "p.json")
+
+
+def test_data_that_indenting_inflates_is_refused_before_all_of_it_is_laid_out():
+    nested = json.loads("[" * 60 + "]" * 60)
+    with pytest.raises(trellis.PositionError, match="larger than the limit"):
+        layout({"info": [*[nested] * 1000, object()]})  # Reaching the last item would be a TypeError.
+
+
+@pytest.mark.parametrize(("supported", "expected"), [(True, ["full"]), (False, ["full", "plain"])])
+def test_the_drives_cache_is_flushed_where_the_system_can(tmp_path, monkeypatch, supported, expected):
+    def control(descriptor, command):
+        calls.append(command)
+        if not supported:
+            raise OSError(45, "Operation not supported")
+
+    calls = []
+    monkeypatch.setattr(fcntl, "F_FULLFSYNC", "full", raising=False)
+    monkeypatch.setattr(fcntl, "fcntl", control)
+    monkeypatch.setattr(os, "fsync", lambda descriptor: calls.append("plain"))
+    save(POSITION, tmp_path / "p.json")
+    assert calls == expected

@@ -1,16 +1,19 @@
 """`analyze`: the best moves of one position, or one line for each of many."""
 
+import math
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
+from threading import Event
 from typing import Any
 
 import click
 
 import trellis
 from trellis import sources
-from trellis.cli import findings, options
+from trellis.cli import findings, interruption, options
 from trellis.cli.output import complain, print_json
 from trellis.cli.progress import interruptible, live_line
+from trellis.cli.streams import echo
 from trellis.errors import PositionError, printable
 
 
@@ -25,53 +28,63 @@ from trellis.errors import PositionError, printable
 @options.memory
 @options.seed
 @options.weights
+@options.choice
 @options.moves
-@click.option("--out", metavar="PICTURE", help="Also draw the board with the best turn, as .svg or .png.")
+@click.option(
+    "--out",
+    type=options.Destination(),
+    metavar="PICTURE",
+    help="Also draw the board with the best turn, as .svg or .png.",
+)
 @options.as_json
-def command(files: tuple[str, ...], moves: str | None, out: str | None, as_json: bool, **settings: Any) -> int:
+def command(
+    files: tuple[str, ...], choice: options.Choice, moves: str | None, out: str | None, as_json: bool, **settings: Any
+) -> int:
     """Find the best moves in a position.
 
-    FILE is a position file, - for standard input, or a game's name for its start. Several files, or a .jsonl file of
-    positions, get one line each. Ctrl-C prints the best result so far.
+    FILE is a position file, - for standard input, or a game's name for its start. Several files, a .jsonl file or
+    a run's folder get one line for each position. Ctrl-C prints the best result so far.
     """
-    entries = _entries(files)
+    entries = _entries(files, choice)
     first = list(islice(entries, 2 if files == ("-",) else 1))
-    if len(first) == len(files) == 1 and not sources.holds_lines(files[0]):
+    if len(first) == len(files) == 1 and (choice.singles_out or not sources.holds_lines(files[0])):
         if isinstance(first[0], PositionError):
             raise first[0]
-        _analyze_one(options.after_moves(first[0].load(), moves, first[0].place), out, as_json, settings)
-        return 0
+        return _analyze_one(choice.load(first[0], moves), out, as_json, settings)
     if out is not None:
         raise click.UsageError("--out draws one position, and there are several")
-    return _analyze_many(chain(first, entries), moves, as_json, settings)
+    return _analyze_many(chain(first, entries), choice, moves, as_json, settings)
 
 
-def _entries(files: Iterable[str]) -> Iterator[sources.Entry | PositionError]:
+def _entries(files: Iterable[str], choice: options.Choice) -> Iterator[sources.Entry | PositionError]:
     for file in files:
         try:
-            yield from sources.entries(file)
+            yield from choice.entries(file)
         except PositionError as error:
             yield error
 
 
-def _search(position: trellis.Position, settings: dict[str, Any]) -> tuple[trellis.Analysis, bool]:
-    """The analysis, and whether Ctrl-C cut it short."""
-    with interruptible() as stop, live_line() as show:
-        return trellis.analyze(position, stop=stop, progress=findings.watcher(show), **settings), stop.is_set()
+def _search(position: trellis.Position, stop: Event, settings: dict[str, Any]) -> trellis.Analysis:
+    with live_line() as show:
+        return trellis.analyze(position, stop=stop, progress=findings.watcher(show), **settings)
 
 
-def _analyze_one(position: trellis.Position, out: str | None, as_json: bool, settings: dict[str, Any]) -> None:
+def _analyze_one(position: trellis.Position, out: str | None, as_json: bool, settings: dict[str, Any]) -> int:
     if out is not None:
         from trellis.draw import save_picture
 
-        save_picture(position, out)  # A bad name is refused now, and not after a long search.
-    analysis = findings.report(position, lambda: _search(position, settings)[0], as_json)
+        save_picture(position, out)  # What cannot be drawn is refused now, and not after a long search.
+    with interruptible() as stop:
+        analysis = findings.report(position, lambda: _search(position, stop, settings), as_json)
     if out is not None:
         save_picture(position, out, analysis)
+    awaited = settings["time"] == math.inf  # Then Ctrl-C is the limit that was asked for.
+    return interruption.STATUS if stop.is_set() and not awaited else 0
 
 
 def _analyze_many(
     entries: Iterable[sources.Entry | PositionError],
+    choice: options.Choice,
     moves: str | None,
     as_json: bool,
     settings: dict[str, Any],
@@ -82,18 +95,19 @@ def _analyze_many(
         try:
             if isinstance(entry, PositionError):
                 raise entry
-            position = options.after_moves(entry.load(), moves, entry.place)
+            position = choice.load(entry, moves)
         except PositionError as error:
             exit_status = 2
             complain(str(error))
             if as_json:
                 print_json({"error": str(error)})
             continue
-        analysis, interrupted = _search(position, settings)
+        with interruptible() as stop:
+            analysis = _search(position, stop, settings)
         if as_json:
             print_json({"source": entry.place} | analysis.to_dict())
         else:
-            click.echo(f"{printable(entry.place)}: {findings.headline(analysis)}")
-        if interrupted:
-            return 130
+            echo(f"{printable(entry.place)}: {findings.headline(analysis)}")
+        if stop.is_set():
+            return interruption.STATUS
     return exit_status

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from trellis.cli import options
+from trellis.cli import interruption, options
 from trellis.cli.output import print_json, table
 from trellis.cli.progress import progress_bar
+from trellis.cli.streams import echo
 from trellis.errors import counted, printable
 
 if TYPE_CHECKING:
@@ -29,8 +30,9 @@ _OPENINGS = 3  # Of the best, and of the worst
 @click.option("--max-steps", type=options.Whole(1), metavar="N", help="Call a draw after N steps.  [default: 2000]")
 @click.option("--workers", type=options.Whole(1), metavar="N", help="Games at once.  [default: one for each core]")
 @click.option("--cluster", metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
+@options.choice
 @options.as_json
-def command(game: str, vary: tuple[str, ...], out: str, as_json: bool, **settings: Any) -> int:
+def command(game: str, choice: options.Choice, vary: tuple[str, ...], out: str, as_json: bool, **settings: Any) -> int:
     """Measure whether a game is fair.
 
     The engine plays each variant of GAME three times N games: against itself, after each opening, and against weaker
@@ -43,10 +45,10 @@ def command(game: str, vary: tuple[str, ...], out: str, as_json: bool, **setting
     try:
         with progress_bar("playing") as advance:
             advance(0)
-            found = balance(game, vary=read_vary(vary), out=out, progress=advance, **settings)
+            found = balance(choice.position(game), vary=read_vary(vary), out=out, progress=advance, **settings)
     except KeyboardInterrupt:
         click.echo("stopped; the finished games are kept, and the same command resumes the study", err=True)
-        return 130
+        return interruption.STATUS
     if as_json:
         print_json(found.to_dict())
         for variant in found.variants:
@@ -68,7 +70,7 @@ def _print_balance(balance: "Balance") -> None:
     if len(balance.variants) > 1:
         rows = overview(balance.variants)
         parts += [click.style("all variants", bold=True), _table(rows, "<" * len(rows[0]))]
-    click.echo("\n\n".join(parts))
+    echo("\n\n".join(parts))
 
 
 def _section(found: "Measures") -> list[str]:

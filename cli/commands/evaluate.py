@@ -5,20 +5,22 @@ import click
 import trellis
 from trellis.cli import options
 from trellis.cli.output import print_board, print_json, table
-from trellis.wording import percent
+from trellis.cli.streams import echo
+from trellis.wording import percent, signed
 
 
 @click.command("evaluate")
 @click.argument("file")
 @options.weights
+@options.choice
 @options.moves
 @options.as_json
-def command(file: str, weights: str | None, moves: str | None, as_json: bool) -> None:
+def command(file: str, choice: options.Choice, weights: str | None, moves: str | None, as_json: bool) -> None:
     """Explain a position's value without searching.
 
     Each term is a logit for the player whose turn it is: 0 is even, and +1 alone makes 73%.
     """
-    position = options.only_position(file, moves)
+    position = choice.position(file, moves)
     evaluation = trellis.evaluate(position, weights=weights)
     if as_json:
         print_json(evaluation.to_dict())
@@ -26,8 +28,8 @@ def command(file: str, weights: str | None, moves: str | None, as_json: bool) ->
     print_board(position)
     if evaluation.terms:
         rows = [["term", evaluation.player, "meaning"]]
-        rows += [[term.name, f"{term.logit:+z.2f}", term.meaning] for term in evaluation.terms]
-        rows.append(["sum", f"{sum(term.logit for term in evaluation.terms):+z.2f}", ""])
-        click.echo(f"\n{table(rows, '<><')}")
+        rows += [[term.name, signed(term.logit, 2), term.meaning] for term in evaluation.terms]
+        rows.append(["sum", signed(sum(term.logit for term in evaluation.terms), 2), ""])
+        echo(f"\n{table(rows, '<><')}")
     verdict = f"{evaluation.player} {percent(evaluation.value, exact=bool(position.result))}"
-    click.echo(f"\n{click.style(verdict, bold=True)}")
+    echo(f"\n{click.style(verdict, bold=True)}")

@@ -7,6 +7,7 @@ import click
 from trellis import games, sources
 from trellis.cli import options
 from trellis.cli.output import print_json, table
+from trellis.cli.streams import echo
 from trellis.errors import PositionError
 from trellis.fields import Field
 from trellis.games.rules import Rules
@@ -24,7 +25,7 @@ def command(game: str | None, as_json: bool) -> None:
     if as_json:
         print_json({"games": [_describe(kind) for kind in listed]})
     else:
-        click.echo("\n\n".join(map(_paragraph, listed)))
+        echo("\n\n".join(map(_paragraph, listed)))
 
 
 def _installed() -> list[type[Rules]]:

@@ -4,23 +4,25 @@ import click
 
 from trellis.cli import options
 from trellis.cli.output import print_json
+from trellis.cli.streams import echo
 from trellis.wording import status
 
 
 @click.command("moves")
 @click.argument("file")
+@options.choice
 @options.moves
 @options.as_json
-def command(file: str, moves: str | None, as_json: bool) -> None:
+def command(file: str, choice: options.Choice, moves: str | None, as_json: bool) -> None:
     """List the legal steps.
 
     One is printed on each line; an outcome of chance is followed by its probability.
     """
-    position = options.only_position(file, moves)
+    position = choice.position(file, moves)
     tokens, chances = position.moves(), position.chances()
     if as_json:
         print_json({"to_move": position.to_move, "result": position.result, "moves": tokens, "chances": chances})
         return
     click.echo(status(position), err=True)
     for token in tokens:
-        click.echo(f"{token} {chances[token]:.6g}" if chances else token)
+        echo(f"{token} {chances[token]:.6g}" if chances else token)

@@ -5,7 +5,9 @@ from contextlib import closing
 
 import click
 
-from trellis.errors import printable
+from trellis.cli import options
+from trellis.cli.streams import echo, require_input
+from trellis.errors import PositionError, printable
 
 
 @click.command("play")
@@ -14,8 +16,10 @@ from trellis.errors import printable
 @click.option("--opponent", metavar="SPEC", help="An agent, such as greedy or mcts:nodes=200.  [default: auto]")
 @click.option("--dice", metavar="roll|enter", help="Have dice and draws rolled, or enter them.  [default: roll]")
 @click.option("--seed", metavar="N", help="Seed for the dice and the opponent.  [default: a new one]")
-@click.option("--out", metavar="FILE", help="The record; a saved game there is resumed.  [default: GAME-1.json]")
-def command(game: str, out: str | None, **flags: str | None) -> None:
+@click.option("--out", type=options.Destination(), metavar="FILE",
+              help="The record; a saved game there is resumed.  [default: GAME-1.json]")  # fmt: skip
+@options.choice
+def command(game: str, choice: options.Choice, out: str | None, **flags: str | None) -> None:
     """Play in the terminal.
 
     GAME is a game's name, a position file to start from, or a saved game to resume. The record is saved after every
@@ -25,11 +29,15 @@ def command(game: str, out: str | None, **flags: str | None) -> None:
     from trellis.cli.prompt import Prompt
     from trellis.study.playing import Match
 
-    with closing(Match(game, out, flags)) as match:
+    if game == "-":
+        raise PositionError("GAME cannot be standard input, which is where the moves come from")
+    require_input()
+    start = game if choice == options.Choice() else choice.position(game)  # Only a file as it stands is resumed.
+    with closing(Match(start, out, flags)) as match:
         side, opponent, *_ = match.seating
         seats = "both sides" if side == "both" else f"{side} against {printable(opponent)}"
         file = printable(shlex.quote(str(match.path)))
-        click.echo(f"You play {seats}. {'Resuming' if match.resumed else 'Saving to'} {file}. Type help for help.")
+        echo(f"You play {seats}. {'Resuming' if match.resumed else 'Saving to'} {file}. Type help for help.")
         try:
             Prompt(match).run()
         except Forfeit as fault:
@@ -37,4 +45,4 @@ def command(game: str, out: str | None, **flags: str | None) -> None:
         finally:
             rules = f" --game {printable(shlex.quote(game))}" if game.lower().endswith(".py") else ""
             sequel = "Review it with: trellis review" if match.position.result else "Resume with: trellis play"
-            click.echo(f"The game is saved. {sequel} {file}{rules}")
+            echo(f"The game is saved. {sequel} {file}{rules}")

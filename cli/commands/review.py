@@ -1,15 +1,15 @@
 """`trellis review`: the errors and the luck in a game's record."""
 
-import shutil
 import textwrap
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from trellis.cli import options
+from trellis.cli import interruption, options
 from trellis.cli.output import print_json, table
 from trellis.cli.progress import interruptible, progress_bar
+from trellis.cli.streams import columns, echo
 from trellis.document import display_name
 from trellis.errors import PositionError, printable
 from trellis.wording import status
@@ -31,17 +31,22 @@ _OTHER_COLUMNS = 54  # The width that the two columns of steps must leave
 @options.memory
 @options.seed
 @options.weights
+@options.choice
 @options.moves
-@click.option("--out", metavar="FILE.html", help="Also write a page with a graph and diagrams.")
+@click.option(
+    "--out", type=options.Destination(), metavar="FILE.html", help="Also write a page with a graph and diagrams."
+)
 @options.as_json
-def command(record: str, moves: str | None, out: str | None, as_json: bool, **settings: Any) -> int:
+def command(
+    record: str, choice: options.Choice, moves: str | None, out: str | None, as_json: bool, **settings: Any
+) -> int:
     """Find the errors and the luck in a game.
 
-    RECORD is a position file with moves. Ctrl-C prints the turns reviewed so far.
+    RECORD is a position file with moves, or a run's folder with --number. Ctrl-C prints the turns reviewed so far.
     """
     from trellis.study.reviewing import review
 
-    position = options.only_position(record, moves)
+    position = choice.position(record, moves)
     if not position.history:
         raise PositionError(f"{printable(display_name(record))}: moves: there are none to review")
     if out is not None and not out.lower().endswith((".html", ".htm")):
@@ -59,13 +64,13 @@ def command(record: str, moves: str | None, out: str | None, as_json: bool, **se
 
         write_atomically(out, review_page(found).encode())
         click.echo(f"wrote {printable(out)}", err=True)
-    return 0 if found.fraction == 1 else 130
+    return 0 if found.fraction == 1 else interruption.STATUS
 
 
 def _print_review(review: "Review") -> None:
     from trellis.study.review_words import advice, explanation, figures, totals
 
-    width = max((shutil.get_terminal_size((120, 24)).columns - _OTHER_COLUMNS) // 2, 13)
+    width = max((columns(120) - _OTHER_COLUMNS) // 2, 13)
     heading, *lines = figures(review)
     rows = [["turn", "player", "played", *heading, "mark", "better"]]
     for turn, cells in zip(review.turns, lines, strict=True):
@@ -74,8 +79,8 @@ def _print_review(review: "Review") -> None:
             for steps in (turn.steps, advice(turn))
         )
         mark = click.style(turn.mark, fg=_COLORS[turn.mark]) if turn.mark else ""
-        columns = [[str(turn.number)], [turn.player], played, *([cell] for cell in cells), [mark], better]
-        rows += map(list, zip_longest(*columns, fillvalue=""))
-    click.echo(table(rows, f"><<{'>' * len(heading)}<<"))
-    click.echo(f"\n{click.style(status(review.position), bold=True)}\n\n{table(totals(review), '<>>')}\n")
-    click.echo(click.style(textwrap.fill(explanation(review), 80), dim=True))
+        parts = [[str(turn.number)], [turn.player], played, *([cell] for cell in cells), [mark], better]
+        rows += map(list, zip_longest(*parts, fillvalue=""))
+    echo(table(rows, f"><<{'>' * len(heading)}<<"))
+    echo(f"\n{click.style(status(review.position), bold=True)}\n\n{table(totals(review), '<>>')}\n")
+    echo(click.style(textwrap.fill(explanation(review), 80), dim=True))

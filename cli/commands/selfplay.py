@@ -15,9 +15,10 @@ from trellis.cli.arena import play_and_report, run_flags
 @click.option("--temperature", metavar="T", help="Draw moves by their visits to the power 1/T.  [default: 1]")
 @click.option("--temperature-steps", metavar="N", help="Do so for the first N searched moves.  [default: 20]")
 @click.option("--noise", metavar="P", help="The share of moves that are played at random.  [default: 0.02]")
+@options.changes
 @run_flags
 @options.as_json
-def command(game: str, as_json: bool, **settings: Any) -> None:
+def command(game: str, changes: dict[str, object] | None, as_json: bool, **settings: Any) -> None:
     """Let an agent play itself, and write training data.
 
     GAME is a game's name, a position file, or a .toml file that holds any of these settings. DIR gets the records in
@@ -25,4 +26,4 @@ def command(game: str, as_json: bool, **settings: Any) -> None:
     """
     from trellis.arena.runs import selfplay
 
-    play_and_report(selfplay, game, as_json, settings)
+    play_and_report(selfplay, game, as_json, {"options": changes, **settings})

@@ -6,6 +6,7 @@ from importlib.util import find_spec
 import click
 
 from trellis.cli import options
+from trellis.cli.streams import echo
 from trellis.errors import PositionError
 
 
@@ -18,27 +19,42 @@ from trellis.errors import PositionError
               help="The longest that one search may run.")  # fmt: skip
 @options.threads
 @options.memory
+@options.choice
 def command(
-    file: str | None, host: str, port: int | None, browser: bool, time: int, threads: int | None, memory: int | None
+    file: str | None,
+    choice: options.Choice,
+    host: str,
+    port: int | None,
+    browser: bool,
+    time: int,
+    threads: int | None,
+    memory: int | None,
 ) -> None:
     """Analyse, play and edit in the browser.
 
     FILE is a game, a position file, a .jsonl file of games, or a tournament's folder.
     """
     if not (find_spec("starlette") and find_spec("uvicorn")):
-        raise PositionError("the web board needs starlette and uvicorn: install Trellis with its extra, trellis[web]")
+        raise PositionError("the web board needs two more packages; install them with: pip install starlette uvicorn")
     import webbrowser
 
     from trellis.web import server
+    from trellis.web.app import Site
     from trellis.web.guard import is_loopback
     from trellis.web.jobs import Jobs
 
-    site = server.site_for(file, Jobs(time, threads, memory))
+    jobs = Jobs(time, threads, memory)
+    if choice == options.Choice():
+        site = server.site_for(file, jobs)
+    elif file is None:
+        raise click.UsageError("--option, --number, --line and --step need a FILE", click.get_current_context())
+    else:
+        site = Site(jobs, choice.position(file))
     listener = server.listen(host, port)
     url = server.url_of(listener)
     if not is_loopback(host):
         click.echo("warning: there is no password; whoever can reach this address can run searches here", err=True)
-    click.echo(f"The board is at {url} (Ctrl-C stops it)")
+    echo(f"The board is at {url} (Ctrl-C stops it)")
     if browser:  # A browser that runs in the terminal does not return.
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
     server.Server(site, host).serve_on(listener)

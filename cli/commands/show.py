@@ -8,11 +8,12 @@ from trellis.cli.output import print_board
 
 @click.command("show")
 @click.argument("file")
-@click.option("--out", metavar="PICTURE", help="Write a .svg or .png file instead.")
+@click.option("--out", type=options.Destination(), metavar="PICTURE", help="Write a .svg or .png file instead.")
+@options.choice
 @options.moves
-def command(file: str, out: str | None, moves: str | None) -> None:
+def command(file: str, choice: options.Choice, out: str | None, moves: str | None) -> None:
     """Show the board, or draw it as a picture."""
-    position = options.only_position(file, moves)
+    position = choice.position(file, moves)
     if out is None:
         print_board(position)
     else:

@@ -1,11 +1,12 @@
 """`trellis solve`: the exact value of a position."""
 
+from threading import Event
 from typing import Any
 
 import click
 
 import trellis
-from trellis.cli import findings, options
+from trellis.cli import findings, interruption, options
 from trellis.cli.progress import interruptible, live_line, progress_bar, ticking
 
 
@@ -15,20 +16,24 @@ from trellis.cli.progress import interruptible, live_line, progress_bar, ticking
 @click.option("--top", type=options.Whole(1), metavar="K", default=1, help="Prove the best K moves.  [default: 1]")
 @options.threads
 @options.memory
+@options.choice
 @options.moves
 @options.as_json
-def command(file: str, moves: str | None, as_json: bool, **settings: Any) -> None:
+def command(file: str, choice: options.Choice, moves: str | None, as_json: bool, **settings: Any) -> int:
     """Prove the exact value of a position.
 
     A small game is solved whole, once, into a table that is kept. Any other position is searched until its value is
     proven, --time is up, or you press Ctrl-C.
     """
-    position = options.only_position(file, moves)
-    if not findings.report(position, lambda: _prove(position, settings), as_json).exact:
+    position = choice.position(file, moves)
+    with interruptible() as stop:
+        analysis = findings.report(position, lambda: _prove(position, stop, settings), as_json)
+    if not analysis.exact:
         click.echo("warning: stopped before a proof; the value is an estimate", err=True)
+    return interruption.STATUS if stop.is_set() else 0
 
 
-def _prove(position: trellis.Position, settings: dict[str, Any]) -> trellis.Analysis:
+def _prove(position: trellis.Position, stop: Event, settings: dict[str, Any]) -> trellis.Analysis:
     """A table's build has a bar. A proof has no measure of its progress, so it has a clock and the latest estimate."""
     estimate, building = "", False
 
@@ -45,5 +50,5 @@ def _prove(position: trellis.Position, settings: dict[str, Any]) -> trellis.Anal
         if not building:
             show(f"proving for {seconds:.0f} s{estimate}")
 
-    with interruptible() as stop, live_line() as show, progress_bar("solving the whole game") as advance, ticking(tick):
+    with live_line() as show, progress_bar("solving the whole game") as advance, ticking(tick):
         return trellis.solve(position, stop=stop, progress=on_progress, on_build=on_build, **settings)

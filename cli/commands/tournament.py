@@ -18,9 +18,12 @@ from trellis.cli.arena import play_and_report, run_flags
 @click.option("--sprt-alpha", metavar="P", help="The chance of wrongly accepting ELO1.  [default: 0.05]")
 @click.option("--sprt-beta", metavar="P", help="The chance of wrongly accepting ELO0.  [default: 0.05]")
 @click.option("--sprt-model", metavar="MODEL", help="logistic or normalized Elo.  [default: logistic]")
+@options.changes
 @run_flags
 @options.as_json
-def command(game: str, agents: tuple[str, ...], as_json: bool, **settings: Any) -> None:
+def command(
+    game: str, agents: tuple[str, ...], changes: dict[str, object] | None, as_json: bool, **settings: Any
+) -> None:
     """Rate agents by playing them against each other.
 
     GAME is a game's name, a position file, or a .toml file that holds any of these settings. Each opening is played
@@ -32,4 +35,4 @@ def command(game: str, agents: tuple[str, ...], as_json: bool, **settings: Any) 
     """
     from trellis.arena.runs import tournament
 
-    play_and_report(tournament, game, as_json, {"agents": agents or None, **settings})
+    play_and_report(tournament, game, as_json, {"agents": agents or None, "options": changes, **settings})

@@ -9,8 +9,10 @@ from trellis import sources
 from trellis.cli import options
 from trellis.cli.output import print_json
 from trellis.cli.progress import interruptible, live_line
+from trellis.cli.streams import echo
 from trellis.errors import counted, printable
 from trellis.spec import read_assignments
+from trellis.wording import signed
 
 if TYPE_CHECKING:
     from trellis.learn.checkpoint import Generation
@@ -61,10 +63,10 @@ def command(game: str, assignments: tuple[str, ...], also: tuple[str, ...], as_j
     if as_json:
         print_json(result.to_dict())
     else:
-        click.echo(f"{counted(result.games, 'game')} in {result.seconds:.0f} s: about {result.elo:+.0f} Elo")
+        echo(f"{counted(result.games, 'game')} in {result.seconds:.0f} s: about {signed(result.elo, 0)} Elo")
         if also:
-            click.echo(f"other options covered: {len(result.also)} of {len(also)}")
-        click.echo(f"weights: {printable(result.weights)}")
+            echo(f"other options covered: {len(result.also)} of {len(also)}")
+        echo(f"weights: {printable(result.weights)}")
     if not result.finished:
         click.echo("stopped; the same command resumes the run", err=True)
         raise SystemExit(130)
@@ -73,6 +75,6 @@ def command(game: str, assignments: tuple[str, ...], also: tuple[str, ...], as_j
 def _describe(generation: "Generation") -> str:
     return (
         f"generation {generation.number}: after {counted(generation.games, 'game')} it scored {generation.score:.0%} "
-        f"in {generation.test_games} against the best: {generation.elo:+.0f} Elo, "
+        f"in {generation.test_games} against the best: {signed(generation.elo, 0)} Elo, "
         + ("kept" if generation.kept else "dropped")
     )

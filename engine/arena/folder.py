@@ -9,15 +9,15 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
-from trellis import __version__, document
+from trellis import __version__, document, sources
 from trellis.arena.records import is_torn
 from trellis.errors import PositionError, printable
 from trellis.fields import Field
-from trellis.storage import write_atomically
+from trellis.storage import sync, write_atomically, writing
 
 FORMAT = 1
 MANIFEST = "run.json"
-GAMES = "games.jsonl"
+GAMES = sources.RUN_GAMES
 _LOCK = "run.lock"
 _LONGEST_RECORD = 2**28
 
@@ -96,12 +96,12 @@ class Folder:
         """Make the folder ready for more games."""
         manifest = {"format": FORMAT, "trellis": __version__, "games": max(games, self._goal), **self._settings}
         write_atomically(self.path / MANIFEST, f"{json.dumps(manifest, indent=1)}\n".encode())
-        with _reporting(self.path / GAMES, "cannot be written"):
+        with writing(self.path / GAMES):
             self._games = os.open(self.path / GAMES, os.O_RDWR | os.O_CREAT | os.O_APPEND, 0o666)
             os.ftruncate(self._games, self._size)
             entries = os.open(self.path, os.O_RDONLY)
             with suppress(OSError):  # Some file systems cannot sync a folder.
-                os.fsync(entries)
+                sync(entries)
             os.close(entries)
             if self._size and os.pread(self._games, 1, self._size - 1) != b"\n":
                 self._size += os.write(self._games, b"\n")
@@ -110,12 +110,12 @@ class Folder:
         """Returns once the records are on the disk."""
         assert self._games is not None
         data = b"\n".join(records) + b"\n"
-        with _reporting(self.path / GAMES, "cannot be written", "; the games so far are kept, and the run can resume"):
+        with writing(self.path / GAMES, "; the games so far are kept, and the run can resume"):
             try:
                 written = 0
                 while written < len(data):
                     written += os.write(self._games, data[written:])
-                os.fsync(self._games)
+                sync(self._games)
             except OSError:
                 os.ftruncate(self._games, self._size)
                 raise
@@ -154,8 +154,8 @@ def _shown(value: object) -> str:
 
 
 @contextmanager
-def _reporting(path: Path, failure: str, advice: str = "") -> Iterator[None]:
+def _reporting(path: Path, failure: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise PositionError(f"{printable(str(path))}: {failure}: {error.strerror}{advice}") from None
+        raise PositionError(f"{printable(str(path))}: {failure}: {error.strerror}") from None

@@ -1,7 +1,7 @@
 """Tournaments and self-play, as the library offers them."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from trellis.arena.executor import Executor
@@ -19,6 +19,7 @@ def tournament(
     game: str | os.PathLike[str] | Position,
     agents: Sequence[str] | None = None,
     *,
+    options: Mapping[str, object] | None = None,
     games: int | None = None,
     out: str | os.PathLike[str] | None = None,
     seed: int | None = None,
@@ -56,6 +57,7 @@ def selfplay(
     game: str | os.PathLike[str] | Position,
     agent: str | None = None,
     *,
+    options: Mapping[str, object] | None = None,
     games: int | None = None,
     out: str | os.PathLike[str] | None = None,
     seed: int | None = None,

@@ -13,7 +13,7 @@ import numpy as np
 from trellis.errors import PositionError, printable
 from trellis.games.rules import Rules
 from trellis.position import Position, from_document, unwrap
-from trellis.storage import write_atomically
+from trellis.storage import write_atomically, writing
 
 FORMAT = 1
 GAMES_PER_SHARD = 256
@@ -76,14 +76,12 @@ class ShardWriter:
     def _write(self, shard: int) -> None:
         records = self._waiting.pop(shard)
         path = self._folder / f"{shard:06}-{len(records)}.npz"
-        try:
+        with writing(path):
             if path.exists():
                 return
             self._folder.mkdir(exist_ok=True)
             for stale in self._folder.glob(f"{shard:06}-*.npz"):  # First, so that no game is ever there twice
                 stale.unlink()
-        except OSError as error:
-            raise PositionError(f"{printable(str(path))}: cannot be written: {error.strerror}") from None
         try:
             samples = [sample for number in sorted(records) for sample in _samples(self._rules, records[number])]
         except (KeyError, ZeroDivisionError, msgspec.ValidationError) as error:

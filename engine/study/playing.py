@@ -34,7 +34,7 @@ class Seating(NamedTuple):
 class Match:
     """`flags` beat the seating of a game that is resumed. Close it, as the opponent may own a process."""
 
-    def __init__(self, game: str, out: str | None, flags: Mapping[str, object]) -> None:
+    def __init__(self, game: str | Position, out: str | None, flags: Mapping[str, object]) -> None:
         position, self.path = _find_record(game, out)
         self.resumed = "play" in _info(position)
         with located(str(self.path)):
@@ -113,13 +113,11 @@ def _info(position: Position) -> dict[str, Any]:
     return info if isinstance(info, dict) else {"comment": info}
 
 
-def _find_record(game: str, out: str | None) -> tuple[Position, Path]:
+def _find_record(game: str | Position, out: str | None) -> tuple[Position, Path]:
     """Where to play from, and where to save. Only a file that a Match wrote is ever written again."""
-    if game == "-":
-        raise PositionError("GAME cannot be standard input, which is where the moves come from")
     start = open_game(game)
     if out is None:
-        if "play" in _info(start):
+        if isinstance(game, str) and "play" in _info(start):
             return start, Path(game)
         stem = "".join(char if char.isalnum() else "-" for char in start.game)
         names = (Path(f"{stem}-{number}.json") for number in count(1))

@@ -95,7 +95,7 @@ def test_a_full_disk_stops_the_run_with_one_message_and_it_resumes(tmp_path):
 
     arguments = ["--agent=random", "--agent=random", "--games=100", "--workers=1", f"--out={tmp_path / 'full'}"]
     stopped = run("tournament", "connect4", *arguments, preexec_fn=fill_disk)
-    assert (stopped.returncode, stopped.stderr.count("\n")) == (2, 1)
+    assert (stopped.returncode, stopped.stderr.count("\n")) == (1, 1)
     assert "games.jsonl: cannot be written" in stopped.stderr
     assert 0 < count_lines(tmp_path / "full") < 100
     for name in ("full", "roomy"):

@@ -224,7 +224,8 @@ def test_whatever_is_sent_each_go_and_query_gets_one_answer_of_two_words(lines):
 
 def test_a_closed_input_ends_the_command():
     done = run("ugi", "connect4", preexec_fn=lambda: os.close(0))
-    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert done.stderr == "error: standard input: cannot be read: it is closed\n"
 
 
 def test_the_command_reads_windows_lines_and_ends_with_its_input():

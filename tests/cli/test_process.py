@@ -34,6 +34,7 @@ TRELLIS = [sys.executable, "-m", "trellis.cli"]
         ("new examples/positions.jsonl", "holds several positions"),
         ("moves -", "standard input: empty"),
         ("perft connect4 65 --divide", "DEPTH: expected a whole number from 0 to 64"),
+        ("review connect4 --moves 44 --time inf --out no/page.html", "no/page.html: cannot be written"),
         ("new connect4 --out no/such/folder.json", "no/such/folder.json: cannot be written"),
     ],
 )
@@ -51,9 +52,14 @@ def test_a_bad_line_does_not_end_a_batch():
 
 
 @pytest.mark.parametrize(
-    ("command", "progress"), [(["analyze", "--time", "inf"], b"best turn"), (["solve"], b"proving")]
+    ("command", "progress", "status"),
+    [
+        (["analyze", "--time", "inf"], b"best turn", 0),
+        (["analyze", "--time", "1000"], b"best turn", 130),
+        (["solve"], b"proving", 130),
+    ],
 )
-def test_a_terminal_shows_progress_and_ctrl_c_prints_the_best_so_far(command, progress):
+def test_a_terminal_shows_progress_and_ctrl_c_prints_the_best_so_far(command, progress, status):
     screen, terminal = pty.openpty()
     arguments = [*TRELLIS, *command, "breakthrough", "--threads", "1", "--json"]
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=terminal) as process:
@@ -65,7 +71,7 @@ def test_a_terminal_shows_progress_and_ctrl_c_prints_the_best_so_far(command, pr
         finally:
             process.kill()
             os.close(screen)
-    assert (process.returncode, found["exact"]) == (0, False)
+    assert (process.returncode, found["exact"]) == (status, False)
     assert found["best"]
 
 

@@ -4,12 +4,13 @@ import codecs
 import io
 import json
 import sys
+from pathlib import Path
 
 import pytest
 
 import trellis
 from trellis import document
-from trellis.sources import open_game, read_positions
+from trellis.sources import entries, open_game, read_positions
 
 CLEAN = {"game": "breakthrough", "moves": ["a2-a3", "b7-b6"], "info": {"players": "Zoë – Åsa"}}
 TEXT = json.dumps(CLEAN, indent=2, ensure_ascii=False)
@@ -155,3 +156,30 @@ def test_text_before_a_position_in_standard_input_is_the_fault_named(monkeypatch
 @pytest.mark.parametrize("content", [TEXT, f"[\n{LINE},\n{LINE}\n]"], ids=["object", "list"])
 def test_indented_json_in_a_jsonl_file_is_one_fault(tmp_path, content):
     assert refusal(tmp_path, content, "book.jsonl") == "line 1: a .jsonl file holds one whole position on each line"
+
+
+@pytest.mark.parametrize(
+    ("bad", "cause"),
+    [
+        (b"x" * (document.MAX_BYTES + 1), "larger than the limit"),
+        (b" " * (document.MAX_BYTES + 2**18), "larger than the limit"),
+        (b"\xef\xbb\xbf\xff", "byte 3: not valid UTF-8"),
+    ],
+    ids=["just too long", "far too long", "not text"],
+)
+def test_an_unreadable_line_costs_only_itself(tmp_path, bad, cause):
+    good = b'{"game": "connect4"}'
+    (tmp_path / "p.jsonl").write_bytes(b"\r\n".join([good, bad, good, bad]))
+    found = list(entries(tmp_path / "p.jsonl"))
+    assert [entry.line for entry in found] == [1, 2, 3, 4]
+    assert found[0].load() == found[2].load()
+    for entry in found[1::2]:
+        with pytest.raises(trellis.PositionError, match=f"line {entry.line}: {cause}"):
+            entry.load()
+
+
+def test_an_endless_line_is_refused_at_the_limit(monkeypatch):
+    with Path("/dev/zero").open() as zeros:
+        monkeypatch.setattr(sys, "stdin", zeros)
+        with pytest.raises(trellis.PositionError, match="standard input: line 1: larger than the limit"):
+            open_game("-")
