@@ -70,3 +70,38 @@ $(BIN)/pip:
 		print(*(need for needs in extras.values() for need in needs), sep='\n')" > .venv/tools.txt
 	$(BIN)/pip install -q -r .venv/tools.txt
 	touch $@
+
+# The tests with other versions, which CI does not try. Each set has an environment and a build of its own, in
+# build/lowest and build/newest. TESTS picks what to run, as in `make test-lowest TESTS=tests/cli`.
+
+TESTS ?= -n auto
+UV := build/uv/bin/uv
+NEEDS := pyproject.toml $(addprefix --extra ,test cluster web pettingzoo)
+
+.PHONY: test-lowest test-newest
+
+# Setuptools builds beside the sources, so it gets links to them.
+test-lowest test-newest: test-%: build/%/needs.txt
+	mkdir -p build/$*/source && rm -rf build/$*/source/build/lib*/trellis/cli
+	ln -sf $(addprefix $(CURDIR)/,cext cli engine setup.py pyproject.toml README.md LICENSE) build/$*/source
+	$(UV) pip install -q --python build/$*/env --no-build-isolation --no-deps --reinstall build/$*/source
+	build/$*/env/bin/python -m pytest -q $(TESTS)
+
+build/lowest/needs.txt: pyproject.toml | $(UV)
+	$(UV) venv -q --allow-existing --python $(PYTHON) $(@D)/env
+	$(UV) pip install -q --python $(@D)/env --upgrade --resolution lowest-direct -r $(NEEDS) --extra openspiel
+	$(UV) pip freeze -q --python $(@D)/env > $@
+
+# OpenSpiel's wheels come months after a new Python, and its source needs Clang.
+build/newest/needs.txt: pyproject.toml | $(UV) build/newest/env
+	$(UV) pip install -q --python $(@D)/env --upgrade -r $(NEEDS)
+	$(UV) pip install -q --python $(@D)/env --only-binary open-spiel -r pyproject.toml --extra openspiel \
+		|| echo "OpenSpiel has no wheel for this Python, so its tests are skipped"
+	$(UV) pip freeze -q --python $(@D)/env > $@
+
+build/newest/env:
+	micromamba create -q -y -p $(CURDIR)/$@ --override-channels -c conda-forge python
+
+$(UV):
+	$(PYTHON) -m venv build/uv
+	build/uv/bin/pip install -q uv

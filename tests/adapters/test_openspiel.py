@@ -4,16 +4,19 @@ import gc
 import json
 import pickle
 import re
+from importlib import import_module
 
-import pyspiel
 import pytest
 
 import trellis
 from tests.plugins.sample_games import TICTACTOE
 from tests.support import GAMES, random_game, run
-from trellis.adapters import openspiel, openspiel_agent
 from trellis.plugins import check
 from trellis.sources import open_game
+
+pyspiel = pytest.importorskip("pyspiel")
+openspiel = import_module("trellis.adapters.openspiel")
+openspiel_agent = import_module("trellis.adapters.openspiel_agent")
 
 
 @pytest.mark.parametrize("game", [*GAMES, TICTACTOE], ids=[*GAMES, "tictactoe"])

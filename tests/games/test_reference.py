@@ -1,6 +1,5 @@
 """Connect Four and Breakthrough against OpenSpiel and published figures."""
 
-import pyspiel
 import pytest
 
 import trellis
@@ -23,6 +22,7 @@ def spiel_tokens(game, state):
 
 @pytest.mark.parametrize(("game", "name"), [("connect4", "connect_four"), ("breakthrough", "breakthrough")])
 def test_openspiel_agrees_move_for_move(game, name):
+    pyspiel = pytest.importorskip("pyspiel")
     for seed in range(60):
         *positions, end = random_game(game, seed)
         state = pyspiel.load_game(name).new_initial_state()
