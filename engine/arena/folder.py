@@ -76,7 +76,7 @@ class Folder:
             except Timeout:
                 raise PositionError(f"{printable(str(path))}: in use by another run") from None
 
-    def resume(self, take: Callable[[bytes], object]) -> None:
+    def resume(self, take: Callable[[bytes], object], same_book: Callable[[object], bool] | None = None) -> None:
         """Check that the folder is this run's, and pass on the records that it holds."""
         with _reporting(self.path, "cannot be read"):
             if not (self.path / MANIFEST).exists():
@@ -86,6 +86,8 @@ class Folder:
         manifest = read_manifest(self.path)
         if manifest.get("revision") == self._file_digest:
             manifest = {**manifest, "revision": self._settings.get("revision")}
+        if same_book and same_book(manifest.get("book")):
+            manifest = {**manifest, "book": self._settings["book"]}
         if differences := _differences(manifest, self._settings):
             cause = f"holds a run with other settings: {'; '.join(differences)}"
             raise PositionError(printable(f"{self.path}: {cause}. Repeat its settings, or use another folder"))

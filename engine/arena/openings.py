@@ -1,20 +1,14 @@
 """Where the games of a pair begin: a book's position or the run's, and then a few random actions."""
 
-import json
 import random
 from bisect import bisect
-from hashlib import blake2b
 from itertools import accumulate
-from pathlib import Path
 from typing import NamedTuple
 
 from trellis.cext.game import Game
-from trellis.errors import PositionError, printable
 from trellis.games.rules import CHANCE, NOBODY
 from trellis.position import Position, unwrap
-from trellis.sources import entries
 
-MAX_BOOK = 100_000
 _TRIES = 10  # Before a random opening is made shorter
 _MAX_CHANCE_STEPS = 1000
 
@@ -22,27 +16,6 @@ _MAX_CHANCE_STEPS = 1000
 class Opening(NamedTuple):
     position: Position
     book_line: int | None = None
-
-
-def read_book(path: Path, start: Position) -> tuple[list[Opening], str]:
-    """The openings in a file, and a digest of them that does not depend on how the file was saved."""
-    rules, _ = unwrap(start)
-    book: list[Opening] = []
-    digest = blake2b(digest_size=8)
-    for entry in entries(path):
-        position, place = entry.load(), printable(entry.place)
-        if position.game != start.game:
-            raise PositionError(f"{place}: a position of {position.game}, but the run's game is {start.game}")
-        if unwrap(position)[0] != rules:
-            raise PositionError(f"{place}: its options differ from the run's; give GAME as a file with those options")
-        if position.result is not None:
-            raise PositionError(f"{place}: the game is over, so it is no opening")
-        if len(book) == MAX_BOOK:
-            raise PositionError(f"{place}: more than the limit of {MAX_BOOK} openings")
-        data = position.to_dict()
-        digest.update(json.dumps([data.get("setup"), data["moves"]]).encode())
-        book.append(Opening(position, entry.line))
-    return book, f"{len(book)} openings, digest {digest.hexdigest()}"
 
 
 def random_steps(start: Position, actions: int, rng: random.Random) -> list[int]:

@@ -16,7 +16,7 @@ from trellis.arena.folder import Folder
 from trellis.arena.openings import Opening
 from trellis.arena.settings import Run
 from trellis.arena.tally import Tally
-from trellis.errors import quote
+from trellis.errors import PositionError, quote
 from trellis.position import unwrap
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ class Runner:
             if self._run.out:
                 rules, _ = unwrap(self._plan.start)
                 folder = stack.enter_context(Folder(self._run.out, self._plan.settings(), rules.file_digest))
-                folder.resume(self._resume)
+                folder.resume(self._resume, self._run.book.answers_to if self._run.book else None)
             if next(self._missing(), None) is not None and not self._tally.test():
                 stack.callback(dismiss, self._id)
                 executor = executor or stack.enter_context(open_executor(self._run.workers, self._run.cluster))
@@ -72,6 +72,8 @@ class Runner:
 
     def _resume(self, record: bytes) -> None:
         number = self._tally.add(record).number
+        if self._run.book:
+            self._run.book.confirm(self._plan.round_of(number), record)
         self._pass_on(number, record)
 
     def _play(self, executor: Executor, folder: Folder | None) -> None:
@@ -105,13 +107,20 @@ class Runner:
                 yield number
 
     def _batches(self, executor: Executor) -> Iterator[Batch]:
-        plan, missing = self._plan, self._missing()
-        book = self._run.book or [Opening(plan.start)]
+        missing = self._missing()
         left = self._total - self._tally.games
         # Batches shrink towards the end, so that all workers finish together.
         while numbers := list(islice(missing, max(1, min(self._batch_size, left // (2 * executor.slots or 1))))):
             left -= len(numbers)
-            yield Batch(self._id, plan, [(number, book[plan.round_of(number) % len(book)]) for number in numbers])
+            yield Batch(self._id, self._plan, [(number, self._opening(number)) for number in numbers])
+
+    def _opening(self, number: int) -> Opening:
+        if not self._run.book:
+            return Opening(self._plan.start)
+        try:
+            return self._run.book[self._plan.round_of(number)]
+        except PositionError as error:
+            raise PositionError(f"{error}. Mend that line, and the same command resumes the run") from None
 
     def _count(self, records: list[bytes]) -> tuple[list[int], bool]:
         """Tally records up to one that ends the sequential test. Returns their numbers, and whether one did."""
@@ -143,7 +152,7 @@ class Runner:
         self._progress(Progress(tally.games, total, known, tally.forfeits.total(), llr))
 
     def _warn_of_repeats(self) -> None:
-        openings, pairs = len(self._run.book), (self._run.games + 1) // 2
+        openings, pairs = len(self._run.book or ()), (self._run.games + 1) // 2
         if self._tally.paired and not self._plan.opening_steps and 0 < openings < pairs:
             logging.getLogger("trellis").warning(
                 "the book has %d openings for %d pairs: agents that always play alike will repeat games, which "

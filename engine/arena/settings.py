@@ -12,8 +12,8 @@ from trellis import document
 from trellis.agents import DEFAULT_TIMEOUT
 from trellis.agents.agent import MAX_SECONDS, NO_LIMITS, Limits
 from trellis.agents.specs import AgentSpec, read_limits, read_spec
+from trellis.arena.book import Book
 from trellis.arena.executor import MAX_WORKERS
-from trellis.arena.openings import Opening, read_book
 from trellis.arena.plan import Clock, Plan, Variety
 from trellis.arena.sprt import Sprt, read_sprt
 from trellis.errors import PositionError, printable, quote
@@ -40,7 +40,7 @@ class Run(NamedTuple):
     """A plan, with the settings that may change when it is resumed."""
 
     plan: Plan
-    book: list[Opening]
+    book: Book | None
     games: int  # Of each pairing
     out: Path | None
     workers: int | None
@@ -128,7 +128,7 @@ def _read_run(given: _Given, agents: tuple[AgentSpec, ...], games: int, default:
     if clock and limits != NO_LIMITS:
         given["clock"].fail("give a clock or a limit per move, not both")
     path = given.path("book")
-    book, digest = read_book(path, start) if path else ([], None)
+    book = Book(path, start) if path else None
     plan = Plan(
         start=start,
         agents=agents,
@@ -138,9 +138,11 @@ def _read_run(given: _Given, agents: tuple[AgentSpec, ...], games: int, default:
         opening_steps=given["opening_steps"].integer(0, 1000, default=0 if book else 4),
         max_steps=given["max_steps"].integer(1, MAX_STEPS, default=2000),
         timeout=given["timeout"].number(0.001, MAX_SECONDS, default=DEFAULT_TIMEOUT),
-        book_digest=digest,
+        book_digest=book.label if book else None,
         **particulars,
     )
+    if book and not plan.sprt:  # A sequential test may end long before its games do.
+        book.check(games if plan.variety else (games + 1) // 2)
     workers = None if given["workers"].missing else given["workers"].integer(1, MAX_WORKERS)
     cluster = None if given["cluster"].missing else given["cluster"].text()
     return Run(plan, book, games, given.path("out"), workers, cluster)
