@@ -26,7 +26,9 @@ class PythonAgent(ForeignAgent):
 
     def greet(self, channel: Channel, seconds: float) -> None:
         self._learned = None
-        _call(channel, seconds, PositionError, "load", self._source, self._name, sys.path)
+        _call(channel, seconds, PositionError, "load", self._source, self._name, sys.path, self.spec.program)
+        limits = {name: limit for name in ("time", "nodes", "depth") if (limit := getattr(self.spec.limits, name))}
+        _call(channel, seconds, PositionError, "configure", dict(self.spec.options), limits)
 
     def begin(self, channel: Channel, rules: Rules, seed: int, seconds: float) -> None:
         self._game = None

@@ -11,11 +11,16 @@ import traceback
 from collections.abc import Callable
 from importlib import import_module, util
 from pathlib import Path
-from typing import Any
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
 
+from trellis.agents import parameters
 from trellis.agents.process import unpickle
 from trellis.errors import PositionError, quote, unknown
 from trellis.position import Position
+
+if TYPE_CHECKING:
+    from trellis.plugins.program import Program
 
 _LONGEST_ANSWER = 600
 
@@ -24,19 +29,15 @@ class Host:
     _target: Callable[..., Any]
     _choose: Callable[..., object]
     _position: Position
+    _for_class: dict[str, Any]  # Keywords from the spec
+    _for_move: dict[str, Any]
 
-    def load(self, source: str, name: str, search_path: list[str]) -> str:
+    def load(self, source: str, name: str, search_path: list[str], program: "Program | None") -> str:
+        """What `program` holds is taken from there, and not from the disk."""
         sys.path[:] = [str(Path.cwd()), *search_path]
-        if source.endswith(".py") or os.sep in source:
-            path = Path(source).expanduser().absolute()
-            spec = util.spec_from_file_location("trellis_agent", path)
-            if spec is None or spec.loader is None or not path.is_file():
-                raise PositionError(f"there is no Python file {quote(source)}")
-            sys.path.insert(0, str(path.parent))  # As for a script, the files beside it can be imported.
-            module = sys.modules[spec.name] = util.module_from_spec(spec)
-            spec.loader.exec_module(module)
-        else:
-            module = import_module(source)
+        if program:
+            program.install()
+        module = _run_file(source, program) if source.endswith(".py") or os.sep in source else import_module(source)
         target: Any = getattr(module, name, None)
         if not callable(target):
             offered = [key for key, value in vars(module).items() if callable(value) and not key.startswith("_")]
@@ -44,6 +45,17 @@ class Host:
         self._target = target
         if inspect.isclass(target) and not {"choose", "__call__"} & set(dir(target)):
             raise PositionError(f"the class {quote(name)} needs a method choose(position)")
+        return ""
+
+    def configure(self, settings: dict[str, str], limits: dict[str, object]) -> str:
+        target: Any = self._target
+        if inspect.isclass(target):
+            name = "choose" if hasattr(target, "choose") else "__call__"
+            taken = 1 + inspect.isfunction(inspect.getattr_static(target, name))  # The position, and perhaps `self`
+            own, self._for_move = parameters.share_out(settings, [(target, 0), (getattr(target, name), taken)])
+            self._for_class = parameters.wanted(target, limits) | own
+        else:
+            [self._for_move] = parameters.share_out(settings, [(getattr(target, "choose", target), 1)])
         return ""
 
     def learn(self, rules: bytes) -> str:
@@ -55,8 +67,9 @@ class Host:
         random.seed(seed)
         if numpy := sys.modules.get("numpy"):
             numpy.random.seed(seed % 2**32)
-        target = self._target
-        player: Any = target(**_wanted(target, {"seed": seed})) if inspect.isclass(target) else target
+        player: Any = self._target
+        if inspect.isclass(player):
+            player = player(**parameters.wanted(player, {"seed": seed}) | self._for_class)
         self._choose = getattr(player, "choose", player)
         return ""
 
@@ -65,23 +78,24 @@ class Host:
             self._position = start
         for token in steps:
             self._position = self._position.play(token)
-        answer = self._choose(self._position, **_wanted(self._choose, limits))
+        answer = self._choose(self._position, **parameters.wanted(self._choose, limits), **self._for_move)
         if not isinstance(answer, str | numbers.Integral):
             raise PositionError(f"played an illegal move: it returned {quote(repr(answer))}, which is not a token")
         return str(answer)
 
 
-def _wanted(function: Callable[..., object], offered: dict[str, Any]) -> dict[str, Any]:
-    """The offered values that a function has parameters for. None does not replace a default."""
-    try:
-        parameters = inspect.signature(function).parameters
-    except ValueError:  # Compiled functions may have no signature.
-        return {}
-    return {
-        name: value
-        for name, value in offered.items()
-        if name in parameters and (value is not None or parameters[name].default is inspect.Parameter.empty)
-    }
+def _run_file(source: str, program: "Program | None") -> ModuleType:
+    path = Path(program.main.file) if program else Path(source).expanduser().absolute()
+    spec = util.spec_from_file_location("trellis_agent", path)
+    if spec is None or spec.loader is None or not (program or path.is_file()):
+        raise PositionError(f"there is no Python file {quote(source)}")
+    sys.path.insert(0, str(path.parent))  # As for a script, the files beside it can be imported.
+    module = sys.modules[spec.name] = util.module_from_spec(spec)
+    if program:
+        program.main.run_in(module)
+    else:
+        spec.loader.exec_module(module)
+    return module
 
 
 def _complaint(error: Exception) -> tuple[str, str]:
@@ -91,11 +105,15 @@ def _complaint(error: Exception) -> tuple[str, str]:
     if isinstance(error, GameError):
         return "game", str(error)
     frames = traceback.extract_tb(error.__traceback__)
-    if isinstance(error, PositionError) and frames[-1].filename in (__file__, unpickle.__code__.co_filename):
+    if isinstance(error, PositionError) and Path(frames[-1].filename).parent == Path(__file__).parent:
         return "agent", str(error)
-    theirs = [frame for frame in frames if frame.filename != __file__ and "importlib" not in frame.filename]
+    theirs = [frame for frame in frames if not _is_loader(frame.filename)]
     place = f" ({Path(theirs[-1].filename).name}, line {theirs[-1].lineno})" if theirs else ""
     return "agent", f"raised {type(error).__name__}: {str(error)[:200]}{place}"
+
+
+def _is_loader(file: str) -> bool:
+    return file == __file__ or "importlib" in file or Path(file).match("plugins/program.py")
 
 
 def main() -> None:

@@ -3,6 +3,7 @@
 import math
 
 from trellis.agents.agent import NO_LIMITS, Agent, Limits, LiveGame
+from trellis.agents.pinning import require_same_weights
 from trellis.agents.specs import AgentSpec
 from trellis.games.rules import Rules
 from trellis.search.engine import Engine
@@ -21,13 +22,14 @@ class SearchAgent(Agent):
     def __init__(self, spec: AgentSpec, seed: int) -> None:
         super().__init__(seed)
         self._engine = Engine(f"{spec.kind}:{spec.rest}", seed=seed, weights=spec.weights)
-        self.limited = self._engine.limited
+        self._spec, self.limited = spec, self._engine.limited
         self._prepared_for: Rules | None = None
         self._counts_visits = False
 
     def new_game(self, rules: Rules, seed: int) -> None:
         if rules != self._prepared_for:
             warm_up(self._engine, rules, math.inf)
+            require_same_weights(self._spec)
             self._prepared_for = rules
             self._counts_visits = self._engine.kind_for(rules) == "mcts"
         self._engine.reset(seed)

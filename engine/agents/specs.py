@@ -3,12 +3,15 @@
 import os
 import re
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from trellis.agents.agent import MAX_DEPTH, MAX_NODES, MAX_SECONDS, Limits
 from trellis.errors import quote
 from trellis.fields import Field, plain
 from trellis.spec import read_settings, split_spec
+
+if TYPE_CHECKING:
+    from trellis.plugins.program import Program
 
 SEARCHES = ("auto", "mcts", "alphabeta")
 KINDS = ("random", "greedy", *SEARCHES, "python", "ugi", "openspiel")
@@ -18,6 +21,7 @@ _LIMITS = ("time", "nodes", "depth")
 # The settings that are read here, by kind. `name` is for all.
 _OWN = {"python": _LIMITS, "ugi": _LIMITS, **dict.fromkeys(SEARCHES, ("weights",))}
 _UGI_OPTION = re.compile(r"\s*option\.([^=]+)=(.*)", re.IGNORECASE)
+_PYTHON_TARGET = re.compile(r"(.+?:\s*\w+\s*),(.*)")  # And its settings. A file's name may hold commas.
 
 
 class AgentSpec(NamedTuple):
@@ -26,9 +30,11 @@ class AgentSpec(NamedTuple):
     kind: str
     rest: str  # What follows the colon, without the settings below
     limits: Limits  # Of a `python` or `ugi` agent
-    options: tuple[tuple[str, str], ...]  # Of a `ugi` agent
+    options: tuple[tuple[str, str], ...]  # A `ugi` agent's options, or a `python` agent's settings
     weights: str | None  # Of a search
     folder: str  # Where relative paths start, wherever a worker was started
+    program: "Program | None" = None  # This and the next are what `pinned` adds for a run.
+    weights_digest: str | None = None
 
 
 def read_spec(spec: Field, folder: str = "") -> AgentSpec:
@@ -49,6 +55,8 @@ def read_spec(spec: Field, folder: str = "") -> AgentSpec:
     rest = ",".join(others).strip()
     if kind in ("random", "greedy"):
         read_settings(Field(rest, spec.path), known)
+    elif kind == "python" and (target := _PYTHON_TARGET.fullmatch(rest)):
+        rest, options = target[1], _read_keywords(Field(target[2], spec.path))
 
     name = settings["name"]
     if not name.missing and len(name.text()) > MAX_NAME:
@@ -60,6 +68,19 @@ def read_spec(spec: Field, folder: str = "") -> AgentSpec:
         weights = "none" if plain(weights) == "none" else str(Path(folder, weights))
     limits = read_limits(*(settings[key] for key in _LIMITS))
     return AgentSpec(text, text if name.missing else name.text(), kind, rest, limits, tuple(options), weights, folder)
+
+
+def _read_keywords(settings: Field) -> list[tuple[str, str]]:
+    """Unlike our own settings these keep their case, since they name Python parameters."""
+    keywords: dict[str, str] = {}
+    for part in filter(str.strip, settings.text().split(",")):
+        name, _, value = map(str.strip, part.partition("="))
+        if not (name.isidentifier() and value):
+            settings.fail(f"expected NAME=VALUE, not {quote(part)}")
+        if name in keywords:
+            settings.fail(f"{quote(name)} is given twice")
+        keywords[name] = value
+    return list(keywords.items())
 
 
 def read_limits(time: Field, nodes: Field, depth: Field) -> Limits:

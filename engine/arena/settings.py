@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from trellis import document
 from trellis.agents import DEFAULT_TIMEOUT
 from trellis.agents.agent import MAX_SECONDS, NO_LIMITS, Limits
+from trellis.agents.pinning import pinned
 from trellis.agents.specs import AgentSpec, read_limits, read_spec
 from trellis.arena.book import Book
 from trellis.arena.executor import MAX_WORKERS
@@ -93,7 +94,7 @@ class _Given:
         return game
 
     def agent(self, key: str, spec: Field) -> AgentSpec:
-        return read_spec(spec, self._folders[key])
+        return pinned(read_spec(spec, self._folders[key]))
 
 
 def read_tournament(keywords: Mapping[str, Any]) -> Run:

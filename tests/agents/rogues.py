@@ -83,6 +83,20 @@ def waits_for_gate(position):
     return position.moves()[0]
 
 
+class Tuned:
+    """Fails with what it was given."""
+
+    def __init__(self, seed, column=1, depth=None, label: str = ""):
+        self.given = [column, depth, label]
+
+    def choose(self, position, Wide=False):  # noqa: N803
+        raise ValueError([*self.given, Wide])
+
+
+def takes_any(position, **settings):
+    raise ValueError(settings)
+
+
 class NoMethod:
     pass
 

@@ -119,6 +119,26 @@ def test_a_module_in_the_working_folder_gets_the_limits_that_it_has_parameters_f
         assert agent.choose(START, nodes=5) == "6"
 
 
+@pytest.mark.parametrize(
+    ("name", "settings", "given"),
+    [
+        ("Tuned", "column=2, label=007,name=mine,Wide=true,depth=3", [2, 3, "007", True]),
+        ("takes_any", "c=1.5,n=-2,on=False,url=a:b,nodes=5", {"c": 1.5, "n": -2, "on": False, "url": "a:b"}),
+    ],
+)
+def test_settings_reach_a_python_agent_as_keywords(name, settings, given):
+    with make_agent(f"{python_rogue(name)},{settings}") as agent, pytest.raises(Forfeit) as forfeit:
+        agent.choose(START)
+    assert f"ValueError: {given} (rogues.py" in str(forfeit.value)
+
+
+def test_the_name_of_an_agents_file_may_hold_what_a_setting_does(tmp_path):
+    (tmp_path / "a,c=1.py").write_text("def fixed(position, c=3):\n    return c\n")
+    for settings, move in (("", "3"), (",c=5", "5")):
+        with make_agent(f"python:{tmp_path}/a,c=1.py:fixed{settings}") as agent:
+            assert agent.choose(START) == move
+
+
 def test_an_agent_plays_again_after_a_forfeit(tmp_path, monkeypatch):
     monkeypatch.setenv("ROGUE_FOLDER", str(tmp_path))
     (tmp_path / "gate").touch()
