@@ -14,24 +14,29 @@ from trellis.cext.search.limits cimport Limits
 from trellis.cext.search.memory cimport Region
 from trellis.cext.search.minimax cimport Minimax
 from trellis.cext.search.score cimport (
-    INFINITE, ONE, expected_of, final_score, is_sure, score_of, steps_to_end, win_chance,
+    INFINITE, ONE, expected_of, final_score, is_sure, score_of, steps_to_end, win_chance, win_for,
 )
 from trellis.cext.search.table cimport NO_MOVE, Entry, Table, is_claimed, probe
+from trellis.cext.search.tactics cimport wins_at_once
 
 cdef enum:
     MAX_LINE = 40
     MAX_DEPTH = 100
-    NODES_BESIDE_A_WIN = 100_000
 
 
 cdef struct RootMove:
     int score  # For the player who chooses, or for the first at a chance step. Beyond the top moves, only a bound.
     bint proven
     bint waits  # To be searched in this iteration
+    bint vetted  # All replies have been tried for a win in one.
     float shortfall  # Of its prior
     int64_t nodes
     int length
     Move line[MAX_LINE]
+
+
+cdef inline bint is_lost(const RootMove* move) noexcept nogil:
+    return move.score < -ONE
 
 
 @cython.final
@@ -43,7 +48,7 @@ cdef class Deepener:
     cdef Game game
     cdef Region region
     cdef RootMove* ranking
-    cdef RootMove* reported  # The top moves when they were last all of one depth
+    cdef RootMove* reported  # The top moves when they were last all of one depth, or one of them was proven
     cdef int count, top, turn, player, depth
     cdef bint proven
 
@@ -75,7 +80,7 @@ cdef class Deepener:
             score = (final_score(self.game.result(child), 1) if turn == NOBODY
                      else score_of(win_chance(self.minimax.evaluator.logit(child))))
             self.ranking[i].score = score if self.player == FIRST else -score
-            self.ranking[i].proven = turn == NOBODY
+            self.ranking[i].proven = self.ranking[i].vetted = turn == NOBODY
             self.ranking[i].shortfall = 0 if self.turn == CHANCE else best_prior - priors[i]
             self.ranking[i].nodes = 0
             self.ranking[i].length = 1
@@ -93,14 +98,29 @@ cdef class Deepener:
         self.ranking[index] = move
 
     cdef void publish(self, bint complete) noexcept nogil:
-        cdef int i
-        memcpy(self.reported, self.ranking, self.top * sizeof(RootMove))
+        """Report the top moves. One that is lost gives way to the next that is not, whose bound is then its score."""
+        cdef int i, lost, shown = 0
+        for lost in range(2):
+            for i in range(self.count):
+                if shown < self.top and is_lost(&self.ranking[i]) == lost:
+                    self.reported[shown] = self.ranking[i]
+                    if i >= self.top and not lost:
+                        self.reported[shown].score = min(self.ranking[i].score, ONE - 1)
+                        self.reported[shown].proven, self.reported[shown].length = False, 1
+                    shown += 1
         self.proven = complete
         for i in range(self.count):
             self.proven &= self.ranking[i].proven
         self.proven |= self.turn != CHANCE and self.ranking[0].score > ONE
 
-    cdef bint is_done(self) noexcept nogil:
+    cdef bint is_forced(self) noexcept nogil:
+        """Whether there is one move to play, since any others lose."""
+        cdef int i, playable = 0
+        for i in range(self.count):
+            playable += not is_lost(&self.ranking[i])
+        return self.count == 1 or playable == 1
+
+    cdef bint is_done(self, int64_t beside_a_proof) noexcept nogil:
         """A proof ends the search, but not before the other top moves have had enough of it for their values."""
         cdef int64_t nodes = 0
         cdef bint all_proven = True
@@ -108,7 +128,7 @@ cdef class Deepener:
         for i in range(self.count):
             nodes += self.ranking[i].nodes
             all_proven &= i >= self.top or self.ranking[i].proven
-        return self.proven and self.depth > 0 and (all_proven or nodes >= NODES_BESIDE_A_WIN)
+        return self.proven and self.depth > 0 and (all_proven or nodes >= beside_a_proof)
 
     cdef void iterate(self, int depth) noexcept nogil:
         cdef int index, attempt
@@ -128,6 +148,8 @@ cdef class Deepener:
         cdef RootMove* move = &self.ranking[index]
         cdef int64_t nodes = self.minimax.nodes
         cdef int score, reduction, alpha = -INFINITE, turn = self.minimax.step(0, move.line[0])
+        if depth > 1 and (index < self.top or is_lost(&self.ranking[self.top - 1])):
+            self.vet(move, turn)  # It is reported even if its search is cut short.
         if index < self.top:
             score = self.minimax.search_for(self.player, 1, turn, depth - 1, alpha, INFINITE)
         elif may_defer and is_claimed(self.minimax.table, self.minimax.child_key(0)):
@@ -139,11 +161,29 @@ cdef class Deepener:
         move.nodes += self.minimax.nodes - nodes
         if self.minimax.meter.stopped:
             return
-        move.score, move.proven, move.waits = score, self.minimax.proven, False
-        if score > alpha:
+        move.waits = False
+        if score > alpha and depth > 1:
+            self.vet(move, turn)
+        # A proof stands until a shorter one replaces it, whatever the table has forgotten since.
+        if not (score > move.score if is_lost(move) else index < self.top and score < move.score > ONE):
+            move.score, move.proven = score, self.minimax.proven or score < -ONE
+        if move.score > alpha:
             self.trace(move, depth)
+            score = move.score
             self.promote(index, min(index, self.top - 1))
-            if index >= self.top - 1:
+            if index >= self.top - 1 or is_sure(score):
+                self.publish(complete=False)
+        elif is_lost(&self.ranking[self.top - 1]):
+            self.publish(complete=False)
+
+    cdef void vet(self, RootMove* move, int turn) noexcept nogil:
+        """See whether a move, which has been made in frame 1, loses to a reply that pruning might leave out."""
+        if not move.vetted:
+            move.vetted = True
+            if turn != self.player and self.turn != CHANCE and wins_at_once(
+                    self.game, self.minimax.frames[1].state, turn, self.minimax.frames[2].state):
+                move.score, move.proven = -win_for(FIRST, 2), True
+            if is_lost(move) or is_lost(&self.ranking[self.top - 1]):
                 self.publish(complete=False)
 
     cdef void trace(self, RootMove* move, int depth) noexcept nogil:
@@ -191,18 +231,23 @@ cdef class AlphaBeta:
     cdef object pruning
     cdef list threads
     cdef int leading_depth
+    cdef int64_t beside_a_proof
+    cdef bint hurry
 
-    def __cinit__(self, Evaluator evaluator not None, size_t memory, pruning):
+    def __cinit__(self, Evaluator evaluator not None, size_t memory, pruning, int64_t beside_a_proof):
+        """`beside_a_proof` is how many nodes the other top moves get when the root is proven."""
         self.evaluator, self.table, self.pruning, self.threads = evaluator, Table(memory), pruning, []
+        self.beside_a_proof = beside_a_proof
 
     def clear(self, uint64_t seed):
         self.table.clear()
         for thread in self.threads:
             (<Deepener>thread).minimax.clear()
 
-    def start(self, bytes state, int top, Limits limits not None, int threads, double expected_nodes):
+    def start(self, bytes state, int top, Limits limits not None, int threads, double expected_nodes, bint hurry):
+        """With `hurry`, the search ends as soon as its move is forced."""
         cdef Deepener thread
-        self.limits, self.leading_depth = limits, 0
+        self.limits, self.leading_depth, self.hurry = limits, 0, hurry
         self.table.prepare(expected_nodes)
         while len(self.threads) < threads:
             self.threads.append(Deepener(Minimax(self.evaluator.fork(), self.table, self.pruning)))
@@ -215,8 +260,10 @@ cdef class AlphaBeta:
         cdef int depth = 1, last = min(self.limits.depth, MAX_DEPTH)
         thread.minimax.meter = self.limits.start_meter(index == 0)
         with nogil:
-            while depth <= last and not thread.minimax.meter.stopped and not thread.is_done():
+            while depth <= last and not thread.minimax.meter.stopped and not thread.is_done(self.beside_a_proof):
                 thread.iterate(depth)
+                if self.hurry and thread.is_forced():
+                    break
                 depth += 1
                 if index == 0:
                     store_int(&self.leading_depth, depth)
@@ -231,4 +278,11 @@ cdef class AlphaBeta:
     def report(self):
         """The top moves as (line, value, exact, ends_in, visits), whether the root is proven, and the depth."""
         cdef Deepener leader = self.threads[0]
-        return [leader.row(index) for index in range(leader.top)], leader.proven, leader.depth
+        cdef int depth = leader.depth
+        cdef RootMove* best = leader.reported
+        cdef int index
+        for index in range(leader.top):
+            best = &leader.reported[index] if leader.reported[index].score > best.score else best
+        if not best.vetted:
+            depth = min(depth, 1)
+        return [leader.row(index) for index in range(leader.top)], leader.proven, depth

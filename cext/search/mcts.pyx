@@ -11,15 +11,18 @@ from trellis.cext.bits.word cimport mix
 from trellis.cext.game cimport CHANCE, MAX_MOVES, NEVER, NOBODY, Game, Move, State
 from trellis.cext.search.evaluator cimport Evaluator
 from trellis.cext.search.limits cimport Limits
-from trellis.cext.search.node cimport Child, Summary, Tuning, following, for_chooser, summarize
+from trellis.cext.search.node cimport (
+    Child, Summary, Tuning, count_playable, following, for_chooser, is_lost, is_vetted, summarize,
+)
 from trellis.cext.search.simulation cimport Simulator
+from trellis.cext.search.tactics cimport wins_at_once
 from trellis.cext.search.tree cimport ABSENT, OPEN, SETTLED, Brood, Supply, Tree
 
 cdef enum:
     LARGEST_BATCH = 512
     MAX_SIMULATIONS = 2000000000  # Counts have 32 bits.
     ENOUGH_AT_THE_DEPTH = 1000  # A search limited by depth ends when this many simulations could go no deeper.
-    AFTER_THE_PROOF = 256  # The visits that each of the other top moves needs before a proven root returns
+    WON_IN_ONE = 2  # The proof of a node whose player has a move that wins at once
     REUSE_DEPTH = 24
     REUSE_SHARE = 200  # The new root is looked for among nodes with at least this fraction of the old one's visits.
     MAX_LINE = 40
@@ -29,31 +32,30 @@ cdef inline float doubt(Child child) noexcept nogil:
     return 0.3 / sqrtf(child.brood.visits[child.lane] + 1)
 
 
+cdef inline float worth(const Brood* node, Child child) noexcept nogil:
+    return for_chooser(node.turn, child.brood.mean[child.lane])
+
+
 cdef inline bint is_better(const Brood* node, Child a, Child b, bint by_value) noexcept nogil:
-    """Whether to play `a` rather than `b`: by proof if there is one, else by visits or by cautious value."""
+    """The order of children that are both proven, or both open: those by visits, or by cautious value."""
     cdef int proof_a = a.brood.proof[a.lane], proof_b = b.brood.proof[b.lane]
-    cdef float value_a = for_chooser(node.turn, a.brood.mean[a.lane])
-    cdef float value_b = for_chooser(node.turn, b.brood.mean[b.lane])
-    if node.turn == CHANCE:
-        return a.brood.prior[a.lane] > b.brood.prior[b.lane]
-    if proof_a == OPEN and proof_b == OPEN and a.brood.visits[a.lane] != b.brood.visits[b.lane]:
-        if by_value:
-            return value_a - doubt(a) > value_b - doubt(b)
-        return a.brood.visits[a.lane] > b.brood.visits[b.lane]
-    if value_a != value_b:
-        return value_a > value_b
-    if proof_a == OPEN or proof_b == OPEN:
-        return proof_a != proof_b and (proof_a != OPEN) == (value_a > 0)
-    return proof_a < proof_b if value_a == 1 else proof_a > proof_b
+    cdef int visits_a = a.brood.visits[a.lane], visits_b = b.brood.visits[b.lane]
+    if proof_a != OPEN and worth(node, a) == worth(node, b):
+        return proof_a < proof_b if worth(node, a) == 1 else proof_a > proof_b
+    if proof_a != OPEN or visits_a == visits_b:
+        return worth(node, a) > worth(node, b)
+    if by_value and visits_a and visits_b:
+        return worth(node, a) - doubt(a) > worth(node, b) - doubt(b)
+    return visits_a > visits_b
 
 
-cdef int rank_children(Brood* broods, Brood* node, Child* ranked, int wanted, bint by_value) noexcept nogil:
-    """Write the best children in order, and return how many. `ranked` needs room for one more."""
+cdef int rank_alike(Brood* broods, Brood* node, bint proven, Child* ranked, int wanted, bint by_value) noexcept nogil:
+    """Write the best of the proven children, or of the open ones, and return how many. Needs room for one more."""
     cdef Brood* brood = node
     cdef int lane, place, count = 0
     while brood:
         for lane in range(LANES):
-            if brood.proof[lane] != ABSENT:
+            if brood.proof[lane] != ABSENT and (brood.proof[lane] != OPEN) == proven:
                 place = count
                 while place and is_better(node, Child(brood, lane), ranked[place - 1], by_value):
                     ranked[place] = ranked[place - 1]
@@ -61,6 +63,33 @@ cdef int rank_children(Brood* broods, Brood* node, Child* ranked, int wanted, bi
                 ranked[place] = Child(brood, lane)
                 count = min(count + 1, wanted)
         brood = following(broods, brood)
+    return count
+
+
+cdef int rank_children(Brood* broods, Brood* node, Child* ranked, int wanted, bint by_value) noexcept nogil:
+    """Write the best children in order, and return how many. Outcomes of chance have the order of their odds.
+
+    Visits cannot be compared with a proof. So open and proven children are ranked apart, and merged by value.
+    """
+    cdef Child unproven[MAX_MOVES + 1]
+    cdef Child proven[MAX_MOVES + 1]
+    cdef Brood* brood = node
+    cdef int place, i = 0, j = 0, count = min(wanted, node.lanes)
+    if node.turn == CHANCE:
+        for place in range(count):
+            ranked[place] = Child(brood, place % LANES)
+            brood = following(broods, brood) if place % LANES == LANES - 1 else brood
+        return count
+    cdef int unproven_count = rank_alike(broods, node, False, unproven, wanted, by_value)
+    cdef int proven_count = rank_alike(broods, node, True, proven, wanted, by_value)
+    for place in range(count):
+        if i == unproven_count or (j < proven_count and not is_lost(node, proven[j])
+                                   and worth(node, proven[j]) >= worth(node, unproven[i])):
+            ranked[place] = proven[j]
+            j += 1
+        else:
+            ranked[place] = unproven[i]
+            i += 1
     return count
 
 
@@ -74,29 +103,34 @@ cdef class Mcts:
     cdef list threads
     cdef bytes root
     cdef uint64_t seed
-    cdef int top
-    cdef bint fair
+    cdef int top, beside_a_proof
+    cdef bint fair, hurry
 
-    def __cinit__(self, Evaluator evaluator not None, size_t memory, Tuning tuning):
+    def __cinit__(self, Evaluator evaluator not None, size_t memory, Tuning tuning, int beside_a_proof):
+        """`beside_a_proof` is how many simulations the top moves share when the root is proven."""
         self.evaluator, self.game, self.tuning = evaluator, evaluator.game, tuning
-        self.tree, self.threads = Tree(memory), []
+        self.tree, self.threads, self.beside_a_proof = Tree(memory), [], beside_a_proof
 
     def clear(self, uint64_t seed):
         self.tree.clear()
         self.seed = seed
 
-    def start(self, bytes state, int top, Limits limits not None, int threads, bint fair):
-        """With `fair`, each of the top moves gets enough visits for its value to mean something."""
+    def start(self, bytes state, int top, Limits limits not None, int threads, bint fair, bint hurry):
+        """With `fair`, each of the top moves gets enough visits for its value to mean something.
+
+        With `hurry`, the search ends as soon as its move is forced.
+        """
         cdef const State* root = self.game.view(state)
         cdef Move moves[MAX_MOVES]
         cdef Simulator thread
         self.limits, self.top, self.fair = limits, max(1, min(top, MAX_MOVES - 1)), fair and top > 1
+        self.hurry = hurry
         while len(self.threads) < threads:
             self.threads.append(Simulator(self.evaluator.fork(), self.tree, self.tuning))
         self.seed = mix(self.seed, 1)
         for index, thread in enumerate(self.threads):
             thread.limits, thread.shared, thread.every_root_move = limits, threads > 1, self.fair
-            thread.rng = seeded(mix(self.seed, index))
+            thread.rng, thread.top = seeded(mix(self.seed, index)), self.top
             thread.deepest = thread.at_the_depth = 0
         self.resupply()
 
@@ -108,13 +142,16 @@ cdef class Mcts:
             memcpy(thread.state(0), self.game.view(self.root), self.game.state_size)
             self.tree.root = self.find(thread, 0, self.tree.root, self.game.hash(root))
         memcpy(thread.state(0), root, self.game.state_size)
-        if self.tree.root and self.node().moves == count and limits.depth == NEVER:
+        cdef bint wins = wins_at_once(self.game, root, turn, thread.state(1))
+        if self.tree.root and self.node().moves == count and limits.depth == NEVER and not wins:
             self.tree.collect()
         else:
             self.tree.clear()
             self.tree.root = thread.expand(0, turn)
-        while self.node().lanes < min(self.top, count) and thread.widen(0, self.node()):
-            pass
+        while wins and summarize(self.tree.broods, self.node()).proof != WON_IN_ONE and self.node().next_prior >= 0:
+            if not thread.widen(0, self.node()):
+                break
+        thread.replace_lost(self.node())
         self.root = state
         for thread in self.threads:
             memcpy(thread.state(0), root, self.game.state_size)
@@ -129,7 +166,7 @@ cdef class Mcts:
 
     cdef uint32_t find(self, Simulator thread, int ply, uint32_t place, uint64_t key) noexcept nogil:
         """The node at or below `place` whose position has this hash, or 0. Well-visited children are tried first."""
-        cdef Child ranked[LANES + 1]
+        cdef Child ranked[LANES]
         cdef Brood* node = &self.tree.broods[place]
         cdef uint32_t below, found = 0
         cdef int i
@@ -165,45 +202,52 @@ cdef class Mcts:
         cdef int i, batch, due
         thread.enter(root)
         cdef bint proven = summarize(self.tree.broods, root).proof != OPEN, wanted = not proven
+        cdef bint vets = root.turn != CHANCE and self.limits.depth > 1
         batch = min(1 + root.total // 16, LARGEST_BATCH)
         if self.fair:
-            due = AFTER_THE_PROOF if proven else root.total // (4 * self.top)
+            due = 1 + self.beside_a_proof // self.top if proven else root.total // (4 * self.top)
             for i in range(rank_children(self.tree.broods, root, ranked, self.top, True)):
-                if ranked[i].brood.proof[ranked[i].lane] == OPEN and ranked[i].brood.visits[ranked[i].lane] < due:
+                if ranked[i].brood.proof[ranked[i].lane] == OPEN and (
+                        ranked[i].brood.visits[ranked[i].lane] < due or vets and not is_vetted(ranked[i])):
                     thread.visit(0, root, ranked[i], batch)
                     wanted = True
         wanted &= root.total < MAX_SIMULATIONS
+        if self.hurry and root.next_prior < 0:
+            wanted &= count_playable(self.tree.broods, root) > 1
         thread.leave(root)
-        if not proven:
+        if wanted and not proven:
             thread.search(0, root, batch, &summary)
         return wanted
 
     def resume(self):
         """After all threads have returned: make room if a full arena stopped them, and say whether to go on."""
-        if self.limits.reached or self.limits.open_ended:
-            return False
-        with nogil:
-            self.tree.prune()
-        self.resupply()
-        return True
+        cdef Simulator leader = self.threads[0]
+        cdef bint goes_on = not (self.limits.reached or self.limits.open_ended)
+        if goes_on or not leader.replace_lost(self.node()):
+            with nogil:
+                self.tree.prune()
+            self.resupply()
+            leader.replace_lost(self.node())
+        return goes_on
 
     def report(self):
         """The top moves as (line, value, exact, ends_in, visits), whether the root is proven, and the depth."""
-        cdef Child ranked[MAX_MOVES + 1]
+        cdef Child ranked[MAX_MOVES]
         cdef Simulator leader = self.threads[0]
         cdef Brood* root = self.node()
         cdef int count, wanted = MAX_MOVES if root.turn == CHANCE else self.top
-        cdef bint proven
+        cdef bint proven, shallow
         with nogil:
             leader.enter(root)
             count = rank_children(self.tree.broods, root, ranked, wanted, self.fair)
             proven = summarize(self.tree.broods, root).proof != OPEN
+            shallow = root.turn != CHANCE and ranked[0].brood.proof[ranked[0].lane] == OPEN and not is_vetted(ranked[0])
             leader.leave(root)
-        return [self.row(leader, ranked[i]) for i in range(count)], proven, max(1, leader.deepest)
+        return [self.row(leader, ranked[i]) for i in range(count)], proven, 1 if shallow else max(1, leader.deepest)
 
     cdef tuple row(self, Simulator leader, Child child):
         cdef Move line[MAX_LINE]
-        cdef Child ranked[2]
+        cdef Child ranked[1]
         cdef Brood* node = self.node()
         cdef int proof, length = 0
         cdef uint32_t below, visits

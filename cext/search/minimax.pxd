@@ -25,6 +25,7 @@ cdef struct Frame:  # What the search keeps for one step of the current line
     float* shortfalls  # How far each move's prior lies below the best
     float* order
     double* odds
+    bint informed  # The priors tell the moves apart.
     Move killers[2]
 
 
@@ -53,5 +54,5 @@ cdef class Minimax:
     cdef int average(self, int ply, int depth, int alpha, int beta) noexcept nogil
     cdef int settle(self, int ply, int turn, int depth, int alpha, int beta) noexcept nogil
     cdef int rank(self, int ply, int player, int first, int count) noexcept nogil
-    cdef void reward(self, int ply, int player, int depth, int index) noexcept nogil
+    cdef void reward(self, int ply, int player, int depth, Move move, const Move* failed, int count) noexcept nogil
     cdef uint64_t child_key(self, int ply) noexcept nogil

@@ -24,6 +24,7 @@ cdef enum:
     SHARED_DEPTH = 4  # From this depth up, threads keep out of each other's subtrees.
     FUTILE_DEPTH = 4
     MAX_DEFERRED = 16
+    MAX_FAILED = 64
 
 cdef float HOPELESS = 8  # A move whose prior lies so far below the best is searched only if all others lose.
 cdef float LOGARITHM[MAX_PLY + 1]
@@ -174,6 +175,8 @@ cdef class Minimax:
         """The best score, from the side of the player who chooses. `best_move` comes in as the table's move."""
         cdef Frame* frame = &self.frames[ply]
         cdef int deferred[MAX_DEFERRED]
+        cdef Move failed[MAX_FAILED]
+        cdef int failures = 0
         cdef int i, index, turn, score, reduction, count, waiting = 0, best = -INFINITE, ranked_from = 0, serious = 0
         cdef bint all_proven = True, principal = beta - alpha > 1
 
@@ -197,10 +200,11 @@ cdef class Minimax:
             i += 1
 
             # 2. Late moves are searched less deeply and, near the horizon, not at all, unless all others lose.
+            # Without priors a move is late by accident, which is no reason to leave it out.
             reduction = 0
             if index:
                 reduction = self.reduction(depth, index, frame.shortfalls[index] if index < serious else HOPELESS)
-                if self.pruning.selective and best >= -ONE and i <= count:
+                if self.pruning.selective and frame.informed and best >= -ONE and i <= count:
                     if index >= min(serious, self.pruning.width * (2 + depth * depth) * (1 + principal)):
                         all_proven = False
                         i = count
@@ -231,8 +235,11 @@ cdef class Minimax:
                 alpha = score
                 best_move[0] = frame.moves[index]
                 if score >= beta:
-                    self.reward(ply, player, depth, index)
+                    self.reward(ply, player, depth, frame.moves[index], failed, failures)
                     return score  # As proven as this child
+            if failures < MAX_FAILED:
+                failed[failures] = frame.moves[index]
+                failures += 1
         self.proven = all_proven
         return best
 
@@ -241,13 +248,14 @@ cdef class Minimax:
         cdef Frame* frame = &self.frames[ply]
         cdef const float* history = self.history + player * self.game.action_count
         cdef float* priors = frame.shortfalls
-        cdef float prior, best_prior
+        cdef float prior, best_prior, worst_prior
         cdef Move move
         cdef int i, serious = first
         self.evaluator.priors(frame.state, frame.moves, count, priors)
-        best_prior = priors[0]
+        best_prior = worst_prior = priors[0]
         for i in range(count):
-            best_prior = max(best_prior, priors[i])
+            best_prior, worst_prior = max(best_prior, priors[i]), min(worst_prior, priors[i])
+        frame.informed = worst_prior < best_prior
         for i in range(first, count):
             move, prior = frame.moves[i], priors[i]
             if best_prior - prior < HOPELESS:
@@ -258,16 +266,15 @@ cdef class Minimax:
                 serious += 1
         return serious
 
-    cdef void reward(self, int ply, int player, int depth, int index) noexcept nogil:
-        """Move the history of a move that cut off towards 1, and that of the moves before it towards -1."""
+    cdef void reward(self, int ply, int player, int depth, Move move, const Move* failed, int count) noexcept nogil:
+        """Move the history of a move that cut off towards 1, and that of those that failed to towards -1."""
         cdef Frame* frame = &self.frames[ply]
         cdef float* history = self.history + player * self.game.action_count
         cdef float rate = <float>min(depth * depth, 64) / 256
-        cdef Move move = frame.moves[index]
         cdef int i
         history[move] += rate * (1 - history[move])
-        for i in range(index):
-            history[frame.moves[i]] -= rate * (1 + history[frame.moves[i]])
+        for i in range(count):
+            history[failed[i]] -= rate * (1 + history[failed[i]])
         if move != frame.killers[0]:
             frame.killers[0], frame.killers[1] = move, frame.killers[0]
 

@@ -39,6 +39,25 @@ cdef inline float for_chooser(int turn, float value) noexcept nogil:
     return 1 - value if turn == SECOND else value
 
 
+cdef inline bint is_lost(const Brood* node, Child child) noexcept nogil:
+    return child.brood.proof[child.lane] != OPEN and for_chooser(node.turn, child.brood.mean[child.lane]) == 0
+
+
+cdef inline bint is_vetted(Child child) noexcept nogil:
+    return child.brood.vetted >> child.lane & 1
+
+
+cdef inline int count_playable(Brood* broods, Brood* node) noexcept nogil:
+    """How many of a player's moves have a lane and are not proven to lose."""
+    cdef Brood* brood = node
+    cdef int lane, count = 0
+    while brood:
+        for lane in range(LANES):
+            count += brood.proof[lane] != ABSENT and not is_lost(node, Child(brood, lane))
+        brood = following(broods, brood)
+    return count
+
+
 cdef inline Lanes all_for_chooser(int turn, Lanes values) noexcept nogil:
     return all_lanes(1) - values if turn == SECOND else values
 
@@ -101,11 +120,14 @@ cdef inline Summary summarize(Brood* broods, Brood* node) noexcept nogil:
         brood = following(broods, brood)
 
     cdef bint complete = greatest(unproven) == 0 and node.next_prior < 0
-    cdef float floor = greatest(best_proven)
+    cdef float floor = greatest(best_proven), own_weight = 1 + node.inherited
     if node.turn == CHANCE:
         summary = Summary(total(means) / total(weights), total(best) / total(weights), OPEN)
+        if node.inherited:
+            summary.mean += (node.own - summary.mean) * own_weight / (own_weight + node.total)
     else:
-        summary.mean = max(floor, (total(means) + for_chooser(node.turn, node.own)) / (total(weights) + 1))
+        summary.mean = (total(means) + own_weight * for_chooser(node.turn, node.own)) / (total(weights) + own_weight)
+        summary.mean = max(floor, summary.mean)
         summary = Summary(for_chooser(node.turn, summary.mean), for_chooser(node.turn, greatest(best)), OPEN)
     return prove(broods, node, summary.minimax) if complete or floor == 1 else summary
 

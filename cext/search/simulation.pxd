@@ -28,6 +28,7 @@ cdef class Simulator:
     cdef bint shared  # Other threads are in the tree, so nodes must be locked.
     cdef bint every_root_move  # The root lists the moves that are no candidates too.
     cdef bint starved  # The arena is full.
+    cdef int top  # So many of the root's moves are reported.
     cdef int deepest
     cdef int at_the_depth  # Simulations that the depth limit stopped
 
@@ -36,6 +37,7 @@ cdef class Simulator:
     cdef void leave(self, Brood* node) noexcept nogil
     cdef int search(self, int ply, Brood* node, int budget, Summary* summary) noexcept nogil
     cdef int visit(self, int ply, Brood* node, Child child, int budget) noexcept nogil
+    cdef bint replace_lost(self, Brood* root) noexcept nogil
     cdef Summary sample(self, int ply, int turn, Summary before, int visits, uint32_t* below) noexcept nogil
     cdef uint32_t expand(self, int ply, int turn) noexcept nogil
     cdef bint widen(self, int ply, Brood* node) noexcept nogil

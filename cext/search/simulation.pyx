@@ -19,12 +19,16 @@ from trellis.cext.game cimport CHANCE, MAX_MOVES, NOBODY, Move, Outlook, State
 from trellis.cext.search.evaluator cimport Evaluator
 from trellis.cext.search.limits cimport may_visit
 from trellis.cext.search.memory cimport Region
-from trellis.cext.search.node cimport Child, Summary, Tuning, following, for_chooser, select, summarize
+from trellis.cext.search.node cimport (
+    Child, Summary, Tuning, count_playable, following, for_chooser, is_vetted, select, summarize,
+)
 from trellis.cext.search.score cimport win_chance
+from trellis.cext.search.tactics cimport wins_at_once
 from trellis.cext.search.tree cimport ABSENT, OPEN, SETTLED, Brood, Tree
 
 cdef enum:
     BATCH_SHARE = 16  # A batch is at most this fraction of the child's visits.
+    MAX_INHERITED = 255
     INDEX_BITS = 11  # Of MAX_MOVES
 
 cdef float HOPELESS = 12  # So far below the best, a prior counts as nothing.
@@ -99,12 +103,16 @@ cdef class Simulator:
         cdef int lane = child.lane, visits = brood.visits[lane], done = 0
         cdef uint32_t below = brood.below[lane]
         cdef Summary summary = Summary(brood.mean[lane], brood.minimax[lane], OPEN)
+        cdef bint vets = ply == 0 and node.turn != CHANCE and self.limits.depth > 1 and not is_vetted(child)
         brood.busy[lane] += 1
         self.leave(node)
 
         memcpy(self.state(ply + 1), self.state(ply), self.game.state_size)
         cdef int turn = self.game.play(self.state(ply + 1), brood.move[lane])
-        if below and turn != NOBODY:
+        if vets and turn != node.turn and wins_at_once(self.game, self.state(1), turn, self.state(2)):
+            summary, below = Summary(1 - turn, 1 - turn, 2), 0
+            done = may_visit(self.limits, &self.meter)
+        elif below and turn != NOBODY:
             budget = min(budget, 1 + visits // BATCH_SHARE)
             done = self.search(ply + 1, &self.tree.broods[below], budget, &summary)
         elif may_visit(self.limits, &self.meter):
@@ -113,13 +121,23 @@ cdef class Simulator:
 
         self.enter(node)
         brood.busy[lane] -= 1
+        brood.vetted |= vets << lane
         brood.visits[lane] += done
         node.total += done
         if brood.proof[lane] == OPEN:
             brood.mean[lane], brood.minimax[lane], brood.proof[lane] = summary.mean, summary.minimax, summary.proof
-            if not brood.below[lane]:
+            if not brood.below[lane] or summary.proof != OPEN:
                 brood.below[lane] = below
+            if ply == 0 and summary.proof != OPEN:
+                self.replace_lost(node)
         return done
+
+    cdef bint replace_lost(self, Brood* root) noexcept nogil:
+        """Widen the root until it has `top` moves that are not lost, or all. Return whether there was room."""
+        while root.next_prior >= 0 and count_playable(self.tree.broods, root) < self.top:
+            if not self.widen(0, root):
+                return False
+        return True
 
     cdef Summary sample(self, int ply, int turn, Summary before, int visits, uint32_t* below) noexcept nogil:
         """What one simulation learns about a child without children, which may give it some."""
@@ -146,9 +164,9 @@ cdef class Simulator:
         if self.tuning.playout > 0:
             score = self.game.guided_playout(self.state(ply), &self.rng).score
             summary.mean += self.tuning.playout * (score - summary.mean)
-            summary.mean = (summary.mean + visits * before.mean) / (visits + 1)
+        summary.mean = (summary.mean + visits * before.mean) / (visits + 1)
         if below[0]:
-            node.own = summary.mean
+            node.own, node.inherited = summary.mean, min(visits if evaluates else visits - 1, MAX_INHERITED)
             if not evaluates:
                 hope_for(self.tree.broods, node, summary.mean)
         return summary
@@ -160,7 +178,8 @@ cdef class Simulator:
         self.starved |= place == 0
         if self.starved:
             return 0
-        node.turn, node.lock, node.total, node.lanes, node.next, node.own = turn, 0, 0, 0, 0, 0.5
+        node.turn, node.lock, node.total, node.lanes, node.next = turn, 0, 0, 0, 0
+        node.own, node.inherited = 0.5, 0
         while self.widen(ply, node):
             if turn != CHANCE or node.next_prior < 0:
                 return place
@@ -195,6 +214,7 @@ cdef class Simulator:
         # 2. Fill the lanes.
         memset(brood, 0, <char*>&brood.next - <char*>brood)
         memset(brood.proof, ABSENT, LANES)
+        brood.vetted = 0
         for lane in range(min(LANES, count - node.lanes)):
             least = next_in_order(keys, count, least) + 1
             i = index_of(least - 1)

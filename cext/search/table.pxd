@@ -6,6 +6,7 @@ from libc.string cimport memcpy
 
 from trellis.cext.bits.atomic cimport load_word, prefetch, store_word
 from trellis.cext.search.memory cimport Region
+from trellis.cext.search.score cimport ONE
 
 cdef enum:  # An entry's flags. The rest of the byte is the age.
     AT_LEAST = 1
@@ -17,6 +18,8 @@ cdef enum:
     NO_MOVE = 0xFFFF
     BUCKET = 4
     CLAIMS = 4096
+    PROOF_WORTH = 4  # In steps of depth, when an entry must make room
+    SLIGHTLY_SHALLOWER = 2
 
 
 cdef struct Entry:
@@ -61,8 +64,27 @@ cdef inline bint probe(Table table, uint64_t key, Entry* entry) noexcept nogil:
     return False
 
 
+cdef inline bint is_exact(Entry entry) noexcept nogil:
+    return entry.flags & AT_LEAST != 0 and entry.flags & AT_MOST != 0
+
+
+cdef inline bint is_settled(Entry entry) noexcept nogil:
+    """Whether an entry proves the result of its position, and not only a bound on it."""
+    return (entry.flags & PROVEN != 0 and (entry.flags & AT_LEAST != 0 or entry.score < -ONE)
+            and (entry.flags & AT_MOST != 0 or entry.score > ONE))
+
+
+cdef inline bint supersedes(Entry entry, Entry old, uint8_t age) noexcept nogil:
+    """Only a proof replaces a proven result, and a shallow bound does not replace what this search saw deeper."""
+    if entry.flags & PROVEN:
+        return True
+    if is_settled(old):
+        return False
+    return is_exact(entry) or entry.depth + SLIGHTLY_SHALLOWER >= old.depth or old.flags & -AGE_STEP != age
+
+
 cdef inline void store(Table table, uint64_t key, Entry entry) noexcept nogil:
-    """Replace the position's own entry, or else the shallowest, counting those of earlier searches as shallower."""
+    """Supersede the position's own entry, or else the shallowest, counting those of earlier searches as shallower."""
     cdef Slot* bucket = &table.slots[key & table.mask]
     cdef Entry old
     cdef uint64_t word
@@ -71,9 +93,12 @@ cdef inline void store(Table table, uint64_t key, Entry entry) noexcept nogil:
         word = load_word(&bucket[i].entry)
         memcpy(&old, &word, sizeof(Entry))
         if load_word(&bucket[i].check) ^ word == key:
+            if not supersedes(entry, old, table.age):
+                return
             victim = i
             break
         worth = old.depth - (0 if old.flags & -AGE_STEP == table.age else 8) if word else -1000
+        worth += PROOF_WORTH if old.flags & PROVEN else 0
         if worth < least:
             victim, least = i, worth
     entry.flags |= table.age

@@ -26,14 +26,16 @@ cdef struct Brood:
     uint32_t below[LANES]  # The child's first brood, or 0
     Move move[LANES]
     uint32_t next
+    uint8_t vetted  # A bit for each child of the root whose replies have all been tried for a win in one
     # The rest is used in a node's first brood only.
+    uint8_t inherited  # The simulations behind `own` that were made in a branch that has since been dropped
+    uint8_t turn
+    uint8_t lock  # Guards the whole chain.
     float own  # What the node was thought to be worth before its children were searched
     float next_prior  # Of the best move that has no lane yet; negative if there is none
     int32_t total  # The children's visits
     uint16_t moves  # How many it could have
     uint16_t lanes  # How many it has
-    uint8_t turn
-    uint8_t lock  # Guards the whole chain.
 
 
 cdef struct Supply:  # Free broods that one thread has taken from the arena

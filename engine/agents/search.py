@@ -13,7 +13,7 @@ from trellis.search.findings import Findings
 def warm_up(engine: Engine, rules: Rules, seconds: float) -> None:
     """Do off the clock what a game's first search would: reserve memory, load the weights or refuse them, and open
     the exact table, or build it if that takes under `seconds`. Reset the engine afterwards."""
-    engine.search(rules, rules.start(), time=seconds, nodes=1)
+    engine.search(rules, rules.start(), time=seconds, nodes=1, hurry=False)
 
 
 class SearchAgent(Agent):
@@ -40,14 +40,16 @@ class SearchAgent(Agent):
 
     def survey(self, game: LiveGame, limits: Limits) -> tuple[float, dict[int, int]]:
         """Visits say how good a move is only in MCTS, and only without a proof. Otherwise the best move gets one."""
-        found = self._search(game, limits, top=game.rules.core.max_moves if self._counts_visits else 1)
+        found = self._search(game, limits, top=game.rules.core.max_moves if self._counts_visits else 1, hurry=False)
         best, *others = found.rows
         if found.exact or not self._counts_visits:
             return found.value, {best.line[0]: 1}
         return found.value, {best.line[0]: max(best.visits, 1)} | {r.line[0]: r.visits for r in others if r.visits}
 
-    def _search(self, game: LiveGame, limits: Limits, top: int = 1) -> Findings:
+    def _search(self, game: LiveGame, limits: Limits, top: int = 1, hurry: bool = True) -> Findings:
         if self.limited:
             limits = NO_LIMITS
         time = limits.budget(game.turn)
-        return self._engine.search(game.rules, game.state, time=time, nodes=limits.nodes, depth=limits.depth, top=top)
+        return self._engine.search(
+            game.rules, game.state, time=time, nodes=limits.nodes, depth=limits.depth, top=top, hurry=hurry
+        )

@@ -177,7 +177,7 @@ class UgiServer:
         try:
             analysis = self._engine.analyze(
                 position, time=limits.budget(player), nodes=limits.nodes, depth=limits.depth, top=1, stop=self._stop,
-                progress=self._inform,
+                progress=self._inform, hurry=True,
             )  # fmt: skip
             self._inform(analysis)
             best = analysis.best

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from trellis.exact.errors import DamagedTable, TooLarge
 from trellis.games.rules import Rules
 
 if TYPE_CHECKING:
@@ -13,22 +14,28 @@ if TYPE_CHECKING:
     from trellis.cext.exact.index import Index
     from trellis.exact.table import Table
 
-__all__ = ["build_table", "find_table"]
+__all__ = ["DamagedTable", "TooLarge", "build_table", "find_table"]
 
 
 def find_table(
-    rules: Rules, state: bytes, *, memory: int, seconds: float, stop: "Event | None" = None
+    rules: Rules,
+    state: bytes,
+    *,
+    memory: int,
+    seconds: float,
+    stop: "Event | None" = None,
+    on_build: Callable[[float], None] | None = None,
 ) -> "Table | None":
-    """The game's table if it is cached, or if it can be built in `memory` MB and `seconds`."""
+    """The game's table if it is cached, or can be built in `memory` MB and `seconds`, which limit repairs too."""
     index = _index_of(rules)
     if index is None:
         return None
     from trellis.exact.cache import Shelf
 
-    shelf = Shelf(rules.name, index)
+    shelf = Shelf(rules.name, index, memory, seconds, stop, on_build)
     if (table := shelf.open()) and table.can_answer(state):
         return table
-    return shelf.build(memory, seconds, stop) if shelf.is_within(memory, seconds) else None
+    return shelf.build() if shelf.is_within_limits() else None
 
 
 def build_table(
@@ -41,15 +48,15 @@ def build_table(
 ) -> "Table | None":
     """The game's table, built unless a sound one is cached. None if the game has no index, or if `stop` is set first.
 
-    `on_build` hears what fraction of a build is done. A build that needs more than `memory` MB is refused.
+    `on_build` hears what fraction of a build is done. A build that needs more than `memory` MB is TooLarge.
     """
     index = _index_of(rules)
     if index is None:
         return None
     from trellis.exact.cache import Shelf
 
-    shelf = Shelf(rules.name, index)
-    return shelf.open(check_all=True) or shelf.build(memory, math.inf, stop, on_build)
+    shelf = Shelf(rules.name, index, memory, math.inf, stop, on_build)
+    return shelf.open(check_all=True) or shelf.build()
 
 
 @lru_cache(maxsize=8)

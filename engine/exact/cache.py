@@ -1,7 +1,6 @@
 """Keeps solved tables in the user's cache folder, and sees that only one process at a time builds each."""
 
 import io
-import math
 import os
 import re
 import time
@@ -13,7 +12,8 @@ from typing import TYPE_CHECKING, BinaryIO
 from trellis.cext.exact.index import Index
 from trellis.cext.exact.runs import MAX_SIZE
 from trellis.cext.exact.solution import Solution
-from trellis.errors import PositionError, printable
+from trellis.errors import printable
+from trellis.exact.errors import DamagedTable, TooLarge
 from trellis.exact.solver import Solver, memory_needed
 from trellis.exact.storage import TableFile
 from trellis.exact.table import Table
@@ -39,9 +39,18 @@ def cache_folder() -> Path:
 
 
 class Shelf:
-    """The place of one index's table, which may be empty."""
+    """The place of one index's table, which may be empty, and what filling it may take from now on."""
 
-    def __init__(self, game: str, index: Index) -> None:
+    def __init__(
+        self,
+        game: str,
+        index: Index,
+        memory: int,
+        seconds: float,
+        stop: "Event | None",
+        on_build: Callable[[float], None] | None,
+    ) -> None:
+        self._memory, self._deadline, self._stop, self._on_build = memory, time.monotonic() + seconds, stop, on_build
         self._game = game
         self._index = index
         self._path = cache_folder() / (re.sub(r"[^\w-]", "_", f"{game}-{index.key}")[:200] + ".table")
@@ -57,18 +66,17 @@ class Shelf:
             _checked[self._path] = changed
         return Table(self._index, file, self._repair)
 
-    def is_within(self, memory: int, seconds: float) -> bool:
-        """Whether a build is likely to succeed with this much memory and time."""
-        size = self._index.size
+    def is_within_limits(self) -> bool:
+        """Whether a build is likely to succeed with the memory and the time that is left."""
+        size, seconds = self._index.size, self._deadline - time.monotonic()
         expected = max(size * _SECONDS_PER_POSITION, 2 * _too_short.get(self._path, 0))
-        return size <= MAX_SIZE and memory_needed(self._index) <= memory and expected < seconds
+        return size <= MAX_SIZE and memory_needed(self._index) <= self._memory and expected < seconds
 
-    def build(
-        self, memory: int, seconds: float, stop: "Event | None", on_build: Callable[[float], None] | None = None
-    ) -> Table | None:
+    def build(self) -> Table | None:
         """Solve the game, or wait for the process that is solving it. None if time is too short, or on `stop`."""
-        self._require_room(memory)
+        self._require_room()
         began, reported = time.monotonic(), -1.0
+        seconds, stop, on_build = self._deadline - began, self._stop, self._on_build
 
         def go_on(fraction: float) -> bool:
             nonlocal reported
@@ -85,7 +93,7 @@ class Shelf:
                     return None
             _checked.pop(self._path, None)
             if not self.open(check_all=True):
-                solver = self._solver(memory)
+                solver = self._solver()
                 if not all(map(go_on, solver.work())):
                     return None
                 self._save(solver.solution)
@@ -94,22 +102,23 @@ class Shelf:
         return Table(self._index, self._file(), self._repair)
 
     def _repair(self) -> TableFile:
-        self.build(memory_needed(self._index), math.inf, None)
+        if not (self.is_within_limits() and self.build()):
+            raise DamagedTable
         return self._file()
 
-    def _require_room(self, memory: int) -> None:
-        needed = memory_needed(self._index)
+    def _require_room(self) -> None:
+        needed, memory = memory_needed(self._index), self._memory
         cause = f"solving this game whole takes {_in_figures(needed)} MB for {_in_figures(self._index.size)} positions"
         if self._index.size > MAX_SIZE:
-            raise PositionError(f"memory: {cause}, and a table holds at most {MAX_SIZE}; analyze it instead")
+            raise TooLarge(f"memory: {cause}, and a table holds at most {MAX_SIZE}; analyze it instead")
         if needed > memory:
-            raise PositionError(f"memory: {cause}, but the limit is {memory} MB; raise it, or analyze instead")
+            raise TooLarge(f"memory: {cause}, but the limit is {memory} MB; raise it, or analyze instead")
 
-    def _solver(self, memory: int) -> Solver:
+    def _solver(self) -> Solver:
         try:
-            return Solver(self._index, memory)
+            return Solver(self._index, self._memory)
         except MemoryError:
-            raise PositionError(f"memory: this machine cannot spare {memory_needed(self._index)} MB") from None
+            raise TooLarge(f"memory: this machine cannot spare {memory_needed(self._index)} MB") from None
 
     def _try_lock(self, held: ExitStack) -> bool:
         """Wait a moment for the right to build. Where no lock can be made, everyone has it."""

@@ -9,20 +9,17 @@ import struct
 import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
 from typing import BinaryIO
 
 from trellis.cext.exact.index import Index
 from trellis.cext.exact.solution import Solution
+from trellis.exact.errors import DamagedTable
 
 FORMAT = 1  # Raise it when the file, the solver's numbers or a built-in index changes.
 _ENTRIES = 682
 _DATA = 6 * _ENTRIES
 _BLOCK = _DATA + 4
-
-
-class DamagedTable(Exception):
-    """The file is missing, cut short, altered, or of another format or index."""
+_KEPT_BLOCKS = 256
 
 
 class TableFile:
@@ -32,7 +29,7 @@ class TableFile:
         self._header = f"trellis table {FORMAT} {sys.byteorder} {game!a} {index.key!a} {index.size}\n".encode()
         self._blocks = range(-(-index.size // _ENTRIES))
         self._opener = opener
-        self._block = lru_cache(maxsize=256)(lambda number: next(self._read([number])))
+        self._kept: dict[int, bytes] = {}
 
     def entry(self, number: int) -> tuple[float, int]:
         """The lead and the distance of a position."""
@@ -53,6 +50,13 @@ class TableFile:
         for number in self._blocks:
             data = solution.entries(number * _ENTRIES, _ENTRIES)
             file.write(data + self._checksum(number, data))
+
+    def _block(self, number: int) -> bytes:
+        if number not in self._kept:
+            if len(self._kept) == _KEPT_BLOCKS:
+                self._kept.clear()
+            (self._kept[number],) = self._read([number])
+        return self._kept[number]
 
     def _read(self, numbers: Iterable[int]) -> Iterator[bytes]:
         try:

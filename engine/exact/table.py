@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from trellis.cext.exact.index import Index
 from trellis.cext.exact.solution import GAMBLE, TOLERANCE
-from trellis.exact.storage import DamagedTable, TableFile
+from trellis.exact.errors import DamagedTable
+from trellis.exact.storage import TableFile
 from trellis.games.rules import CHANCE, FIRST, NOBODY
 from trellis.search.findings import Findings, Row
 
@@ -22,7 +23,10 @@ class _Option(NamedTuple):
 
 
 class Table:
-    """The value of every position of one game. If a part of it proves to be damaged, the game is solved again."""
+    """The value of every position of one game.
+
+    If a part of it proves to be damaged, `repair` solves the game again, or raises DamagedTable if it may not.
+    """
 
     def __init__(self, index: Index, file: TableFile, repair: Callable[[], TableFile]) -> None:
         self._index = index

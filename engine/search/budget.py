@@ -1,7 +1,8 @@
 """What one call may spend, shared out among the searches that serve it."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from threading import Event
 from time import monotonic
 
@@ -13,6 +14,8 @@ _REPORT_SECONDS = 0.2
 
 
 class Budget:
+    """It holds its callbacks only while they are needed. They lead to the searches, whose limits lead back here."""
+
     def __init__(
         self,
         core: Game,
@@ -22,7 +25,8 @@ class Budget:
         stop: Event | None,
     ) -> None:
         self.core, self.time, self.nodes, self.depth, self.stop = core, time, nodes, depth, stop
-        self.listener: Callable[[Findings], None] | None = None
+        self._listener: Callable[[Findings], None] | None = None
+        self._so_far: Callable[[], Findings] | None = None
         self._started = self._reported = monotonic()
 
     @property
@@ -37,20 +41,33 @@ class Budget:
     def stopped(self) -> bool:
         return self.stop is not None and self.stop.is_set()
 
-    def limits(
-        self, nodes: int | None, seconds: float = math.inf, so_far: Callable[[], Findings] | None = None
-    ) -> Limits:
-        """Limits for one search, within the time that is left. `so_far` gives what the listener is told."""
+    @contextmanager
+    def reporting_to(self, listener: Callable[[Findings], None] | None) -> Iterator[None]:
+        self._listener = listener
+        try:
+            yield
+        finally:
+            self._listener = None
 
-        def pulse() -> bool:
-            if so_far and self.listener and monotonic() - self._reported >= _REPORT_SECONDS:
-                self.listener(so_far())
-                self._reported = monotonic()
-            return self.stopped
+    @contextmanager
+    def reporting_from(self, so_far: Callable[[], Findings]) -> Iterator[None]:
+        self._so_far = so_far
+        try:
+            yield
+        finally:
+            self._so_far = None
 
+    def limits(self, nodes: int | None, seconds: float = math.inf) -> Limits:
+        """Limits for one search, within the time that is left."""
         seconds = min(seconds, self.time_left)
         timed = self.time is not None or seconds < math.inf
-        limits = Limits(self.core, seconds if timed else None, nodes, self.depth, pulse)
+        limits = Limits(self.core, seconds if timed else None, nodes, self.depth, self._pulse)
         if self.stopped:
             limits.halt()
         return limits
+
+    def _pulse(self) -> bool:
+        if self._so_far and self._listener and monotonic() - self._reported >= _REPORT_SECONDS:
+            self._listener(self._so_far())
+            self._reported = monotonic()
+        return self.stopped

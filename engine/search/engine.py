@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from threading import Event, Lock
 from typing import Any
 
@@ -70,17 +71,20 @@ class Engine:
         top: int = 3,
         stop: Event | None = None,
         progress: Progress | None = None,
+        hurry: bool = False,
     ) -> Analysis:
         """Search until the first limit is reached, the value is proven, or `stop` (a `threading.Event`) is set.
 
         Without any limit it takes one second. `progress` gets the result so far a few times a second.
+        `hurry` is for playing: it spends no time on a forced move, whose value is then only a guess.
         """
         rules, state = unwrap(position)
         count = _read_top(top, default=3)
         with self._exclusively():
             session = self._session_of(rules, self._spec)
             budget = self._budget(rules, stop, time=time, nodes=nodes, depth=depth)
-            return _report(position, session, budget, progress, lambda: session.search(state, budget, count, True))
+            search = partial(session.search, state, budget, count, thorough=True, hurry=hurry)
+            return _report(position, session, budget, progress, search)
 
     def solve(
         self,
@@ -115,13 +119,15 @@ class Engine:
         depth: int | None = None,
         top: int = 1,
         stop: Event | None = None,
+        hurry: bool = True,
     ) -> Findings:
         """For the package's own agents: `analyze` without tokens, and with all the effort going to the best move."""
         if (result := rules.core.result_of(state)) is not None:
             return Findings(result, True, [], 0, 0)
         with self._exclusively():
             session = self._session_of(rules, self._spec)
-            return session.search(state, self._budget(rules, stop, time=time, nodes=nodes, depth=depth), top, False)
+            budget = self._budget(rules, stop, time=time, nodes=nodes, depth=depth)
+            return session.search(state, budget, top, thorough=False, hurry=hurry)
 
     def kind_for(self, rules: Rules) -> str:
         """For the package's own agents: which search runs in a game."""
@@ -223,6 +229,5 @@ def _report(
     result = session.rules.core.result_of(unwrap(position)[1])
     if result is not None:
         return analysis_of(Findings(result, True, [], 0, 0))
-    if progress is not None:
-        budget.listener = lambda findings: progress(analysis_of(findings))
-    return analysis_of(search())
+    with budget.reporting_to(None if progress is None else lambda findings: progress(analysis_of(findings))):
+        return analysis_of(search())

@@ -6,7 +6,7 @@ from trellis.games.rules import CHANCE, SECOND, Rules
 from trellis.learn.weights import calibrated
 from trellis.position import Position, unwrap
 from trellis.search.findings import Findings, Row
-from trellis.search.searcher import rank
+from trellis.search.searcher import at_most, rank
 
 _LONGEST_TURN = 64
 _MOVES_WEIGHED = 12
@@ -17,22 +17,28 @@ def describe(position: Position, findings: Findings, source: str, evaluator: Eva
     core = rules.core
     player, at_chance = core.owner_of(state), core.turn_of(state) == CHANCE
     odds = dict(zip(core.moves_of(state), core.odds_of(state), strict=True)) if at_chance else {}
-    rows = rank(findings.rows, player) if at_chance else list(findings.rows)
+    rows = [row if row.exact else row._replace(value=calibrated(evaluator, source, row.value)) for row in findings.rows]
+    if at_chance:
+        rows = rank(rows, player)
+    elif len({row.exact for row in rows}) > 1:  # Calibration keeps the order of estimates, but moves them past proofs.
+        if findings.exact:
+            rows = [at_most(row, findings.value, player) for row in rows]
+        rows = rank(rows, player)
     turn = _whole_turn(rules, state, rows[0].line, evaluator) if rows and not at_chance else []
     if rows and len(turn) > len(rows[0].line):
         rows[0] = rows[0]._replace(line=turn)
 
-    def for_player(value: float, exact: bool) -> float:
-        value = value if exact else calibrated(evaluator, source, value)
+    def for_player(value: float) -> float:
         return 1 - value if player == SECOND else value
 
     def ranked(row: Row) -> RankedMove:
         line = _tokens(rules, state, row.line)
-        value = for_player(row.value, row.exact)
+        value = for_player(row.value)
         return RankedMove(line[0], value, row.exact, row.visits, line, row.ends_in, odds.get(row.line[0]))
 
     moves = tuple(map(ranked, rows))
-    value, ends_in = for_player(findings.value, findings.exact), moves[0].ends_in if moves and findings.exact else None
+    value = for_player(rows[0].value if turn else findings.value)
+    ends_in = moves[0].ends_in if moves and findings.exact else None
     if at_chance:
         if not findings.exact:
             value = sum(move.value * (move.probability or 0) for move in moves)

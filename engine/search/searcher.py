@@ -11,6 +11,7 @@ from trellis.search.budget import Budget
 from trellis.search.findings import Findings, Row
 from trellis.search.settings import Spec
 
+BESIDE_A_PROOF = {"mcts": 1000, "alphabeta": 100_000}  # Nodes for the other top moves once the result is known
 _MEGABYTE = 2**20
 _STORES_A_SECOND = 4e6  # A guess, for sizing alpha-beta's table
 
@@ -31,34 +32,40 @@ class Searcher:
         elif self._kind == "mcts":
             from trellis.cext.search.mcts import Mcts
 
-            self._search = Mcts(evaluator, memory, spec.settings)
+            self._search = Mcts(evaluator, memory, spec.settings, BESIDE_A_PROOF["mcts"])
         else:
             from trellis.cext.search.alphabeta import AlphaBeta
 
-            self._search = AlphaBeta(evaluator, memory, spec.settings)
+            self._search = AlphaBeta(evaluator, memory, spec.settings, BESIDE_A_PROOF["alphabeta"])
 
     def clear(self, seed: int) -> None:
         self._search.clear(seed)
 
-    def run(self, state: bytes, budget: Budget, nodes: int | None, top: int, fair: bool) -> Findings:
-        """Search within the budget's time and depth. With `fair`, all the top moves get values that can be compared."""
+    def run(
+        self, state: bytes, budget: Budget, nodes: int | None, top: int, fair: bool, hurry: bool = False
+    ) -> Findings:
+        """Search within the budget's time and depth.
+
+        With `fair`, all the top moves get values that can be compared. With `hurry`, a forced move ends the search.
+        """
 
         def so_far() -> Findings:
             rows, exact, depth = self._search.report()
             return self._conclude(state, [Row(*row) for row in rows], exact, limits.nodes, depth, fair and top > 1)
 
-        limits = budget.limits(nodes, so_far=so_far)
+        limits = budget.limits(nodes)
         if self._kind == "plain":
             self._search.start(state, top, limits)
         elif self._kind == "mcts":
-            self._search.start(state, top, limits, self._threads, fair)
+            self._search.start(state, top, limits, self._threads, fair, hurry)
         else:
             by_time = budget.time_left * _STORES_A_SECOND * self._threads
             by_depth = 1000 * 3.0 ** (budget.depth or 100)
-            self._search.start(state, top, limits, self._threads, min(nodes or math.inf, by_time, by_depth))
-        self._work(limits)
-        while self._search.resume():
+            self._search.start(state, top, limits, self._threads, min(nodes or math.inf, by_time, by_depth), hurry)
+        with budget.reporting_from(so_far):
             self._work(limits)
+            while self._search.resume():
+                self._work(limits)
         limits.check()
         return so_far()
 
@@ -87,17 +94,38 @@ class Searcher:
             odds = dict(zip(self._core.moves_of(state), self._core.odds_of(state), strict=True))
             value = sum(odds[row.line[0]] * row.value for row in rows) / sum(odds[row.line[0]] for row in rows)
             return Findings(value, exact, rows, nodes, depth)
-        if fair and self._kind == "mcts":
+        if self._kind == "mcts":
+            rows = _without_flukes(rows, turn, fair)
+        if self._kind != "plain":
             rows = rank(rows, turn)
         return Findings(rows[0].value, exact, rows, nodes, depth)
 
 
-def rank(rows: list[Row], player: int) -> list[Row]:
-    """Rows from the best for a player down: the sooner a win the better, and the later a loss."""
+def _without_flukes(rows: list[Row], player: int, fair: bool) -> list[Row]:
+    """An open move that had no fair share of the visits is worth no more than the open moves that MCTS put first."""
+    ceiling = float(player != SECOND)
+    trusted = []
+    for row in rows:
+        if not row.exact:
+            ceiling = at_most(row, ceiling, player).value
+        trusted.append(row if row.exact or (fair and row.visits) else row._replace(value=ceiling))
+    return trusted
 
-    def order(row: Row) -> tuple[float, float]:
+
+def at_most(row: Row, value: float, player: int) -> Row:
+    """A row that is no better for a player than a value."""
+    return row._replace(value=(max if player == SECOND else min)(row.value, value))
+
+
+def rank(rows: list[Row], player: int) -> list[Row]:
+    """Rows from the best for a player down: the sooner a win the better, and the later a loss.
+
+    A proof goes before an estimate of the same value, unless it is of a loss.
+    """
+
+    def order(row: Row) -> tuple[float, bool, float]:
         value = 1 - row.value if player == SECOND else row.value
         steps = row.ends_in or math.inf
-        return -value, steps if value else -steps
+        return (-value, not row.exact, steps) if value else (0, row.exact, -steps)
 
     return sorted(rows, key=order)

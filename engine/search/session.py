@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 
 from trellis import exact
@@ -12,15 +13,16 @@ from trellis.games.rules import CHANCE, SECOND, Rules
 from trellis.search.budget import Budget
 from trellis.search.findings import Findings, Row
 from trellis.search.proving import Proof, Verdict
-from trellis.search.searcher import Searcher, rank
+from trellis.search.searcher import BESIDE_A_PROOF, Searcher, at_most, rank
 from trellis.search.settings import Spec, for_game
 
 _PROVERS_SHARE = 1 / 8  # Of the memory
 _PROOF_NODES_A_SIMULATION = 8
 _UNTIMED_SECONDS, _UNCOUNTED_NODES = 10, 2_000_000  # What `proof` is a share of, when the limits give no measure
-_AFTER_THE_PROOF = {"mcts": 2000, "alphabeta": 50_000}  # Nodes for the other top moves once the result is known
 _SMALL_PROOF, _LARGE_PROOF = 30_000, 5_000_000
+_WITHOUT_THE_TABLE = 500_000  # The nodes that `solve` tries before it refuses a game whose table is too large
 _SIDE_PROOFS = 10  # Under a node limit, the proofs of all other moves together get as much as this many would.
+_SLOWER_IN_PYTHON = 300  # A node of the prover, against one of a compiled game
 _WHOLE_LINE = 1000
 
 
@@ -43,21 +45,28 @@ class Session:
         if "_prover" in vars(self):
             self._prover.clear()
 
-    def search(self, state: bytes, budget: Budget, top: int, thorough: bool) -> Findings:
-        """With `thorough`, the findings are for a person: all the top values are true, and proven lines are whole."""
+    def search(self, state: bytes, budget: Budget, top: int, *, thorough: bool, hurry: bool) -> Findings:
+        """With `thorough`, the findings are for a person: all the top values are true, and proven lines are whole.
+
+        With `hurry`, a search for one move within a time saves that time if the move is forced.
+        """
+        core = self.rules.core
+        hurry &= top == 1 and budget.time_left < math.inf and core.turn_of(state) != CHANCE
+        forced = hurry and len(core.candidates_of(state)) == 1
         if self.spec.settings["table"]:
             # An agent without a clock builds the table, so that its games do not depend on what the cache holds.
-            seconds = budget.time or (0.0 if thorough else math.inf)
-            if table := exact.find_table(self.rules, state, memory=self._memory, seconds=seconds, stop=budget.stop):
-                self.source = "table"
-                return table.findings(state, top)
+            seconds = 0.0 if thorough and budget.time is None else budget.time_left
+            if forced or (hurry and self._prover.ask(state, core.turn_of(state), 1, budget.limits(1)) == 1):
+                seconds = 0.0
+            if found := self._look_up(state, budget, top, seconds):
+                return found
         self.source = kind = self.spec.kind
-        if self.rules.core.turn_of(state) == CHANCE:
+        if core.turn_of(state) == CHANCE:
             return self._searcher.run(state, budget, budget.nodes, top, thorough)
 
         # 1. Look for a forced result.
         best, spent = None, 0
-        if share := self.spec.settings["proof"]:
+        if not forced and (share := self.spec.settings["proof"]):
             limits = self._share_of(budget, share)
             best = self._prove(state, budget, limits, thorough)
             spent = limits.nodes if kind == "alphabeta" else 0
@@ -67,41 +76,70 @@ class Session:
 
         # 2. Search.
         if best:
-            nodes = min(_AFTER_THE_PROOF[kind], _AFTER_THE_PROOF[kind] if nodes is None else nodes)
-        findings = self._searcher.run(state, budget, nodes, top, thorough)
+            nodes = min(BESIDE_A_PROOF[kind], BESIDE_A_PROOF[kind] if nodes is None else nodes)
+        findings = self._searcher.run(state, budget, nodes, top, thorough, hurry)
         findings = findings._replace(nodes=findings.nodes + spent)
 
         # 3. A search's win may not be the shortest, nor its defence the longest.
-        if not best and findings.exact and findings.value in (0, 1) and self.spec.settings.get("selective", True):
+        decided = findings.exact and findings.value in (0, 1) and self.spec.settings.get("selective", True)
+        if decided and not best and not forced:
             effort = _LARGE_PROOF if thorough else _SMALL_PROOF + 2 * findings.nodes
             best = self._prove(state, budget, budget.limits(effort), thorough)
             if best and best.ends_in and best.ends_in > (findings.rows[0].ends_in or math.inf):
                 best = None
-        return self._around(best, state, findings, budget, top, _SMALL_PROOF * thorough) if best else findings
+        effort = _SMALL_PROOF if self.rules.parallel else _SMALL_PROOF // _SLOWER_IN_PYTHON
+        return self._around(best, state, findings, budget, top, effort * thorough) if best else findings
 
     def solve(self, state: bytes, budget: Budget, top: int, on_build: Callable[[float], None] | None) -> Findings:
         """Search until the value is exact or the budget ends. The session's search must be alpha-beta."""
-        table = exact.build_table(self.rules, state, memory=self._memory, stop=budget.stop, on_build=on_build)
-        if table:
-            self.source = "table"
-            return table.findings(state, top)
+        if budget.time_left < math.inf:
+            return self._look_up(state, budget, top, budget.time_left, on_build) or self._solve(state, budget, top)
+        try:
+            with suppress(exact.DamagedTable):
+                table = exact.build_table(self.rules, state, memory=self._memory, stop=budget.stop, on_build=on_build)
+                if table:
+                    self.source = "table"
+                    return table.findings(state, top)
+        except exact.TooLarge:
+            # A search of such a game may never end, so only a position that is soon proven gets one.
+            found = self._solve(state, budget, top, _WITHOUT_THE_TABLE)
+            if found.exact or budget.stopped:
+                return found
+            raise
+        return self._solve(state, budget, top)
+
+    def _look_up(
+        self, state: bytes, budget: Budget, top: int, seconds: float, on_build: Callable[[float], None] | None = None
+    ) -> Findings | None:
+        """The table's answer, if it is there or can be built or repaired in so many seconds."""
+        table = exact.find_table(
+            self.rules, state, memory=self._memory, seconds=seconds, stop=budget.stop, on_build=on_build
+        )
+        with suppress(exact.DamagedTable):
+            if table:
+                self.source = "table"
+                return table.findings(state, top)
+        return None
+
+    def _solve(self, state: bytes, budget: Budget, top: int, nodes: int | None = None) -> Findings:
+        """`solve` without a table. The prover and the search each get `nodes`."""
         self.source = "alphabeta"
         if self.rules.core.turn_of(state) == CHANCE:
-            return self._searcher.run(state, budget, None, top, True)
+            return self._searcher.run(state, budget, nodes, top, True)
 
         # The prover is the quicker where it can decide: without chance, and best where the end is in sight.
-        bounded = self._is_bounded(state)
-        limits = budget.limits(None if bounded else _LARGE_PROOF, 0.9 * budget.time_left)
+        effort = nodes or (None if self._is_bounded(state) else _LARGE_PROOF)
+        limits = budget.limits(effort, 0.9 * budget.time_left)
         best = self._prove(state, budget, limits, True)
         if best and top == 1:
             findings = Findings(best.value, True, [best], 0, len(best.line))
         else:
-            findings = self._searcher.run(state, budget, _AFTER_THE_PROOF["alphabeta"] if best else None, top, True)
+            findings = self._searcher.run(state, budget, BESIDE_A_PROOF["alphabeta"] if best else nodes, top, True)
             if not best and findings.exact and findings.value in (0, 1):
                 best = self._prove(state, budget, budget.limits(10 * _LARGE_PROOF), True)
         if best:
             self.source = "proof"
-            findings = self._around(best, state, findings, budget, top, None if bounded else _LARGE_PROOF)
+            findings = self._around(best, state, findings, budget, top, effort)
         return findings._replace(nodes=findings.nodes + limits.nodes)
 
     def _is_bounded(self, state: bytes) -> bool:
@@ -135,21 +173,39 @@ class Session:
         core, player = self.rules.core, self.rules.core.turn_of(state)
         rows = {row.line[0]: row for row in found.rows}
         visits = {move: row.visits for move, row in rows.items()}
-        lost, bounded = best.value == (player == SECOND), self._is_bounded(state)
+        lost, bounded = _loses(best, player), self._is_bounded(state)
         if top > 1 and effort != 0:
             if effort and (lost or bounded):
                 effort = max(effort, min(_LARGE_PROOF // 10, budget.nodes or _LARGE_PROOF))
             left = effort * _SIDE_PROOFS if effort and budget.nodes else math.inf
-            for move in core.moves_of(state) if lost or bounded else list(rows):
+            rows[best.line[0]] = best
+            for move in dict.fromkeys([*visits, *core.moves_of(state)]):
+                # A move that turns out to be lost gives its place to one that the search did not list.
+                fills_in = not lost and sum(not _loses(row, player) for row in rows.values()) < top
+                if move == best.line[0] or not (move in rows or fills_in or lost or bounded):
+                    continue
                 limits = budget.limits(effort)
-                if left > 0 and move != best.line[0] and (row := self._prove(state, budget, limits, True, move)):
+                if left > 0 and (row := self._prove(state, budget, limits, True, move)):
                     rows[move] = row._replace(visits=visits.get(move, row.visits))
+                elif fills_in and move not in rows:
+                    rows[move] = self._glance(state, move)
                 left -= limits.nodes
         best = best._replace(visits=visits.get(best.line[0], best.visits))
-        cap = max if player == SECOND else min
         others = [
-            row._replace(value=cap(row.value, best.value), exact=row.exact or lost)
+            at_most(row, best.value, player)._replace(exact=row.exact or lost)
             for move, row in rows.items()
             if move != best.line[0]
         ]
-        return Findings(best.value, True, [best, *rank(others, player)][:top], found.nodes, found.depth)
+        ranked = [best, *rank(others, player)] if lost else rank([best, *others], player)
+        return Findings(best.value, True, ranked[:top], found.nodes, found.depth)
+
+    def _glance(self, state: bytes, move: int) -> Row:
+        """A move's row without a search."""
+        child = self.rules.core.after(state, move)
+        if (result := self.rules.core.result_of(child)) is not None:
+            return Row([move], result, True, 1 if result in (0, 1) else None, 0)
+        return Row([move], (1 + math.tanh(self.evaluator.logit_of(child) / 2)) / 2, False, None, 0)
+
+
+def _loses(row: Row, player: int) -> bool:
+    return row.exact and row.value == (player == SECOND)

@@ -35,7 +35,7 @@ def choose(level: Level, engine: Engine, position: Position, rng: Random, stop: 
         raise PositionError("no player is to move")
     legal = rules.legal(state)
     if len(legal) > 1 and rng.random() >= level.slips:
-        return engine.analyze(position, time=level.time, top=1, stop=stop).best or next(iter(legal))
+        return engine.analyze(position, time=level.time, top=1, stop=stop, hurry=True).best or next(iter(legal))
     # The kind is drawn first, or a kind with hundreds of moves would be all that a careless player ever did.
     by_kind = defaultdict(list)
     for token, move in legal.items():

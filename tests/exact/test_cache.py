@@ -1,4 +1,5 @@
 import os
+import random
 import signal
 import subprocess
 import sys
@@ -6,9 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+import trellis
 from tests.exact.small_games import small_cups
 from tests.support import ROOT
-from trellis.exact import build_table, cache, find_table, storage
+from trellis.exact import DamagedTable, build_table, cache, find_table, storage
+from trellis.search.engine import Engine
 
 RULES, START = small_cups(planting="ahead")
 BUILD = """
@@ -148,3 +151,35 @@ def test_ctrl_c_ends_a_build_and_frees_the_lock(folder):
         build(on_build=lambda done: done > 0.5 and signal.raise_signal(signal.SIGINT))
     assert {path.suffix for path in folder.iterdir()} <= {".lock"}
     assert find(seconds=60)
+
+
+def test_a_repair_keeps_the_limits_of_the_search(saved, monkeypatch):
+    table = find()
+    saved[0].write_bytes(in_every_block(saved[1]))
+    monkeypatch.setattr(cache, "Solver", None)
+    with pytest.raises(DamagedTable):
+        table.findings(RULES.core.after(START, RULES.core.moves_of(START)[-1]), 9)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_damage_anywhere_leaves_a_search_without_time_to_rebuild_an_answer(saved, monkeypatch, seed):
+    path, content = saved
+    monkeypatch.setattr(cache, "Solver", None)
+    monkeypatch.setattr(cache, "_SECONDS_PER_POSITION", 1)
+    rng, engine, state = random.Random(seed), Engine(memory=16), START
+    while moves := RULES.core.moves_of(state):
+        path.write_bytes(with_a_flip(content, rng.randrange(len(content))))
+        assert engine.search(RULES, state, time=10, nodes=20).rows[0].line[0] in moves
+        state = RULES.core.after(state, rng.choice(moves))
+
+
+def test_solve_searches_if_its_time_is_too_short_for_the_table(monkeypatch):
+    monkeypatch.setattr(cache, "Solver", None)
+    assert trellis.solve(trellis.load({"game": "cups"}), time=0.02).engine == "alphabeta"
+
+
+def test_solve_proves_what_it_can_before_it_refuses_a_table_that_is_too_large():
+    proof = trellis.solve(trellis.load(ROOT / "tests/exact/cups-win-in-one.json"))
+    assert (proof.exact, proof.value) == (True, 1)
+    with pytest.raises(trellis.PositionError, match="solving this game whole takes"):
+        trellis.solve(trellis.load({"game": "cups", "options": {"rows": 3, "columns": 7}}))
