@@ -4,6 +4,10 @@ A *decision* is a player's steps up to the next chance step or the end of the tu
 steps minus the value after those played. Both positions get a search of their own, so that the estimates have the same
 depth and the same side to move, and an order of steps that leads to the same board loses nothing.
 
+A search may prove a position that the search of the one before it left open. What follows from that is carried back: a
+player who has a step to a won position has won, and one whose every step leads to a lost position has lost. And where
+the best steps prove to lose too, the others are tried, since bad advice must not excuse a blunder.
+
 The luck of a chance step is the value of its outcome minus the mean over all outcomes, as in GNU Backgammon.
 """
 
@@ -22,6 +26,7 @@ FORMAT = 1
 SECONDS = 0.25  # For each search, if no limit is given
 MARKS = {"blunder": 0.08, "mistake": 0.04, "inaccuracy": 0.02}  # The least loss that earns each
 _NEGLIGIBLE = 1e-6  # The precision of an exact table
+_SECOND_THOUGHTS = 10  # Looking for steps that do not lose may take the nodes of so many searches.
 
 
 class Turn(NamedTuple):
@@ -130,12 +135,16 @@ def review(
     if engine == "auto":
         table_for(here, memory=memory, stop=stop)  # Once it is built, the engine answers from it.
     judge = _Judge(lambda at: searcher.analyze(at, time=time, nodes=nodes, depth=depth, top=1, stop=stop))
-    so_far = Review(position, judge.value(here, position.players[0]), ())
+    origin, first = here, position.players[0]
+    so_far = Review(position, judge.value(origin, first), ())
+    starts: list[Position] = []
     for number, (player, steps) in enumerate(turns(*unwrap(here), position.history), start=1):
+        starts.append(here)
         turn, here = judge.turn(number, player, here, steps)
+        judged = judge.revised([*so_far.turns, turn], starts)
         if stop is not None and stop.is_set():
             break
-        so_far = so_far._replace(turns=(*so_far.turns, turn))
+        so_far = Review(position, judge.value(origin, first), judged)
         if progress is not None:
             progress(so_far)
     return so_far
@@ -157,12 +166,21 @@ class _Judge:
         found = self.analysis(position)
         return found.value if found.player == player else 1 - found.value
 
+    def revised(self, judged: list[Turn], starts: Sequence[Position]) -> tuple[Turn, ...]:
+        """The turns, with those judged again whose end the turns after them have proven."""
+        for index in reversed(range(len(judged) - 1)):
+            turn = judged[index]
+            if turn.after_exact == self.analysis(starts[index + 1]).exact:
+                break
+            judged[index], _ = self.turn(turn.number, turn.player, starts[index], turn.steps)
+        return tuple(judged)
+
     def turn(self, number: int, player: str, start: Position, steps: Sequence[str]) -> tuple[Turn, Position]:
         """A reviewed turn, and the position after it."""
         here, done = start, 0
         loss = luck = worst = 0.0
         better: tuple[str, ...] = ()
-        agrees_for, exact = 0, self.analysis(start).exact
+        agrees_for, exact = 0, True
         while done < len(steps):
             after = here.play(steps[done])
             if here.chances():
@@ -174,8 +192,8 @@ class _Judge:
                 loss += lost
                 if lost > max(worst, _NEGLIGIBLE):
                     worst, better, agrees_for = lost, (*steps[:done], *best), done
+            exact &= self.analysis(here).exact and self.analysis(after).exact
             here, done = after, _distance(start, after)
-            exact &= self.analysis(here).exact
         mark = next((mark for mark, least in MARKS.items() if loss >= least), None)
         return Turn(
             number, player, len(start.history), tuple(steps), self.value(start, player), self.value(here, player),
@@ -190,16 +208,54 @@ class _Judge:
 
     def _loss(self, before: Position, played: Position, player: str) -> tuple[float, tuple[str, ...]]:
         """What a decision lost, and the best steps in its place."""
-        best = before
+        best = self._best_end(before, before, played)
+        if not self.analysis(before).exact and all(self._is_proven(end, player, 0) for end in (played, best)):
+            best = self._escape(before, played) or best
+        for end in (played, best):
+            if not self.analysis(before).exact and self._is_proven(end, player, 1):
+                self._settle(before, 1.0, end)
+                best = end
+        possible = self.value(before if self.analysis(before).exact else best, player)
+        lost = 0.0 if best == played else max(possible - self.value(played, player), 0.0)
+        return lost, best.history[len(before.history) :]
+
+    def _best_end(self, before: Position, best: Position, played: Position) -> Position:
+        """Where the engine ends a decision that began at `before` and has come as far as `best`."""
+        player = before.to_move
         while best.to_move == player:
             if played.to_move == player and _distance(before, best) >= _distance(before, played):
                 break  # The record ends within the turn.
             steps = self.analysis(best).turn
             for step in steps[:1] if played.to_move == player else steps:
                 best = best.play(step)
-        possible = self.value(before if self.analysis(before).exact else best, player)
-        lost = 0.0 if best == played else max(possible - self.value(played, player), 0.0)
-        return lost, best.history[len(before.history) :]
+        return best
+
+    def _escape(self, before: Position, played: Position) -> Position | None:
+        """The end of a decision that is not proven to lose. If every first step is, the position is settled as lost."""
+        rules, state = unwrap(before)
+        found, priors = self.analysis(before), rules.core.candidates_of(state)
+        nodes, all_lose = _SECOND_THOUGHTS * found.nodes, True
+        for move in sorted(priors, key=priors.__getitem__, reverse=True):
+            child = before.play(rules.token(state, move))
+            end = self._best_end(before, child, played)
+            if not self._is_proven(end, found.player, 0):
+                return end
+            all_lose &= self._is_proven(child, found.player, 0)
+            if self.analysis(child).ends_in != 1:  # A win in one takes no search.
+                nodes -= sum(self.analysis(searched).nodes for searched in {child, end})
+            if nodes < 0:
+                return None
+        if all_lose:
+            self._settle(before, 0.0, played)
+        return None
+
+    def _is_proven(self, position: Position, player: str, value: float) -> bool:
+        return self.analysis(position).exact and self.value(position, player) == value
+
+    def _settle(self, position: Position, value: float, end: Position) -> None:
+        """Keep the value that later positions have proven for the player to move, and the steps that attain it."""
+        steps = end.history[len(position.history) :]
+        self._known[position] = self.analysis(position)._replace(value=value, exact=True, turn=steps)
 
 
 def _distance(earlier: Position, later: Position) -> int:

@@ -4,8 +4,9 @@ import threading
 import pytest
 
 import trellis
-from tests.support import GAMES, random_game, run
+from tests.support import GAMES, ROOT, random_game, run
 from trellis.position import origin_of
+from trellis.sources import open_game
 from trellis.study.review_page import review_page
 from trellis.study.review_words import figures, totals
 from trellis.study.reviewing import review
@@ -98,3 +99,26 @@ def test_the_command_prints_turns_or_json_and_writes_the_page(tmp_path):
     assert (found["result"], len(found["turns"]), len(found["values"])) == ("o", 8, 9)
     assert (tmp_path / "r.html").read_text().startswith("<!doctype html>")
     assert "none to review" in run("review", "connect4").stderr
+
+
+def rows(moves):
+    position = open_game(ROOT / "tests/search/rows.py")
+    for move in moves.split():
+        position = position.play(move)
+    return position
+
+
+@pytest.mark.parametrize("engine", ["mcts", "mcts:proof=0", "alphabeta"])
+@pytest.mark.parametrize("limit", [{"nodes": 1}, {"nodes": 60}, {"depth": 1, "nodes": 100}])
+def test_a_move_that_allows_a_win_in_one_is_a_blunder_however_short_the_search(engine, limit):
+    found = review(rows("c20 c0 c21 c5 c23 c12 c22"), engine=engine, memory=8, **limit)
+    assert (found.turns[-2].better, found.turns[-2].after, found.turns[-1].mark) == (("c22",), 0, None)
+    assert found.turns[-2].mark == "blunder" or limit == {"nodes": 1}  # One playout may value c22 at 0.
+
+
+def test_a_win_that_only_later_searches_prove_is_traced_back_to_its_blunder():
+    record = trellis.load({"game": "connect4", "moves": "4 4 5 5 3 2 6"})
+    found = review(record, engine="alphabeta", weights="none", depth=1)
+    assert (found.turns[3].mark, found.turns[3].after_exact) == ("blunder", True)
+    assert found.values[4:] == [1, 1, 1, 1]
+    assert [turn.mark for turn in found.turns[4:]] == [None, None, None]
