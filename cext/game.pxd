@@ -5,6 +5,7 @@
 #
 # The unit is the step: one action of a player or one outcome of chance. Nothing assumes that players alternate.
 # Values are expected scores (win 1, draw 1/2, loss 0), or their logits, always from the first player's side.
+# A game that is not for two, or is for points, gives `returns` in place of `result`.
 
 from libc.stdint cimport uint16_t, uint64_t
 
@@ -18,8 +19,22 @@ cdef enum:  # Who acts
     SECOND = 1
     CHANCE = 2
     NOBODY = 3  # The game is over.
+    THIRD = 4  # Later players follow; see `turn_for`.
+
+cdef enum:  # Traits
+    HAS_CHANCE = 1  # Only a C table needs this one; other games say it with `Rules.has_chance`.
+    FOR_POINTS = 2  # Returns are any numbers, not shares of a win.
+    HIDDEN = 4  # A player cannot see all of the state.
+
+cdef enum:  # What it means when a position comes up for the `repetition_count`-th time
+    REPETITION_NONE = 0
+    REPETITION_DRAW = 1
+    REPETITION_LOSS = 2  # For the player who made the step
+    REPETITION_ILLEGAL = 3  # A player who has no other move loses.
+    REPETITION_SCORED = 4  # The game ends, and `result` or `returns` is asked of the position as it stands.
 
 cdef enum:
+    MAX_PLAYERS = 6
     MAX_STATE_WORDS = 512  # Of 8 bytes
     MAX_MOVES = 2048
     MAX_TERMS = 16
@@ -38,6 +53,12 @@ cdef struct Outlook:  # What is certain about the end of a game without searchin
     int latest  # The game is over after this many at most, or NEVER.
 
 
+cdef struct Parts:  # A move taken apart; -1 for a part that it does not have
+    int kind  # Below `kind_count`
+    int origin  # Cells, below `cell_count`
+    int target
+
+
 cdef class Game:
     cdef readonly int state_size
     cdef readonly int action_count  # Moves and outcomes are numbered from 0 up to this.
@@ -46,6 +67,10 @@ cdef class Game:
     cdef readonly int feature_words
     cdef readonly int stage_count
     cdef readonly int symmetry_count  # Besides the identity
+    cdef readonly int kind_count, cell_count
+    cdef readonly int player_count  # Default: 2
+    cdef readonly int traits
+    cdef readonly int repetition, repetition_count  # Default: none, and 2
     # Rules that can fail (those written in Python) store their exception here, and answer NOBODY from then on.
     # A search stops when it sees one, and `check` raises it.
     cdef object failure
@@ -53,10 +78,13 @@ cdef class Game:
     # ---- The rules. Every game has these. Only `turn`, `owner`, `result` and `hash` are asked of a finished game.
 
     cdef int turn(self, const State* state) noexcept nogil
-    # The player whose turn it is or, at a chance step or the end, was.
+    # The player, numbered from 0, whose turn it is or, at a chance step or the end, was.
     cdef int owner(self, const State* state) noexcept nogil
     # The first player's score in a finished game.
     cdef float result(self, const State* state) noexcept nogil
+    # Write each player's return in a finished game. Unless the game is for points, each is 0 to 1, and those of two or
+    # more players sum to 1. Default: `result`, and the rest of 1.
+    cdef void returns(self, const State* state, float* returns) noexcept nogil
     # Write the legal moves, or the outcomes of chance, and return how many: at least one.
     cdef int moves(self, const State* state, Move* moves) noexcept nogil
     # Make a legal move, and return who acts next.
@@ -64,6 +92,16 @@ cdef class Game:
     cdef uint64_t hash(self, const State* state) noexcept nogil
     # The probability of each of the outcomes that `moves` listed. Default: all equal.
     cdef void odds(self, const State* state, const Move* outcomes, int count, double* odds) noexcept nogil
+
+    # Default: none of them.
+    cdef Parts parts(self, const State* state, Move move) noexcept nogil
+
+    # ---- Repetition. The rules above know nothing of it: Trellis keeps the history, and applies `repetition`.
+
+    # Equal for positions that repeat one another, and 0 for one that never counts. Default: one for each `hash`.
+    cdef uint64_t repetition_key(self, const State* state) noexcept nogil
+    # Whether no position from before this move can come again. Default: no.
+    cdef bint irreversible(self, const State* state, Move move) noexcept nogil
 
     # ---- Speed and strength. Each has a default.
 
@@ -104,6 +142,20 @@ cdef class Game:
     cdef const State* view(self, bytes state) except NULL
     cdef bytes freeze(self, const State* state)
     cpdef check(self)
+
+
+cdef inline int turn_for(int player) noexcept nogil:
+    """What `turn` and `play` answer when a player acts. `owner` gives the player's number back."""
+    return player if player <= SECOND else player - 2 + THIRD
+
+
+cdef inline bint is_player(int turn) noexcept nogil:
+    return turn != CHANCE and turn != NOBODY
+
+
+cdef inline bint is_duel(Game game) noexcept nogil:
+    """Whether two play for one win, so that `result` says all."""
+    return game.player_count == 2 and not game.traits & FOR_POINTS
 
 
 cdef inline void know_nothing(Outlook* outlook) noexcept nogil:

@@ -12,7 +12,7 @@ cdef class Game:
 
     def __cinit__(self, *arguments, **keywords):
         self.max_moves = MAX_MOVES
-        self.stage_count = 2
+        self.stage_count = self.player_count = self.repetition_count = 2
 
     cdef int turn(self, const State* state) noexcept nogil:
         return NOBODY
@@ -21,7 +21,17 @@ cdef class Game:
         return FIRST
 
     cdef float result(self, const State* state) noexcept nogil:
-        return 0.5
+        cdef float returns[MAX_PLAYERS]
+        if is_duel(self):
+            return 0.5
+        self.returns(state, returns)
+        return returns[FIRST]
+
+    cdef void returns(self, const State* state, float* returns) noexcept nogil:
+        memset(returns, 0, self.player_count * sizeof(float))
+        if is_duel(self):
+            returns[FIRST] = self.result(state)
+            returns[SECOND] = 1 - returns[FIRST]
 
     cdef int moves(self, const State* state, Move* moves) noexcept nogil:
         return 0
@@ -36,6 +46,15 @@ cdef class Game:
         cdef int i
         for i in range(count):
             odds[i] = 1.0 / count
+
+    cdef Parts parts(self, const State* state, Move move) noexcept nogil:
+        return Parts(-1, -1, -1)
+
+    cdef uint64_t repetition_key(self, const State* state) noexcept nogil:
+        return self.hash(state) ^ 0x9E3779B97F4A7C15ULL  # A start often has the hash 0, and must count.
+
+    cdef bint irreversible(self, const State* state, Move move) noexcept nogil:
+        return False
 
     cdef Playout playout(self, const State* state, Rng* rng) noexcept nogil:
         cdef uint64_t current[MAX_STATE_WORDS]
@@ -114,6 +133,14 @@ cdef class Game:
         """The first player's score, or None while the game goes on."""
         return checked(self, self.result(self.view(state))) if self.turn_of(state) == NOBODY else None
 
+    def returns_of(self, bytes state):
+        """Each player's return, or None while the game goes on."""
+        cdef float returns[MAX_PLAYERS]
+        if self.turn_of(state) != NOBODY:
+            return None
+        self.returns(self.view(state), returns)
+        return checked(self, [returns[i] for i in range(self.player_count)])
+
     def hash_of(self, bytes state):
         return checked(self, self.hash(self.view(state)))
 
@@ -140,6 +167,19 @@ cdef class Game:
         self.play(child, move)
         return self.freeze(child)
 
+    def parts_of(self, bytes state, int move):
+        """A legal move's kind, origin and target."""
+        require_legal(self, self.view(state), move)
+        cdef Parts parts = self.parts(self.view(state), move)
+        return checked(self, (parts.kind, parts.origin, parts.target))
+
+    def repetition_key_of(self, bytes state):
+        return checked(self, self.repetition_key(self.view(state))) if self.turn_of(state) != NOBODY else 0
+
+    def is_irreversible(self, bytes state, int move):
+        require_legal(self, self.view(state), move)
+        return checked(self, self.irreversible(self.view(state), move))
+
     def terms_of(self, bytes state):
         """The evaluation's terms; all 0 in a finished game."""
         cdef float terms[MAX_TERMS]
@@ -152,7 +192,7 @@ cdef class Game:
         """Each candidate move with its prior; empty unless a player acts."""
         cdef Move moves[MAX_MOVES]
         cdef float priors[MAX_MOVES]
-        if self.turn_of(state) > SECOND:
+        if not is_player(self.turn_of(state)):
             return {}
         cdef int count = self.candidates(self.view(state), moves)
         self.priors(self.view(state), moves, count, priors)
@@ -160,7 +200,7 @@ cdef class Game:
 
     def forcing_of(self, bytes state):
         cdef Move moves[MAX_MOVES]
-        cdef int count = self.forcing(self.view(state), moves) if self.turn_of(state) <= SECOND else 0
+        cdef int count = self.forcing(self.view(state), moves) if is_player(self.turn_of(state)) else 0
         return checked(self, [moves[i] for i in range(count)])
 
     def outlook_of(self, bytes state):

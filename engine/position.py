@@ -38,7 +38,7 @@ class Position:
         return self._rules.name
 
     @property
-    def players(self) -> tuple[str, str]:
+    def players(self) -> tuple[str, ...]:
         return self._rules.players
 
     @property

@@ -35,7 +35,7 @@ class Rules(ABC):
 
     name: ClassVar[str]
     summary: ClassVar[str]  # One line, for `trellis games`
-    players: ClassVar[tuple[str, str]]
+    players: tuple[str, ...]  # An instance may set its own, if they depend on the options.
     known_options: ClassVar[Mapping[str, Option]] = {}
     terms: ClassVar[Mapping[str, str]] = {}  # Each term of the evaluation, in the core's order, with its meaning
     patterns: ClassVar[Mapping[str, Pattern]] = {}
