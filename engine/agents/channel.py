@@ -11,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
+from trellis.agents.abandonment import stop_if_abandoned
 from trellis.agents.agent import Forfeit, Killed
 from trellis.agents.process import GuardedProcess, describe_exit
 from trellis.errors import printable
@@ -47,6 +48,7 @@ class Channel:
         while True:
             while self._lines:
                 yield self._lines.popleft().decode(errors="replace").strip()
+            stop_if_abandoned()
             left = deadline - time.monotonic()
             ready = dict(self._poll.poll(1000 * min(max(left, 0), _POLL_SECONDS)))
             if self._errors in ready:

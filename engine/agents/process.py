@@ -53,6 +53,10 @@ def unpickle(data: bytes) -> Any:
     """What the parent has sent to its child."""
     try:
         return pickle.loads(data)
-    except (AttributeError, ImportError) as error:
+    except PositionError:
+        raise
+    except AttributeError as error:
         advice = "a class or function from a script or a notebook cannot reach another process; move it to a file"
         raise PositionError(f"{advice} of its own ({printable(str(error).partition(' on <')[0])})") from None
+    except (Exception, SystemExit) as error:
+        raise PositionError(printable(f"cannot load its task: {type(error).__name__}: {error}")) from None

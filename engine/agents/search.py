@@ -2,6 +2,7 @@
 
 import math
 
+from trellis.agents.abandonment import abandoned
 from trellis.agents.agent import NO_LIMITS, Agent, Limits, LiveGame
 from trellis.agents.pinning import require_same_weights
 from trellis.agents.specs import AgentSpec
@@ -13,7 +14,7 @@ from trellis.search.findings import Findings
 def warm_up(engine: Engine, rules: Rules, seconds: float) -> None:
     """Do off the clock what a game's first search would: reserve memory, load the weights or refuse them, and open
     the exact table, or build it if that takes under `seconds`. Reset the engine afterwards."""
-    engine.search(rules, rules.start(), time=seconds, nodes=1, hurry=False)
+    engine.search(rules, rules.start(), time=seconds, nodes=1, hurry=False, stop=abandoned.get())
 
 
 class SearchAgent(Agent):
@@ -49,7 +50,7 @@ class SearchAgent(Agent):
     def _search(self, game: LiveGame, limits: Limits, top: int = 1, hurry: bool = True) -> Findings:
         if self.limited:
             limits = NO_LIMITS
-        time = limits.budget(game.turn)
         return self._engine.search(
-            game.rules, game.state, time=time, nodes=limits.nodes, depth=limits.depth, top=top, hurry=hurry
-        )
+            game.rules, game.state, time=limits.budget(game.turn), nodes=limits.nodes, depth=limits.depth, top=top,
+            hurry=hurry, stop=abandoned.get(),
+        )  # fmt: skip

@@ -1,25 +1,30 @@
 """Workers on a Dask cluster."""
 
 import logging
+import math
+import pickle
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
 from trellis import __version__
+from trellis.arena.cluster_task import entry_point
 from trellis.arena.executor import Executor, Pending, Task
 from trellis.errors import PositionError, printable, quote
 
 CONNECT_SECONDS = 10.0
+JOIN_SECONDS = 600.0  # For a first worker, which a batch system may have yet to start
+REJOIN_SECONDS = 30.0  # For another, once the last one is lost
 _RECOUNT_SECONDS = 1.0
 # From the moment that it loses its scheduler, Dask's client logs tracebacks here, from a thread of its own.
 _CLIENT_LOGS = ("distributed.client", "distributed.batched")
 
 
 class ClusterExecutor(Executor):
-    """The scheduler runs a task again if its worker dies. With no workers, tasks wait for one to join."""
+    """The scheduler runs a task again if its worker dies. With no workers, tasks wait a while for one to join."""
 
     def __init__(self, address: str) -> None:
         try:
@@ -38,23 +43,23 @@ class ClusterExecutor(Executor):
         for name in _CLIENT_LOGS:
             logging.getLogger(name).addFilter(self._hush)
         self._order = count()
-        self._slots, self._counted_at = 1, -_RECOUNT_SECONDS
+        self._entry_point = entry_point()
+        self._workers: dict[str, int] = {}  # Their threads, by address
+        self._counted_at = -math.inf
+        self._vacancy: tuple[float, str] | None = None  # While there are none: when to give up, and what to say then
 
     @property
     def slots(self) -> int:
-        if time.monotonic() - self._counted_at >= _RECOUNT_SECONDS:
-            with self._reporting():
-                slots = sum(self._client.nthreads().values())
-            if self._slots and not slots:
-                logging.getLogger("trellis").warning("%s has no workers; waiting for one to join", self._place)
-            self._slots, self._counted_at = slots, time.monotonic()
-        return self._slots
+        self._count_workers()
+        return sum(self._workers.values())
 
     def submit(self, function: Callable[[Task], object], task: Task) -> Pending:
-        job = _Job(function, task, __version__)
+        request = pickle.dumps((function, task))
         with self._reporting():
-            future = self._client.submit(_Job.run, job, pure=False, priority=-next(self._order), fifo_timeout="0ms")
-        return _ClusterPending(future, self._reporting)
+            future = self._client.submit(
+                self._entry_point, request, __version__, pure=False, priority=-next(self._order), fifo_timeout="0ms"
+            )
+        return _ClusterPending(future, self._result_of)
 
     def close(self) -> None:
         try:
@@ -62,6 +67,54 @@ class ClusterExecutor(Executor):
         finally:
             for name in _CLIENT_LOGS:
                 logging.getLogger(name).removeFilter(self._hush)
+
+    def _result_of(self, future: Any) -> object:
+        while not (reply := self._poll(future)):
+            self._count_workers()
+            if self._vacancy and time.monotonic() > self._vacancy[0]:
+                raise PositionError(f"{self._place}: {self._vacancy[1]}; the same command resumes the run")
+        address, answer = reply
+        if isinstance(answer, str):
+            raise PositionError(printable(f"worker {address} {answer}"))
+        done, outcome = pickle.loads(answer)
+        if done:
+            return outcome
+        if isinstance(outcome, PositionError):
+            raise PositionError(f"worker {printable(address)}: {outcome}")
+        raise outcome
+
+    def _poll(self, future: Any) -> tuple[str, bytes | str] | None:
+        from distributed import KilledWorker
+
+        with self._reporting():
+            try:
+                reply: tuple[str, bytes | str] = future.result(timeout=_RECOUNT_SECONDS)
+            except TimeoutError:
+                return None
+            except KilledWorker as error:
+                last = printable(error.last_worker.address)
+                raise PositionError(f"worker {last} died, and so did the others that had the same task") from None
+        return reply
+
+    def _count_workers(self) -> None:
+        """Tell of workers that have gone, and note since when there are none."""
+        if (now := time.monotonic()) - self._counted_at < _RECOUNT_SECONDS:
+            return
+        with self._reporting():
+            workers: dict[str, int] = self._client.nthreads()
+        gone = printable(", ".join(sorted(self._workers.keys() - workers.keys())))
+        self._workers, self._counted_at = workers, now
+        log = logging.getLogger("trellis")
+        if workers:
+            self._vacancy = None
+            if gone:
+                log.warning("lost worker %s; the others take over its games", gone)
+        elif gone:
+            self._vacancy = now + REJOIN_SECONDS, f"lost worker {gone}, and no other joined"
+            log.warning("lost worker %s; waiting %g s for another to join", gone, REJOIN_SECONDS)
+        elif not self._vacancy:
+            self._vacancy = now + JOIN_SECONDS, "no worker joined"
+            log.warning("%s has no workers; waiting %g s for one to join", self._place, JOIN_SECONDS)
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:
@@ -77,35 +130,12 @@ class ClusterExecutor(Executor):
             raise lost from None
 
 
-class _Job:
-    """Keeps a task opaque: Dask would look into tuples and lists for work of its own."""
-
-    def __init__(self, function: Callable[[Any], object], task: object, version: str) -> None:
-        self.function, self.task, self.version = function, task, version
-
-    def run(self) -> object:
-        if self.version != __version__:
-            raise PositionError(f"a worker has Trellis {__version__}, but the run uses {self.version}")
-        return self.function(self.task)
-
-
-class _ClusterPending:
-    def __init__(self, future: Any, reporting: Callable[[], AbstractContextManager[None]]) -> None:
-        self._future, self._reporting = future, reporting
+class _ClusterPending(NamedTuple):
+    future: Any
+    wait: Callable[[Any], object]
 
     def result(self) -> object:
-        from distributed import KilledWorker
-
-        with self._reporting():
-            try:
-                return self._future.result()
-            except KilledWorker:
-                raise PositionError("several workers of the cluster in a row died on the same task") from None
-            except Exception as error:
-                if self._future.status != "error":
-                    raise
-                failure = error
-        raise failure  # The task's own, which says nothing about the scheduler even if it is an OSError
+        return self.wait(self.future)
 
     def cancel(self) -> None:
-        self._future.release()
+        self.future.release()

@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from trellis.agents.abandonment import Abandoned, abandoned
 from trellis.agents.agent import Agent, Forfeit, Killed, Limits, LiveGame
 from trellis.arena.explorer import Explorer
 from trellis.arena.openings import Opening, draw_outcome, random_steps
@@ -74,11 +75,13 @@ class Referee:
         """Play on until the game ends or reaches its last step. Returns who forfeited it and how, if anyone did."""
         plan, rules, dice = self._plan, game.rules, None
         limits, timer = plan.limits, plan.clock and _Timer(plan.clock)
-        player = FIRST
+        player, stop = FIRST, abandoned.get()
         try:
             for player in (FIRST,) if sides[FIRST] is sides[SECOND] else (FIRST, SECOND):
                 sides[player].new_game(rules, plan.seed_for(f"player {player}", number))
             for _ in range(last_step - len(game.tokens)):
+                if stop and stop.is_set():
+                    raise Abandoned
                 player = game.turn
                 if player == NOBODY:
                     break

@@ -13,23 +13,26 @@ from trellis.agents.process import unpickle
 def serve(connection: Connection) -> None:
     sys.path[:] = connection.recv()
     while True:
-        request = connection.recv_bytes()
-        try:
-            function, task = unpickle(request)
-            answer = pickle.dumps((True, function(task)))
-        except Exception as error:
-            answer = _failure(error)
-        connection.send_bytes(answer)
+        connection.send_bytes(answer(connection.recv_bytes()))
+
+
+def answer(request: bytes) -> bytes:
+    """For a pickled function and task: whether it succeeded, and its result or its exception, pickled."""
+    try:
+        function, task = unpickle(request)
+        return pickle.dumps((True, function(task)))
+    except Exception as error:
+        return _failure(error)
 
 
 def _failure(error: Exception) -> bytes:
     trace = "".join(traceback.format_exception(error))
     error.add_note(f"In a worker:\n{trace}")
     try:
-        pickle.loads(answer := pickle.dumps((False, error)))
+        pickle.loads(pickled := pickle.dumps((False, error)))
     except Exception:
         return pickle.dumps((False, RuntimeError(trace)))
-    return answer
+    return pickled
 
 
 if __name__ == "__main__":

@@ -89,7 +89,7 @@ class Tuned:
     def __init__(self, seed, column=1, depth=None, label: str = ""):
         self.given = [column, depth, label]
 
-    def choose(self, position, Wide=False):  # noqa: N803
+    def choose(self, position, Wide=False):
         raise ValueError([*self.given, Wide])
 
 

@@ -129,6 +129,7 @@ def test_dask_workers_may_die_and_join_and_a_lost_scheduler_is_named(out, undist
         process = stack.enter_context(start_run(out, "--cluster", address))
         stalled_agents(out, 1)
         doomed.kill()
+        assert "lost worker tcp://127.0.0.1:" in process.stderr.readline()
         joined = psutil.Process(add_worker().pid)
         assert finish(process, out) == undisturbed
         wait_until(lambda: not any(map(is_alive, noted_pids(tmp_path))) and not joined.children())
