@@ -1,7 +1,7 @@
 """Positions, and the document that stores one."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from trellis import document, games
@@ -208,6 +208,15 @@ def play_move(position: Position, move: int) -> Position:
     """The position after a legal compiled move."""
     rules, state = position._rules, position._state
     return _extend(position, rules.core.after(state, move), [rules.token(state, move)])
+
+
+def play_line(position: Position, steps: Iterable[tuple[str, int]]) -> Position:
+    """The position after legal steps, each given as its token and its compiled move."""
+    state, tokens = position._state, []
+    for token, move in steps:
+        state = position._rules.core.after(state, move)
+        tokens.append(token)
+    return _extend(position, state, tokens)
 
 
 def play_chance(position: Position, rng: "Random") -> Position:

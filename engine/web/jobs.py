@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from random import Random
 
 from trellis.analysis import Analysis
-from trellis.position import Position, origin_of
+from trellis.position import Position
 from trellis.search.engine import Engine, usable_cores
 from trellis.study import reviewing
 from trellis.web.levels import Level, choose
-from trellis.web.records import position_after
+from trellis.web.records import Replay
 from trellis.web.streaming import Report
 from trellis.web.view import analysis_view, estimate_view, review_view
 
@@ -54,10 +54,10 @@ class Jobs:
 
     def estimate(self, game: Position, steps: Sequence[int], stop: threading.Event, report: Report) -> None:
         """Short searches of the positions after these numbers of steps, as many as the time allows."""
-        position = origin_of(game)
+        replay = Replay(game)
         with self._engine("auto", 1) as engine:
             for step in sorted(steps)[: max(1, int(self.time / ESTIMATE_SECONDS))]:
-                position = position_after(position, game.history[len(position.history) : step])
+                position = replay.advance_to(step)
                 analysis = engine.analyze(position, time=ESTIMATE_SECONDS, top=1, stop=stop)
                 if stop.is_set():
                     return
@@ -66,6 +66,7 @@ class Jobs:
     def review(self, game: Position, stop: threading.Event, report: Report) -> None:
         """A long game gets shorter searches. There are at most about two of them for each step."""
         time = min(reviewing.SECONDS, self.time / (2 * len(game.history) + 2))
+        replay = Replay(game)
         deadline = threading.Timer(_REVIEW_OVERTIME * self.time, stop.set)
         deadline.start()
         try:
@@ -75,7 +76,7 @@ class Jobs:
                 threads=self._threads,
                 memory=self._memory,
                 stop=stop,
-                progress=lambda so_far: report(review_view(so_far)),
+                progress=lambda so_far: report(review_view(so_far, replay)),
             )
         finally:
             deadline.cancel()

@@ -13,7 +13,7 @@ from trellis.draw.trail import trail
 from trellis.errors import PositionError
 from trellis.fields import Field, bare
 from trellis.games.rules import Rules
-from trellis.position import Position, from_document, origin_of, play_move, play_moves, unwrap
+from trellis.position import Position, from_document, origin_of, play_line, play_moves, unwrap
 from trellis.record import MAX_STEPS
 from trellis.storage import layout
 
@@ -55,9 +55,20 @@ class Catalogue:
 
 
 def position_after(position: Position, tokens: Iterable[str]) -> Position:
-    for step in trail(position, tokens):
-        position = play_move(position, step.move)
-    return position
+    return play_line(position, ((step.token, step.move) for step in trail(position, tokens)))
+
+
+class Replay:
+    """Goes forward through a game, playing each step once."""
+
+    def __init__(self, game: Position) -> None:
+        self._history = game.history
+        self._here = origin_of(game)
+
+    def advance_to(self, step: int) -> Position:
+        """The position after this many steps, which are no fewer than last time."""
+        self._here = position_after(self._here, self._history[len(self._here.history) : step])
+        return self._here
 
 
 def steps_from(position: Position, tokens: Iterable[str]) -> list[dict[str, Any]]:

@@ -8,10 +8,10 @@ from trellis.draw.marks import last_turn_highlights, scene_of, turn_marks
 from trellis.draw.scene import Scene, Step
 from trellis.draw.shapes import Shape
 from trellis.games.rules import CHANCE
-from trellis.position import Position, origin_of, unwrap
+from trellis.position import Position, unwrap
 from trellis.study.review_words import explanation, totals
 from trellis.study.reviewing import SECONDS, Review, Turn
-from trellis.web.records import position_after, steps_from
+from trellis.web.records import Replay, steps_from
 from trellis.wording import outcome, points
 
 _LONGEST_LINE = 14
@@ -59,7 +59,7 @@ def analysis_view(position: Position, analysis: Analysis) -> dict[str, Any]:
     return estimate_view(position, analysis) | effort | {"lines": lines}
 
 
-def review_view(review: Review) -> dict[str, Any]:
+def review_view(review: Review, replay: Replay) -> dict[str, Any]:
     """The totals so far, and what the latest turn adds. A `step` is a number of steps from the start."""
     turn = review.turns[-1]
     start = {"step": 0, "value": review.start, "exact": review.turns[0].exact}
@@ -68,13 +68,13 @@ def review_view(review: Review) -> dict[str, Any]:
         "fraction": review.fraction,
         "report": {"totals": totals(review), "explanation": explanation(review)},
         "estimates": [point | {"seconds": SECONDS} for point in (start, latest)],
-        "remark": turn.mark and _remark(review.position, turn),
+        "remark": turn.mark and _remark(replay, turn),
     }
 
 
-def _remark(game: Position, turn: Turn) -> dict[str, Any]:
+def _remark(replay: Replay, turn: Turn) -> dict[str, Any]:
     decision = turn.start + turn.agrees_for
-    before = position_after(origin_of(game), game.history[:decision])
+    before = replay.advance_to(decision)
     played = _own_turn(steps_from(before, turn.steps[turn.agrees_for :]))
     better = turn.better[turn.agrees_for :]
     return {
