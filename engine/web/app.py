@@ -38,12 +38,15 @@ _Handler = Callable[[Position, _Fields], object]
 
 
 class Site:
-    """One run of the board. `game` and `collection` are what the command line named."""
+    """One run of the board. `game` and `collection` are what the command line named, and `file` holds `game`."""
 
-    def __init__(self, jobs: Jobs, game: Position | None = None, collection: Collection | None = None) -> None:
+    def __init__(
+        self, jobs: Jobs, game: Position | None = None, collection: Collection | None = None, file: str | None = None
+    ) -> None:
         self.searches = Searches()
         self._jobs = jobs
         self._game = game
+        self._file = file
         self._catalogue = records.Catalogue(type(unwrap(game)[0]) if game else None)
         self._shelf = Shelf(self._catalogue, collection)
         self._launch = secrets.token_hex(8)
@@ -82,14 +85,14 @@ class Site:
         return Route(f"/api/{name}", endpoint, methods=["POST"])
 
     def _describe(self, request: Request) -> Response:
-        key = self._shelf.named_key
         return _json(
             {
                 "launch": self._launch,
                 "games": list(self._catalogue.summaries()),
                 "levels": [level.name for level in LEVELS],
                 "game": self._game and records.to_page(self._game),
-                "collection": key and {"key": key},
+                "file": self._file,
+                "collection": self._shelf.named,
             }
         )
 
@@ -102,7 +105,7 @@ class Site:
     def _read(self, name: str, data: bytes) -> dict[str, Any]:
         text = document.decode(data)
         if lines := split_records(text):
-            return {"collection": {"key": self._shelf.add(name, lines)}}
+            return {"collection": self._shelf.add(name, lines)}
         if len(data) > document.MAX_BYTES:
             raise PositionError(document.TOO_LARGE)
         return {"game": records.to_page(self._catalogue.load(document.parse(text)))}

@@ -41,13 +41,13 @@ class Shelf:
         self._uploads: dict[str, Collection] = {}
 
     @property
-    def named_key(self) -> str | None:
-        return next(iter(self._named), None)
+    def named(self) -> dict[str, str] | None:
+        return next(({"key": key, "name": named.name} for key, named in self._named.items()), None)
 
-    def add(self, name: str, lines: list[str]) -> str:
+    def add(self, name: str, lines: list[str]) -> dict[str, str]:
         key = secrets.token_hex(8)
         self._uploads = dict([*self._uploads.items(), (key, Collection(name, lambda: lines))][-MAX_UPLOADS:])
-        return key
+        return {"key": key, "name": name}
 
     def page(self, key: str, wanted: Field) -> dict[str, Any]:
         collection = self._find(key)

@@ -25,7 +25,8 @@ def editor_view(position: Position, edits: Field) -> dict[str, Any]:
         raise PositionError(f"{rules.name} has no position editor")
     _apply(editor, edits)
     try:
-        game, problem = to_page(from_document({"game": rules.name, **editor.document()}, type(rules))), None
+        edited = {"game": rules.name, "options": rules.changed_options(), **editor.document()}
+        game, problem = to_page(from_document(edited, type(rules))), None
     except PositionError as error:
         game, problem = None, str(error)
     return {

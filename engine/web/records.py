@@ -5,7 +5,7 @@ large numbers. Its steps it holds as lines: the main line first, then the variat
 """
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from trellis import document, games
@@ -13,12 +13,11 @@ from trellis.draw.trail import trail
 from trellis.errors import PositionError
 from trellis.fields import Field, bare
 from trellis.games.rules import Rules
-from trellis.position import Position, from_document, origin_of, play_line, play_moves, unwrap
+from trellis.position import Position, from_document, origin_of, play_line, unwrap
 from trellis.record import MAX_STEPS
 from trellis.storage import layout
+from trellis.web import variations
 
-VARIATIONS = "trellis_variations"  # The key of `info` that holds them
-MAX_VARIATIONS = 1000
 _MAX_DETAILS = 40
 _LONGEST_DETAIL = 2000
 
@@ -84,41 +83,26 @@ def to_page(position: Position) -> dict[str, Any]:
     origin = origin_of(position)
     start = origin.to_dict()
     info = start.pop("info", None)
-    variations = _variations(origin, info)
-    if variations:
-        del info[VARIATIONS]
+    lines, warnings = variations.take(position, info)
     return {
         "name": position.game,
         "players": position.players,
         "start": json.dumps(start),
         "info": json.dumps(info),
         "details": _details(info),
-        "lines": [steps_from(origin, line) for line in (position.history, *variations)],
+        "lines": [steps_from(origin, line) for line in (position.history, *lines)],
+        "warnings": warnings,
     }
 
 
-def to_file(position: Position, info: Field, variations: Field) -> str:
+def to_file(position: Position, info: Field, lines: Field) -> str:
     """The text of a position file."""
     data = position.to_dict()
     notes = None if info.missing else document.parse(info.text())
-    origin = origin_of(position)
-    if lines := [" ".join(play_moves(origin, line).history) for line in variations.items(MAX_VARIATIONS)]:
-        if not isinstance(notes, dict) or VARIATIONS in notes:
-            notes = {} if notes is None else {"note": notes}
-        notes[VARIATIONS] = lines
+    notes = variations.added(position, notes, lines)
     if notes is not None:
         data["info"] = notes
     return layout(data)
-
-
-def _variations(origin: Position, info: object) -> list[Sequence[str]]:
-    """Empty unless all can be played; they then stay in `info`, which is free data."""
-    if not isinstance(info, dict):
-        return []
-    try:
-        return [play_moves(origin, line).history for line in Field(info.get(VARIATIONS)).items(MAX_VARIATIONS)]
-    except PositionError:
-        return []
 
 
 def _details(info: object) -> list[tuple[str, str]]:

@@ -28,7 +28,7 @@ def site_for(file: str | None, jobs: Jobs) -> Site:
     if os.path.isfile(Path(file, GAMES)):  # noqa: PTH113 - Path's can raise
         file = str(Path(file, GAMES))
     if not sources.holds_lines(file):
-        return Site(jobs, sources.open_game(file))
+        return Site(jobs, sources.open_game(file), file=Path(file).name if Path(file).suffix else None)
     first = next(sources.read_positions(file))
     return Site(jobs, first, Collection(file, partial(document.read_lines, file)))
 

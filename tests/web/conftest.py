@@ -3,6 +3,7 @@ import threading
 from contextlib import ExitStack, contextmanager
 from types import SimpleNamespace
 
+import httpx
 import pytest
 
 from tests.web.driver import Board
@@ -35,6 +36,21 @@ def serve():
         yield lambda file=None, time=1: stack.enter_context(running(file, time))
 
 
+@pytest.fixture
+def connect(serve):
+    clients = []
+
+    def connect_to(*arguments, **keywords):
+        server = serve(*arguments, **keywords)
+        clients.append(httpx.Client(base_url=f"{server.url}api/", trust_env=False, timeout=60, verify=False))
+        clients[-1].searches = server.searches
+        return clients[-1]
+
+    yield connect_to
+    for client in clients:
+        client.close()
+
+
 @pytest.fixture(scope="module")
 def browser():
     chromium = shutil.which("chromium") or pytest.skip("Debian's chromium is not on PATH")
@@ -47,9 +63,11 @@ def open_board(serve, browser):
     """Open the page of a new server. The test fails on any console error, and on any request to another address."""
     boards = []
 
-    def open_page(file=None, time=1, analysing=False, **context):
+    def open_page(file=None, time=1, analysing=False, script="", **context):
         context = {"viewport": {"width": 1280, "height": 800}, "reduced_motion": "reduce", **context}
-        boards.append(Board(browser.new_context(**context), serve(file, time), analysing))
+        window = browser.new_context(**context)
+        window.add_init_script(script)
+        boards.append(Board(window, serve(file, time), analysing))
         return boards[-1]
 
     yield open_page

@@ -5,6 +5,18 @@ import json
 from trellis.position import unwrap
 
 READY = "main[aria-busy=false]"
+# Opens a dialog, reads a property of its parts and closes it, all before the browser has spent a frame on it.
+PEEK = """([name, selector, property]) => new Promise((resolve, reject) => {
+    const dialog = document.getElementById(`${name}-dialog`);
+    const observer = new MutationObserver(() => {
+        observer.disconnect();
+        resolve([...dialog.querySelectorAll(selector)].map((part) => part[property]));
+        dialog.close();
+    });
+    observer.observe(dialog, { attributeFilter: ["open"] });
+    setTimeout(() => reject(new Error(`${name} did not open`)), 60000);
+    document.getElementById(name).click();
+})"""
 
 
 class Board:
@@ -78,11 +90,33 @@ class Board:
 
     def document(self):
         """The game as the Save dialog offers it."""
-        self.page.click("#save")
-        self.page.locator("#save-dialog[open]").wait_for()
-        text = self.page.input_value("#saved")
-        self.page.keyboard.press("Escape")
-        return json.loads(text)
+        return json.loads(self.page.evaluate(PEEK, ["save", "#saved", "value"])[0])
+
+    def do(self, selector):
+        self.page.click(selector)
+        self.ready()
+
+    def reload(self):
+        self.page.reload()
+        self.ready()
+
+    def drop(self, name, text):
+        """Drop a file on the page."""
+        script = """([name, text]) => {
+            const dataTransfer = new DataTransfer();
+            dataTransfer.items.add(new File([text], name));
+            dispatchEvent(new DragEvent("drop", { dataTransfer }));
+        }"""
+        self.page.evaluate(script, [name, text])
+
+    def earlier_games(self):
+        """What Open lists, without the times."""
+        texts = self.page.evaluate(PEEK, ["open", ".reopen", "innerText"])
+        return [text.rpartition(" · ")[0].replace("\n", " | ") for text in texts]
+
+    def reopen(self, text):
+        self.page.click("#open")
+        self.do(f"#recent .reopen:has-text('{text}')")
 
     def open_file(self, path):
         self.page.click("#open")

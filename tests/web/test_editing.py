@@ -90,3 +90,12 @@ def test_creepers_tiles_follow_their_vine_up_and_down_and_turn_on_a_second_click
     setup = start_of(view)["setup"]
     assert (setup["bright"]["lower"], setup["bright"]["upper"]) == (["f1n:r", "h1e2:s"], ["g1e:lift"])
     assert setup["dark"]["lower"] == ["c9e:l"]
+
+
+def test_options_stay_when_an_editor_says_nothing_of_them(monkeypatch):
+    position = trellis.load({"game": "cups", "options": {"planting": "ahead"}})
+    rules, state = unwrap(position)
+    kind = type(rules.editor(state))
+    document = kind.document
+    monkeypatch.setattr(kind, "document", lambda editor: {"setup": document(editor)["setup"]})
+    assert start_of(edited(position))["options"] == {"planting": "ahead"}

@@ -1,12 +1,15 @@
+import gc
 import json
 import time
+import weakref
+from itertools import product
 
 import httpx
 import pytest
 
 import trellis
 from tests.support import GAMES, random_game
-from trellis.web import app, streaming
+from trellis.web import app, jobs, streaming
 
 
 def place(game, moves="", **more):
@@ -15,21 +18,6 @@ def place(game, moves="", **more):
 
 def messages(response):
     return [json.loads(line) for line in response.text.splitlines()]
-
-
-@pytest.fixture
-def connect(serve):
-    clients = []
-
-    def connect_to(*arguments, **keywords):
-        server = serve(*arguments, **keywords)
-        clients.append(httpx.Client(base_url=f"{server.url}api/", trust_env=False, timeout=60, verify=False))
-        clients[-1].searches = server.searches
-        return clients[-1]
-
-    yield connect_to
-    for client in clients:
-        client.close()
 
 
 @pytest.fixture
@@ -175,6 +163,72 @@ def test_variations_are_added_to_what_info_already_holds(client):
     for info, kept in ("text", {"note": "text"}), ({"trellis_variations": 5}, {"note": {"trellis_variations": 5}}):
         saved = client.post("file", json=place("connect4", "4", info=json.dumps(info), variations=[["3"]])).json()
         assert saved["info"] == kept | {"trellis_variations": ["3"]}
+
+
+@pytest.mark.parametrize(
+    ("held", "shown", "warning"),
+    [
+        (["4 3 3", "4 5 9"], 1, "Variation 2 is not shown, but stays in the file: step 3: '9' is illegal"),
+        (["9", {"a": 1}, "9", "9", "3"], 1, "In all, 4 variations cannot be played"),
+        ([f"3 {a} {b} {c} {d}" for a, b, c, d in product("1234567", repeat=4)][:1001], 1000, "first 1,000 of 1,001"),
+        (["4 4 1"], 1, "part of the main line"),
+    ],
+    ids=["one illegal", "many illegal", "too many", "past the end"],
+)
+def test_variations_that_cannot_be_shown_are_named_and_saved_again(client, held, shown, warning):
+    info = {"players": {"x": "A", "o": "B"}, "trellis_variations": held}
+    game = client.post("open", json={"game": "connect4", "moves": "44", "info": info}).json()["game"]
+    main, *others = ([step["token"] for step in line] for line in game["lines"])
+    assert len(others) == shown
+    assert warning in " ".join(game["warnings"])
+    request = {"start": game["start"], "moves": main, "info": game["info"], "variations": [*others, ["7"]]}
+    saved = client.post("file", json=request).json()["info"]
+    assert saved.keys() == info.keys()
+    assert saved["players"] == info["players"]
+    assert sorted(saved["trellis_variations"], key=str) == sorted([*held, "7"], key=str)
+
+
+def test_making_room_for_variations_moves_no_other_key(client):
+    for info, kept in [
+        ({"n": 1, "trellis_variations": 5}, {"n": 1, "note": {"trellis_variations": 5}, "trellis_variations": ["3"]}),
+        ({"note": 1, "trellis_variations": 5}, {"note": 1, "trellis_variations": ["3", 5]}),
+    ]:
+        game = client.post("open", json={"game": "connect4", "info": info}).json()["game"]
+        assert "not a list" in game["warnings"][0]
+        saved = client.post("file", json=place("connect4", "4", info=game["info"], variations=[["3"]])).json()
+        assert saved["info"] == kept
+
+
+@pytest.mark.parametrize("route", ["view", "edit", "file", "steps"])
+def test_a_request_copies_its_record_only_a_few_times(client, monkeypatch, route):
+    history = random_game("centerpede", 1)[-1].history
+    copied, assemble = [], trellis.position._assemble
+    monkeypatch.setattr(trellis.position, "_assemble", lambda *parts: copied.append(len(parts[2])) or assemble(*parts))
+    request = place("centerpede", " ".join(history[:-1])) | ({"text": history[-1]} if route == "steps" else {})
+    assert client.post(route, json=request).status_code == 200
+    assert len(history) > 20
+    assert len(history) - 1 <= sum(copied) <= 3 * len(history)
+
+
+def test_the_server_holds_no_engines_but_its_idle_ones(client, monkeypatch):
+    alive = weakref.WeakSet()
+
+    class Counted(jobs.Engine):
+        def __init__(self, *arguments, **keywords):
+            super().__init__(*arguments, **keywords)
+            alive.add(self)
+
+    monkeypatch.setattr(jobs, "Engine", Counted)
+    gc.disable()
+    try:
+        for level in (1, 2, 3, 4) * 2:
+            assert "token" in messages(client.post("reply", json=place("connect4", level=level)))[0]
+            assert "error" in messages(client.post("reply", json=place("connect4", "1 2 1 2 1 2 1", level=level)))[0]
+            assert "token" in messages(client.post("reply", json=place("breakthrough", level=level)))[0]
+        assert messages(client.post("analyze", json=place("connect4", time=0.01)))
+        assert (len(alive), len(client.searches)) == (2, 0)
+    finally:
+        gc.enable()
 
 
 def test_a_running_tournament_shows_its_new_games(connect, tmp_path):

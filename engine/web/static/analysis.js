@@ -4,7 +4,7 @@ import { ask, Search } from "./api.js";
 import { setLayer, showBoard } from "./board.js";
 import { $, capitalized, element, percent, playerDot, shape, svg } from "./dom.js";
 import { humanToAct } from "./match.js";
-import { address, announce, configure, goTo, on, session } from "./session.js";
+import { address, advance, announce, configure, on, session } from "./session.js";
 import { showPanels } from "./table.js";
 import { CHANCE, NOBODY } from "./tree.js";
 
@@ -72,7 +72,7 @@ function endPreview() {
 }
 
 function lineRow(line) {
-  const follow = (length) => goTo(session.cursor.follow(line.steps.slice(0, length)), "play");
+  const follow = (length) => advance(line.steps.slice(0, length));
   const turn = Math.max(line.turn, 1);
   const tokens = line.steps.map((step, index) => {
     const properties = {
@@ -138,7 +138,7 @@ function restart() {
 
 /** Plays the first step of the best line. */
 export function playBest() {
-  if (latest?.lines.length && humanToAct()) goTo(session.cursor.child(latest.lines[0].steps[0]), "play");
+  if (latest?.lines.length && humanToAct()) advance(latest.lines[0].steps.slice(0, 1));
 }
 
 export function hint() {

@@ -32,6 +32,8 @@ export function playerDot(player) {
 
 export const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
+export const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+
 /** 0% and 100% are kept for what is proven. */
 export function percent(value, exact = true) {
   const rounded = Math.round(100 * value);
@@ -40,6 +42,11 @@ export function percent(value, exact = true) {
 }
 
 let toastTimer;
+
+/** Ends a message that offers an action, once that action no longer fits. */
+export function withdrawOffer() {
+  if ($("toast").querySelector("button")) $("toast").hidden = true;
+}
 
 /** Shows a message for a few seconds, perhaps with a button. */
 export function toast(message, label, action) {

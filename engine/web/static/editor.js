@@ -3,24 +3,24 @@
 import { ask } from "./api.js";
 import { cellAt, showBoard } from "./board.js";
 import { $, capitalized, element, icon } from "./dom.js";
-import { address, configure, goTo, on, openGame, session } from "./session.js";
+import { address, configure, fresh, load, on, session } from "./session.js";
 import { showPanels } from "./table.js";
+import { cancelEditing } from "./undo.js";
 
 let draft = null; // The server's view of the edits so far
 let queue = Promise.resolve();
 let waiting = 0;
 
-/** Changes the list of edits once the earlier changes are through. One that the game refuses is not kept. */
+/** Changes the edits, and those undone, once the earlier changes are through. One that the game refuses is not kept. */
 function revise(change) {
   const attempt = async () => {
     const { editing } = session.settings;
     if (!editing) return;
-    const edits = change(editing.edits);
+    const [edits, undone] = change(editing.edits, editing.undone ?? []);
     const answer = await ask("edit", { ...address(), edits });
     if (session.settings.editing !== editing) return;
     draft = answer;
-    editing.edits = edits;
-    configure({ editing });
+    configure({ editing: Object.assign(editing, { edits, undone }) });
   };
   waiting += 1;
   $("editor").ariaBusy = "true";
@@ -33,7 +33,7 @@ function revise(change) {
   return result;
 }
 
-const add = (edit) => revise((edits) => [...edits, edit]);
+const add = (edit) => revise((edits) => [[...edits, edit], []]);
 const chosenTool = () => draft.tools.find((tool) => tool.name === session.settings.editing.tool) ?? draft.tools[0];
 
 function toolButton(tool) {
@@ -83,16 +83,28 @@ function showEditor() {
   $("actions").replaceChildren();
   $("editor-done").disabled = !draft.game;
   $("editor-undo").disabled = !editing.edits.length;
+  $("editor-redo").disabled = !editing.undone?.length;
 }
 
-export const undoEdit = () => revise((edits) => edits.slice(0, -1));
+export const undoEdit = () => revise((edits, undone) => [edits.slice(0, -1), [...edits.slice(-1), ...undone]]);
+export const redoEdit = () => revise((edits, undone) => [[...edits, ...undone.slice(0, 1)], undone.slice(1)]);
+
+/** The edits become a new game, which inherits the notes of the old one. */
+function useDraft() {
+  if (!draft?.game) return;
+  const { info, details } = session.game;
+  const edited = fresh({ ...draft.game, info, details }, { name: "edited position" });
+  configure({ editing: null });
+  load(edited);
+}
 
 export function setUpEditor() {
   $("edit").onclick = () => configure({ editing: { edits: [], tool: null } });
   $("editor-undo").onclick = undoEdit;
+  $("editor-redo").onclick = redoEdit;
   $("editor-clear").onclick = () => add({ clear: true });
-  $("editor-done").onclick = () => queue.then(() => draft?.game && openGame(draft.game));
-  $("editor-cancel").onclick = () => (configure({ editing: null }), goTo(session.cursor));
+  $("editor-done").onclick = () => queue.then(useDraft);
+  $("editor-cancel").onclick = () => queue.then(cancelEditing);
   $("board").addEventListener("click", (event) => {
     const cell = session.settings.editing && draft && cellAt(event);
     if (cell && chosenTool()) add({ tool: chosenTool().name, cell });
@@ -105,6 +117,6 @@ export function setUpEditor() {
     $("challenge").disabled = $("save").disabled = editing;
     if (editing) $("edit").disabled = true;
     if (!editing) draft = null;
-    else if (!draft) revise((edits) => edits);
+    else if (!draft) revise((edits, undone) => [edits, undone]);
   });
 }

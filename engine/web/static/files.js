@@ -3,8 +3,8 @@
 import { ask, download, Refusal } from "./api.js";
 import { browse } from "./collection.js";
 import { $, capitalized, element } from "./dom.js";
-import { address, configure, openGame, restore, session } from "./session.js";
-import { recentGames } from "./storage.js";
+import { showRecent } from "./recent.js";
+import { address, fresh, load, session } from "./session.js";
 
 function closeDialogs() {
   for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
@@ -14,12 +14,15 @@ function closeDialogs() {
 async function openBlob(blob, name) {
   const answer = await ask(`open?name=${encodeURIComponent(name)}`, blob);
   closeDialogs();
-  if (answer.game) return openGame(answer.game);
-  configure({ collection: answer.collection });
-  await browse();
+  if (answer.game) load(fresh(answer.game, { name }));
+  else await browse(answer.collection);
 }
 
-export const startGame = (name) => openBlob(new Blob([JSON.stringify({ game: name })]), name);
+export async function startGame(name) {
+  const { game } = await ask("open", { game: name });
+  closeDialogs();
+  load(fresh(game));
+}
 
 async function openInDialog(blob, name) {
   try {
@@ -31,16 +34,7 @@ async function openInDialog(blob, name) {
 }
 
 function offerOpening(games) {
-  const playable = recentGames().filter((old) => games.some((game) => game.name === old.game.name));
-  const buttons = playable.map((old) => {
-    const reopen = () => {
-      closeDialogs();
-      restore({ ...old, settings: { ...old.settings, collection: session.settings.collection } });
-    };
-    const about = `${old.tree.nodes.length - 1} steps, ${new Date(old.time).toLocaleString()}`;
-    return element("button", { onclick: reopen }, element("b", {}, capitalized(old.game.name)), about);
-  });
-  $("recent").replaceChildren(...(buttons.length ? [element("h3", {}, "Earlier on this board"), ...buttons] : []));
+  showRecent(games);
   $("open-problem").textContent = $("file").value = "";
   $("open-dialog").showModal();
 }

@@ -2,11 +2,12 @@
 
 import { hint, playBest } from "./analysis.js";
 import { $ } from "./dom.js";
-import { undoEdit } from "./editor.js";
+import { redoEdit, undoEdit } from "./editor.js";
 import { roll } from "./match.js";
-import { switchVariation, undo } from "./moves.js";
+import { switchVariation } from "./moves.js";
 import { session } from "./session.js";
 import { CHANCE } from "./tree.js";
+import { restore, undo } from "./undo.js";
 
 const press = (id) => () => $(id).click();
 
@@ -21,12 +22,13 @@ const PLAYING = {
   "Shift+ArrowDown": () => switchVariation(1),
   Backspace: undo,
   "Control+z": undo,
+  "Control+y": restore,
   " ": () => (session.view?.actor === CHANCE ? roll() : playBest()),
   f: press("flip"),
   h: hint,
   l: press("analysing"),
 };
-const EDITING = { Backspace: undoEdit, "Control+z": undoEdit, f: press("flip") };
+const EDITING = { Backspace: undoEdit, "Control+z": undoEdit, "Control+y": redoEdit, f: press("flip") };
 
 export function setUpKeys() {
   addEventListener("keydown", (event) => {

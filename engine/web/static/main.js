@@ -3,18 +3,21 @@
 import { setUpAnalysis } from "./analysis.js";
 import { ask, Refusal } from "./api.js";
 import { setUpClicks } from "./clicks.js";
-import { browse, setUpCollection } from "./collection.js";
+import { browse, openListed, setUpCollection } from "./collection.js";
 import { $, toast } from "./dom.js";
 import { setUpEditor } from "./editor.js";
 import { setUpFiles, startGame } from "./files.js";
 import { setUpGraph } from "./graph.js";
+import { lastTab, setUpKeeper } from "./keeper.js";
 import { setUpKeys } from "./keys.js";
 import { setUpMatch } from "./match.js";
+import { migrate } from "./migration.js";
 import { setUpMoves } from "./moves.js";
 import { setUpReview } from "./review.js";
-import { configure, openGame, restore, session } from "./session.js";
-import { keepSession, shelve, storedSession } from "./storage.js";
+import { configure, fresh, load, session } from "./session.js";
+import { shelved } from "./shelf.js";
 import { setUpTable } from "./table.js";
+import { setUpUndo } from "./undo.js";
 
 addEventListener("unhandledrejection", (event) => {
   if (!(event.reason instanceof Refusal)) return;
@@ -22,32 +25,36 @@ addEventListener("unhandledrejection", (event) => {
   toast(event.reason.message);
 });
 
-const { launch, games, levels, game, collection } = await ask("launch");
+const { launch, games, levels, game, file, collection } = await ask("launch");
+migrate();
+const tab = lastTab();
+const reloaded = tab?.launch === launch;
+
+setUpKeeper(launch);
 setUpTable(games);
 setUpClicks();
 setUpMatch(levels);
 setUpAnalysis();
 setUpMoves();
+setUpUndo();
 setUpGraph();
 setUpReview();
 setUpEditor();
 setUpFiles(games);
-setUpCollection();
+setUpCollection(collection, reloaded ? tab.lists : []);
 setUpKeys();
-keepSession(launch);
 $("flip").onclick = () => configure({ flipped: !session.settings.flipped });
 
 // After a reload the page goes on where it was. A new run of the server first shows what its command line named.
-const stored = storedSession();
-if (stored?.launch === launch) {
-  restore(stored);
-} else if (!game && games.some(({ name }) => name === stored?.game.name)) {
-  restore({ ...stored, settings: { ...stored.settings, collection } });
+const last = tab && shelved(tab.id);
+if (last && (reloaded || !game) && games.some(({ name }) => name === last.game.name)) {
+  load(last);
+} else if (game && collection) {
+  openListed(collection, 1, game);
+} else if (game) {
+  load(fresh(game, { name: file }));
 } else {
-  shelve(stored);
-  session.settings.collection = collection;
-  if (game) openGame(game);
-  else await startGame(games[0].name);
-  if (!game && !collection) $("new-dialog").showModal();
+  await startGame(games[0].name);
+  if (!collection) $("new-dialog").showModal();
 }
-if (collection && stored?.launch !== launch) await browse();
+if (collection && !reloaded) await browse();

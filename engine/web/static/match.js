@@ -37,12 +37,12 @@ function halt() {
   clearTimeout(timer);
 }
 
-// Someone who looks back through the game does not want it to go on from there.
+// Someone who looks back through the game, or at a variation of a match, does not want it to go on from there.
 function proceed(cause) {
   halt();
   const { view, cursor, settings } = session;
   if (!view || settings.editing) return;
-  const goesOn = cause !== "look" || !cursor.children.length;
+  const goesOn = cause !== "look" || (!cursor.children.length && (!settings.match || cursor.onMainLine));
   $("resume").hidden = !engineToAct();
   $("hint").disabled = !humanToAct() || view.actor === CHANCE;
   if (view.actor === CHANCE && cause === "roll") timer = setTimeout(roll);

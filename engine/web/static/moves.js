@@ -1,9 +1,9 @@
 // The move list: a row for each pair of turns, variations below their row, and the ways to move through it.
 
 import { ask } from "./api.js";
-import { $, element, toast } from "./dom.js";
+import { $, element } from "./dom.js";
 import { humanToAct } from "./match.js";
-import { address, goTo, on, session } from "./session.js";
+import { address, advance, goTo, on, session } from "./session.js";
 import { CHANCE } from "./tree.js";
 
 export const GLYPHS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
@@ -69,31 +69,7 @@ function showMoves() {
   const { cursor } = session;
   $("first").disabled = $("back").disabled = !cursor.parent;
   $("forward").disabled = $("last").disabled = !cursor.children.length;
-  $("undo").disabled = !stepToUndo();
   $("promote").hidden = cursor.onMainLine;
-}
-
-/** The latest step that the user made, as any later one would at once be made again. */
-function stepToUndo() {
-  const { match, autoRoll } = session.settings;
-  const isOwn = ({ actor }) => (actor === CHANCE ? !autoRoll : actor !== match?.engine);
-  return session.cursor.path().findLast((node) => node.step && isOwn(node.step));
-}
-
-export function undo() {
-  const node = stepToUndo();
-  if (!node) return;
-  const { cursor, root } = session;
-  const { parent } = node;
-  const place = parent.children.indexOf(node);
-  parent.children.splice(place, 1);
-  goTo(parent);
-  if (!cursor.children.length) return;
-  toast(`${node.all().length} steps were taken back.`, "Restore", () => {
-    if (session.root !== root || parent.children.some((other) => other.step.token === node.step.token)) return;
-    parent.children.splice(place, 0, node);
-    goTo(cursor);
-  });
 }
 
 /** Goes to the next or previous variation of the step at the cursor. */
@@ -108,7 +84,7 @@ async function playTyped(event) {
   const { cursor } = session;
   const steps = await ask("steps", { ...address(), text: field.value });
   field.value = "";
-  if (cursor === session.cursor) goTo(cursor.follow(steps), "play");
+  if (cursor === session.cursor && humanToAct()) advance(steps);
 }
 
 export function setUpMoves() {
@@ -116,7 +92,6 @@ export function setUpMoves() {
   $("back").onclick = () => goTo(session.cursor.parent);
   $("forward").onclick = () => goTo(session.cursor.children[0]);
   $("last").onclick = () => goTo(session.cursor.end());
-  $("undo").onclick = undo;
   $("promote").onclick = () => (session.cursor.promote(), goTo(session.cursor));
   $("typed").onkeydown = playTyped;
   on("cursor", showMoves);

@@ -27,15 +27,16 @@ function showReport() {
 
 async function review() {
   const line = session.root.end().path();
-  for (const node of session.root.all()) node.remark = null;
+  let reviewed = 0; // An earlier review's remarks stay until this one has passed them.
   $("review-progress").value = 0;
   const running = search.run("review", address(line.at(-1)), ({ fraction, report, estimates, remark }) => {
     $("review-progress").value = fraction;
     for (const estimate of estimates) line[estimate.step].learn(estimate);
+    while (reviewed < estimates.at(-1).step) line[++reviewed].remark = null;
     if (remark) line[remark.step].remark = remark;
     configure({ report: { ...report, tokens: line[estimates.at(-1).step].tokens() } });
   });
-  configure({ report: null });
+  showReport();
   await running.finally(showReport);
 }
 

@@ -1,56 +1,26 @@
-// Keeps the session through a reload, and the last few games that were replaced on the board.
+// The browser's storage. Each value is JSON that carries the version of its format.
 
-import { toast } from "./dom.js";
-import { on, snapshot } from "./session.js";
+export const FORMAT = 2;
 
-const SESSION = "trellis-session";
-const RECENT = "trellis-recent";
-const FORMAT = 1;
-const MAX_RECENT = 6;
-
-let warned = false;
-
-function read(storage, key) {
+/** `area` is "localStorage" or "sessionStorage". Either may be switched off, in which case it holds nothing. */
+function using(area, action, otherwise) {
   try {
-    const stored = JSON.parse(window[storage].getItem(key));
-    return stored?.format === FORMAT ? stored.data : null;
+    return action(window[area]);
   } catch {
-    return null;
+    return otherwise;
   }
 }
 
-function write(storage, key, data) {
-  try {
-    window[storage].setItem(key, JSON.stringify({ format: FORMAT, data }));
-  } catch {
-    if (!warned) toast("The browser cannot store this game. Save it before you leave the page.");
-    warned = true;
-  }
+export const keys = (area) => using(area, Object.keys, []);
+
+export const remove = (area, key) => using(area, (storage) => storage.removeItem(key));
+
+export function read(area, key, format = FORMAT) {
+  const stored = using(area, (storage) => JSON.parse(storage.getItem(key)));
+  return stored?.format === format ? stored.data : null;
 }
 
-/** This tab's session, or else the last one of any tab. */
-export const storedSession = () => read("sessionStorage", SESSION) ?? read("localStorage", SESSION);
-
-export const recentGames = () => read("localStorage", RECENT) ?? [];
-
-/** Keeps a snapshot among the recent games, unless it is a start that nothing was done with. */
-export function shelve(old) {
-  if (!old || (old.tree.nodes.length === 1 && !old.settings.editing && !JSON.parse(old.game.start).setup)) return;
-  const identity = ({ game, tree }) => JSON.stringify([game.start, tree.nodes.map(([parent, step]) => [parent, step])]);
-  const others = recentGames().filter((other) => identity(other) !== identity(old));
-  write("localStorage", RECENT, [{ ...old, time: Date.now() }, ...others].slice(0, MAX_RECENT));
-}
-
-/** `launch` tells one run of the server from the next. */
-export function keepSession(launch) {
-  let timer = null;
-  const save = () => {
-    if (timer === null) return;
-    clearTimeout(timer);
-    timer = null;
-    for (const storage of ["sessionStorage", "localStorage"]) write(storage, SESSION, { ...snapshot(), launch });
-  };
-  for (const event of ["cursor", "estimates", "settings"]) on(event, () => (timer ??= setTimeout(save, 300)));
-  on("game", shelve);
-  addEventListener("pagehide", save);
+/** Whether there was room. */
+export function write(area, key, data) {
+  return using(area, (storage) => (storage.setItem(key, JSON.stringify({ format: FORMAT, data })), true), false);
 }

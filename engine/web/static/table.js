@@ -1,7 +1,7 @@
 // What surrounds the board: who is to act, buttons for steps that have no cells, the panels, and the game's notes.
 
 import { showBoard } from "./board.js";
-import { $, capitalized, element, icon, percent, playerDot } from "./dom.js";
+import { $, capitalized, element, icon, percent, playerDot, toast } from "./dom.js";
 import { humanToAct, roll } from "./match.js";
 import { on, play, session } from "./session.js";
 import { CHANCE } from "./tree.js";
@@ -49,12 +49,14 @@ function showPosition() {
 }
 
 export function setUpTable(games) {
-  on("game", () => {
-    const { name, details } = session.game;
+  on("game", ({ id }) => {
+    const { name, details, warnings } = session.game;
     document.title = `${capitalized(name)} · Trellis`;
     $("game-name").textContent = capitalized(name);
     $("summary").textContent = games.find((game) => game.name === name)?.summary ?? "";
+    $("warnings").replaceChildren(...warnings.map((text) => element("p", {}, text)));
     $("details").replaceChildren(...details.flatMap(([key, text]) => [element("dt", {}, key), element("dd", {}, text)]));
+    if (warnings.length && !id) toast(warnings[0]);
   });
   const main = document.querySelector("main");
   on("cursor", () => (main.ariaBusy = "true"));

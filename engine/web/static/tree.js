@@ -42,14 +42,23 @@ export class Node {
     return node;
   }
 
+  /** The node that these tokens lead to. */
+  find(tokens) {
+    return tokens.reduce((node, token) => node.children.find((child) => child.step.token === token), this);
+  }
+
   get onMainLine() {
     return this.path().every((node) => !node.parent || node.parent.children[0] === node);
   }
 
+  /** Takes this place among its siblings; the first continues the line. */
+  moveTo(place) {
+    const siblings = this.parent.children;
+    siblings.splice(place, 0, ...siblings.splice(siblings.indexOf(this), 1));
+  }
+
   promote() {
-    for (const node of this.path().slice(1)) {
-      node.parent.children = [node, ...node.parent.children.filter((other) => other !== node)];
-    }
+    for (const node of this.path().slice(1)) node.moveTo(0);
   }
 
   /** Keeps the estimate that rests on more. */
@@ -69,18 +78,24 @@ export class Node {
   }
 }
 
-/** A tree as flat data, and the index in it of one node. */
-export function pack(root, marked) {
-  const indexes = new Map(root.all().map((node, index) => [node, index]));
-  const nodes = [...indexes.keys()].map((node) => [indexes.get(node.parent), node.step, node.estimate, node.remark]);
-  return { nodes, cursor: indexes.get(marked) };
+/** A node and all below it as flat data, with the index of one of them. */
+export function pack(top, marked) {
+  const indexes = new Map(top.all().map((node, index) => [node, index]));
+  const row = (node) => [indexes.get(node.parent) ?? null, node.step, node.estimate, node.remark];
+  return { nodes: [...indexes.keys()].map(row), cursor: indexes.get(marked) };
 }
 
-/** The root, and the node that was marked. */
-export function unpack(packed) {
+/** Adds what was packed to `top`, ahead of any steps that are there already. Returns the node that was marked. */
+export function unpack(packed, top) {
   const nodes = [];
+  const placed = []; // For each node, how many of its children are unpacked
   for (const [parent, step, estimate, remark] of packed.nodes) {
-    nodes.push(Object.assign(step ? nodes[parent].child(step) : new Node(), { estimate, remark }));
+    const node = parent === null ? top : nodes[parent].child(step);
+    if (parent !== null) node.moveTo(placed[parent]++);
+    if (estimate) node.learn(estimate);
+    node.remark ??= remark;
+    nodes.push(node);
+    placed.push(0);
   }
-  return [nodes[0], nodes[packed.cursor]];
+  return nodes[packed.cursor] ?? top.end();
 }
