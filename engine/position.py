@@ -1,5 +1,6 @@
 """Positions, and the document that stores one."""
 
+import marshal
 import os
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -90,7 +91,7 @@ class Position:
             data["setup"] = rules.write_setup(self._origin)
         data["moves"] = list(self._steps)
         if self._info is not None:
-            data["info"] = document.json_copy(self._info)
+            data["info"] = marshal.loads(marshal.dumps(self._info))  # The quickest deep copy of plain data
         return data
 
     def __eq__(self, other: object) -> bool:
