@@ -72,7 +72,7 @@ $(BIN)/pip:
 	touch $@
 
 # The tests with other versions, which CI does not try. Each set has an environment and a build of its own, in
-# build/lowest and build/newest. TESTS picks what to run, as in `make test-lowest TESTS=tests/cli`.
+# build/lowest and build/newest. Delete those to start afresh. TESTS picks what to run: `make test-lowest TESTS=tests/cli`.
 
 TESTS ?= -n auto
 UV := build/uv/bin/uv
@@ -80,9 +80,10 @@ NEEDS := pyproject.toml $(addprefix --extra ,test cluster web pettingzoo)
 
 .PHONY: test-lowest test-newest
 
-# Setuptools builds beside the sources, so it gets links to them.
+# Setuptools builds beside the sources, so it gets links to them. Only compiled files are kept from the last run.
 test-lowest test-newest: test-%: build/%/needs.txt
-	mkdir -p build/$*/source && rm -rf build/$*/source/build/lib*/trellis/cli
+	mkdir -p build/$*/source
+	find build/$*/source -path '*/source/build/lib*' -type f ! -name '*.so' -delete
 	ln -sf $(addprefix $(CURDIR)/,cext cli engine setup.py pyproject.toml README.md LICENSE) build/$*/source
 	$(UV) pip install -q --python build/$*/env --no-build-isolation --no-deps --reinstall build/$*/source
 	build/$*/env/bin/python -m pytest -q $(TESTS)

@@ -114,7 +114,7 @@ def _ranking(rows: "tuple[Standing, ...]") -> str:
     cells = [["", "agent", "Elo", "95% interval", "games", "won", "drawn", "lost", "score", *sides]]
     for rank, row in enumerate(rows, start=1):
         rating = ["", ""]
-        if row.elo is not None:
+        if row.elo is not None and row.elo_low is not None and row.elo_high is not None:
             rating = [signed(row.elo, 1), f"{signed(row.elo_low, 1)} to {signed(row.elo_high, 1)}"]
         score = "" if row.score is None else f"{row.score:.1%}"
         counts = map(str, (row.games, row.wins, row.draws, row.losses))

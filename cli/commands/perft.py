@@ -30,4 +30,4 @@ def command(file: str, choice: options.Choice, depth: int, divide: bool, moves: 
         return
     for token, part in parts.items():
         echo(f"{token} {part}")
-    echo(count)
+    echo(str(count))

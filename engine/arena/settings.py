@@ -52,9 +52,10 @@ class _Given:
     """The caller's settings over those of a TOML file, if `game` names one."""
 
     def __init__(self, keywords: Mapping[str, Any], known: tuple[str, ...]) -> None:
-        self.fields = {key: Field(None, key) for key in ("options", *_TOURNAMENT, *_SELFPLAY, *known)}
+        self.fields = {key: Field(None, key) for key in (*_TOURNAMENT, *_SELFPLAY, *known)}
         self._folders = dict.fromkeys(self.fields, "")
         given = {key: value for key, value in keywords.items() if value is not None}
+        self._changes = given.pop("options", None)
         given |= {key: os.fsdecode(value) for key, value in given.items() if isinstance(value, os.PathLike)}
         if isinstance(path := given.get("game"), str) and _is_toml(path):
             del given["game"]
@@ -88,7 +89,7 @@ class _Given:
             path = self.path("game")
             is_file = self._folders["game"] and path and (path.suffix or path.is_file())
             game = path if path and is_file and ":" not in self["game"].text() else self["game"].text()
-        game = open_game(game, self["options"].value)
+        game = open_game(game, self._changes)
         if game.result is not None:
             self["game"].fail("the game is already over in this position")
         return game
