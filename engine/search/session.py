@@ -50,7 +50,7 @@ class Session:
 
         With `hurry`, a search for one move within a time saves that time if the move is forced.
         """
-        core = self.rules.core
+        core, patient = self.rules.core, thorough and not hurry
         hurry &= top == 1 and budget.time_left < math.inf and core.turn_of(state) != CHANCE
         forced = hurry and len(core.candidates_of(state)) == 1
         if self.spec.settings["table"]:
@@ -83,7 +83,7 @@ class Session:
         # 3. A search's win may not be the shortest, nor its defence the longest.
         decided = findings.exact and findings.value in (0, 1) and self.spec.settings.get("selective", True)
         if decided and not best and not forced:
-            effort = _LARGE_PROOF if thorough else _SMALL_PROOF + 2 * findings.nodes
+            effort = _LARGE_PROOF if patient else _SMALL_PROOF + 2 * findings.nodes
             best = self._prove(state, budget, budget.limits(effort), thorough)
             if best and best.ends_in and best.ends_in > (findings.rows[0].ends_in or math.inf):
                 best = None
