@@ -59,6 +59,11 @@ cdef struct Parts:  # A move taken apart; -1 for a part that it does not have
     int target
 
 
+cdef struct Watch:  # Asked before each step of a long piece of work inside the rules, such as a playout
+    bint (*allows)(void* context) noexcept nogil
+    void* context
+
+
 cdef class Game:
     cdef readonly int state_size
     cdef readonly int action_count  # Moves and outcomes are numbered from 0 up to this.
@@ -74,6 +79,7 @@ cdef class Game:
     # Rules that can fail (those written in Python) store their exception here, and answer NOBODY from then on.
     # A search stops when it sees one, and `check` raises it.
     cdef object failure
+    cdef readonly bint interpreted  # Any step may take long, so a search looks at its limits before each.
 
     # ---- The rules. Every game has these. Only `turn`, `owner`, `result` and `hash` are asked of a finished game.
 
@@ -156,6 +162,16 @@ cdef inline bint is_player(int turn) noexcept nogil:
 cdef inline bint is_duel(Game game) noexcept nogil:
     """Whether two play for one win, so that `result` says all."""
     return game.player_count == 2 and not game.traits & FOR_POINTS
+
+
+# Each thread has one watch or none, so that the methods of a game need not pass it on.
+cdef Watch* current_watch() noexcept nogil
+cdef void set_watch(Watch* watch) noexcept nogil
+
+
+cdef inline bint is_overdue(Watch* watch) noexcept nogil:
+    """Whether to give up. Whoever set the watch then ignores the answer of the rules."""
+    return watch != NULL and not watch.allows(watch.context)
 
 
 cdef inline void know_nothing(Outlook* outlook) noexcept nogil:

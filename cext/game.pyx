@@ -7,6 +7,20 @@ from libc.string cimport memcpy, memset
 from trellis.cext.bits.random cimport Rng, below, seeded, weighted
 
 
+cdef extern from *:
+    "static _Thread_local void* thread_watch;"
+    void* thread_watch
+
+
+cdef Watch* current_watch() noexcept nogil:
+    return <Watch*>thread_watch
+
+
+cdef void set_watch(Watch* watch) noexcept nogil:
+    global thread_watch
+    thread_watch = watch
+
+
 cdef class Game:
     """Compiled rules. Python holds a state as bytes."""
 
@@ -61,10 +75,13 @@ cdef class Game:
         cdef Move moves[MAX_MOVES]
         cdef double odds[MAX_MOVES]
         cdef int steps, count, turn = self.turn(state)
+        cdef Watch* watch = current_watch()
         memcpy(current, state, self.state_size)
         for steps in range(MAX_PLAYOUT_STEPS):
             if turn == NOBODY:
                 return finished(self.result(current), steps)
+            if is_overdue(watch):
+                return finished(0.5, steps)
             count = self.moves(current, moves)
             if turn == CHANCE:
                 self.odds(current, moves, count, odds)

@@ -13,7 +13,9 @@ from libc.stdint cimport uint8_t, uint16_t, uint64_t
 from libc.string cimport memmove, memset
 
 from trellis.cext.bits.random cimport Rng
-from trellis.cext.game cimport CHANCE, FIRST, MAX_MOVES, NOBODY, SECOND, Game, Move, Playout, State, finished
+from trellis.cext.game cimport (
+    CHANCE, FIRST, MAX_MOVES, NOBODY, SECOND, Game, Move, Playout, State, current_watch, finished, is_overdue,
+)
 from trellis.cext.plugin_digest cimport extended
 from trellis.cext.plugin_referee cimport Referee
 
@@ -41,6 +43,10 @@ cdef struct Trail:
 cdef dict stretches = {}
 
 
+class Overdue(Exception):
+    """The thread's watch has ended the replay of a trail. That is no failure of the rules."""
+
+
 @cython.final
 cdef class Node:
     """A live state, with what the game has said about it."""
@@ -59,6 +65,7 @@ cdef class Bridge(Game):
     cdef object numbers, blame
     cdef Node origin
     cdef list cache
+    cdef Bridge original  # Of a twin, and else None
 
     def __init__(self, Referee referee not None, start, numbers, int action_count, blame):
         """`numbers[token]` is the move that a token prefers. `blame(error)` gives the exception for the user."""
@@ -69,11 +76,19 @@ cdef class Bridge(Game):
         self.term_count = len(referee.term_places)
         self.feature_words = (referee.feature_count + 63) // 64
         self.stage_count = 3
+        self.interpreted = True
         self.cache = [None] * CACHE_SIZE
         try:
             self.origin = self.new_node(start, START)
         except Breach as breach:
             raise (Breach("start", breach.args[1]) if breach.args[0] == "play" else breach) from None
+
+    def share(self, Bridge original not None):
+        """Become the twin of a bridge whose game differs only in its features. That one keeps the failures of both."""
+        self.original, self.origin, self.cache = original, original.origin, original.cache
+
+    cpdef check(self):
+        Game.check(self if self.original is None else self.original)
 
     def start(self):
         cdef Trail trail
@@ -129,6 +144,8 @@ cdef class Bridge(Game):
             if later is not None:
                 node, known = later, i + 1
         for move in moves[known:]:
+            if is_overdue(current_watch()):
+                raise Overdue
             node = self.child(node, move)
         return node
 
@@ -162,7 +179,9 @@ cdef class Bridge(Game):
         return found
 
     cdef void fail(self, object error) noexcept:
-        if self.failure is None:
+        if self.original is not None:
+            self.original.fail(error)
+        elif self.failure is None and not isinstance(error, Overdue):
             self.failure = error
             try:
                 self.failure = self.blame(error)

@@ -6,7 +6,9 @@ from libc.stdint cimport uint64_t
 
 from trellis.cext.bits.random cimport Rng, below, random_word, weighted
 from trellis.cext.bits.word cimport bit
-from trellis.cext.game cimport CHANCE, FIRST, MAX_MOVES, MAX_PLAYOUT_STEPS, NOBODY, SECOND, Playout, finished
+from trellis.cext.game cimport (
+    CHANCE, FIRST, MAX_MOVES, MAX_PLAYOUT_STEPS, NOBODY, SECOND, Playout, Watch, current_watch, finished, is_overdue,
+)
 from trellis.cext.plugin_digest cimport digest
 
 from collections.abc import Iterable, Mapping
@@ -88,13 +90,16 @@ cdef class Referee:
         cdef float score = 0.5
         cdef int steps, turn
         cdef list tokens
-        if self.shortcut is not None:
+        cdef Watch* watch = current_watch()
+        if self.shortcut is not None and not is_overdue(watch):
             result, steps = self.shortcut(state, random_word(rng) >> 33)
             return finished(self.scores[result], steps)
         for steps in range(MAX_PLAYOUT_STEPS):
             turn = self.turn_in(state, &score)
             if turn == NOBODY:
                 return finished(score, steps)
+            if is_overdue(watch):
+                return finished(0.5, steps)
             if turn == CHANCE:
                 tokens = self.outcomes_in(state, odds)
                 state = self.play(state, tokens[weighted(rng, odds, len(tokens))])

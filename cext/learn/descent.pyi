@@ -1,6 +1,7 @@
 from typing import final
 
 from trellis.cext.game import Game
+from trellis.cext.search.limits import Limits
 
 @final
 class Descent:
@@ -9,4 +10,6 @@ class Descent:
     def memory(self) -> memoryview: ...
     @property
     def lesson_size(self) -> int: ...
-    def learn(self, lessons: bytes, order: bytes, rate: float, seed: int) -> tuple[float, float]: ...
+    def learn(
+        self, lessons: bytes, order: bytes, rate: float, seed: int, limits: Limits | None = None
+    ) -> tuple[float, float]: ...

@@ -15,7 +15,7 @@ from libc.string cimport memcpy, memset
 from trellis.cext.bits.lanes cimport LANES, Lanes, from_floats, to_floats
 from trellis.cext.bits.random cimport Rng, below, seeded
 from trellis.cext.bits.word cimport lowest
-from trellis.cext.game cimport MAX_STATE_WORDS, MAX_TERMS, Game, State
+from trellis.cext.game cimport MAX_STATE_WORDS, MAX_TERMS, Game, State, set_watch
 from trellis.cext.learn.layout cimport BLOCK, MAX_FEATURE_WORDS, MAX_FEATURES, MAX_WIDTH, Layout, lay_out, policy_row
 from trellis.cext.learn.lesson cimport BREADTH, Lesson, lesson_size
 
@@ -23,6 +23,7 @@ from trellis.cext.learn.lesson cimport BREADTH, Lesson, lesson_size
 cdef extern from *:
     void prefetch "__builtin_prefetch"(const void* address) noexcept nogil
 
+from trellis.cext.search.limits cimport Limits, Meter, Watcher, may_step, may_visit
 
 cdef enum:
     BATCH = 512
@@ -66,6 +67,8 @@ cdef class Descent:
     """Its `memory` is four rows of floats: the parameters, Adam's two moments, and the gradient."""
 
     cdef Game game
+    cdef Limits limits
+    cdef Meter meter
     cdef Layout at
     cdef bytearray storage, touched_storage
     cdef readonly object memory
@@ -96,33 +99,44 @@ cdef class Descent:
         self.touched_storage = bytearray(stride // BLOCK)
         self.touched = self.touched_storage
 
-    def learn(self, bytes lessons not None, bytes order not None, float rate, uint64_t seed):
+    def learn(self, bytes lessons not None, bytes order not None, float rate, uint64_t seed, Limits limits=None):
         """Learn the lessons whose 32-bit indices are in `order`, each in a random one of its symmetries.
 
         Returns the mean loss of the values and of the moves, each lesson's as it was before the net learned it.
+        The limits may end it after any lesson.
         """
         cdef const char* first = lessons
         cdef const uint32_t* indices = <const uint32_t*><const char*>order
         cdef Py_ssize_t i, size = lesson_size(self.game), count = len(order) // sizeof(uint32_t)
         cdef Py_ssize_t available = len(lessons) // size
         cdef Rng rng = seeded(seed)
+        cdef Py_ssize_t done = 0
+        cdef Watcher watcher
+        self.limits = Limits(self.game) if limits is None else limits
+        self.meter = self.limits.start_meter(True)
         for i in range(count):
             if indices[i] >= available:
                 raise IndexError(f"there are only {available} lessons")
         self.value_loss = self.policy_loss = self.policy_count = 0
         with nogil:
+            self.limits.watch(&self.meter, &watcher)  # An interpreted game may have to replay a lesson's moves.
             self.survey(first, size, indices, min(count, SURVEYED))
             self.shift_biases(1)
             for i in range(count):
                 if i + 1 < count:
                     prefetch(first + indices[i + 1] * size)
                     prefetch(first + indices[i + 1] * size + sizeof(Lesson) + CACHE_LINE // 2)
-                self.study(<const Lesson*>(first + indices[i] * size), &rng)
-                if (i + 1) % BATCH == 0 or i + 1 == count:
+                if not self.study(<const Lesson*>(first + indices[i] * size), &rng):
+                    break
+                done += 1
+                if done % BATCH == 0:
                     self.step(rate)
+            if done % BATCH:
+                self.step(rate)
             self.shift_biases(-1)
-        self.game.check()
-        return self.value_loss / max(count, 1), self.policy_loss / max(self.policy_count, 1)
+            set_watch(NULL)
+        self.limits.check()
+        return self.value_loss / max(done, 1), self.policy_loss / max(self.policy_count, 1)
 
     @property
     def lesson_size(self):
@@ -136,6 +150,8 @@ cdef class Descent:
         memset(seen, 0, sizeof(seen))
         memset(self.usual, 0, sizeof(self.usual))
         for i in range(count):
+            if not may_step(self.limits, &self.meter):
+                return
             self.game.features(lessons + indices[i] * size + sizeof(Lesson), words)
             for feature in range(64 * self.game.feature_words):
                 seen[feature] += words[feature >> 6] >> (feature & 63) & 1
@@ -150,12 +166,15 @@ cdef class Descent:
                     add_scaled(self.parameters + self.at.biases + stage * width, sign,
                                self.parameters + feature * width, width)
 
-    cdef void study(self, const Lesson* original, Rng* rng) noexcept nogil:
+    cdef bint study(self, const Lesson* original, Rng* rng) noexcept nogil:
+        """Return whether there was time."""
         cdef uint64_t image[MAX_STATE_WORDS]
         cdef Pass work
         cdef Lesson lesson = original[0]
         cdef const State* state = original + 1
         cdef int i, symmetry = below(rng, self.game.symmetry_count + 1) - 1
+        if not may_visit(self.limits, &self.meter):
+            return False
         if below(rng, POLICY_ONE_IN):
             lesson.count = 0
         if symmetry >= 0:
@@ -165,10 +184,13 @@ cdef class Descent:
                 lesson.moves[i] = self.game.reflect_move(state, symmetry, lesson.moves[i])
             state = image
         self.forward(state, &work)
+        if self.meter.cut:
+            return False
         self.study_value(lesson.target, &work)
         if lesson.count:
             self.study_moves(state, &lesson, &work)
         self.backward(&work)
+        return True
 
     cdef void forward(self, const State* state, Pass* work) noexcept nogil:
         cdef uint64_t words[MAX_FEATURE_WORDS]

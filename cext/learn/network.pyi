@@ -9,7 +9,19 @@ FEATURE_WORD_LIMIT: int
 
 @final
 class Network(Evaluator):
-    def __init__(self, game: Game, parameters: bytes, width: int, rows: int, corrections: dict[str, Any]) -> None: ...
+    def __init__(
+        self,
+        game: Game,
+        parameters: bytes,
+        width: int,
+        rows: int,
+        corrections: dict[str, Any],
+        lens: Game | None = None,
+    ) -> None: ...
+    @property
+    def lens(self) -> Game: ...
+    @property
+    def safe_count(self) -> int: ...
     @property
     def corrections(self) -> dict[str, Any]: ...
     def fork(self) -> Network: ...

@@ -2,6 +2,7 @@
 
 The first layer's sum is kept from one call to the next, and only the features that differ from those seen last are
 added or taken away. Integers wrap exactly, so an answer depends neither on what was asked before nor on the build.
+Where a hidden unit's level may have left the range of 16 bits, it is summed again in 32.
 """
 
 cimport cython
@@ -19,6 +20,8 @@ cdef enum:
     VECTORS = 4  # Of short integers in a block
     CACHE_LINE = 64
     SIGNATURE_STEPS = 400
+    NEAR = 1 << 14  # A level that has wrapped to within this of 0
+    FAR = 3 << 14  # was at least this far from it.
 
 UNIT = ONE
 WIDTHS = tuple(range(BLOCK, MAX_WIDTH + 1, BLOCK))
@@ -32,6 +35,11 @@ cdef inline float dot(const int16_t* weights, const int16_t* hidden) noexcept no
     return total * <float>(1.0 / ONE / ONE)
 
 
+cdef inline int16_t activation(int16_t level) noexcept nogil:
+    level = 8 * min(max(level, <int16_t>0), <int16_t>ONE)  # The high half of its square is to scale.
+    return level * level >> 16
+
+
 cdef inline float real(int16_t parameter) noexcept nogil:
     return parameter * <float>(1.0 / ONE)
 
@@ -39,6 +47,9 @@ cdef inline float real(int16_t parameter) noexcept nogil:
 @cython.final
 cdef class Network(Evaluator):
     cdef Layout at
+    cdef readonly Game lens  # The game, as it gives the version of the features that this net has learned
+    cdef readonly int safe_count  # With up to this many features on, no level is as far as FAR from 0.
+    cdef int active  # The number of features in `seen`
     cdef bytearray storage  # Shared with forks
     cdef const int16_t* parameters
     cdef readonly dict corrections
@@ -51,7 +62,8 @@ cdef class Network(Evaluator):
     cdef int stage
     cdef float terms[MAX_TERMS]
 
-    def __init__(self, Game game, bytes parameters not None, int width, int rows, dict corrections not None):
+    def __init__(self, Game game, bytes parameters not None, int width, int rows, dict corrections not None,
+                 Game lens=None):
         """The parameters are 16-bit integers in the machine's byte order."""
         self.at = lay_out(game, width, rows)
         if len(parameters) != 2 * self.at.size:
@@ -62,10 +74,31 @@ cdef class Network(Evaluator):
         memcpy(start, <const char*>parameters, len(parameters))
         self.parameters = <const int16_t*>start
         self.corrections = corrections
+        self.lens = game if lens is None else lens
+        self.safe_count = max([self.count_within_reach(1 << shift) for shift in range(3, 10)])
+
+    cdef int count_within_reach(self, int usual) noexcept:
+        """A lower bound for `safe_count`: n inputs sum to at most n times `usual` and what all have beyond it."""
+        cdef int rises[MAX_WIDTH]
+        cdef int falls[MAX_WIDTH]
+        cdef const int16_t* row
+        cdef int feature, stage, i, reach = 0, width = self.at.width
+        for i in range(width):
+            rises[i] = falls[i] = 0
+        for feature in range(64 * self.game.feature_words):
+            row = self.parameters + feature * width
+            for i in range(width):
+                rises[i] += max(row[i] - usual, 0)
+                falls[i] += max(-row[i] - usual, 0)
+        for stage in range(self.game.stage_count):
+            row = self.parameters + self.at.biases + stage * width
+            for i in range(width):
+                reach = max(reach, rises[i] + row[i], falls[i] - row[i])
+        return (FAR - 1 - reach) // usual if reach < FAR else 0
 
     cpdef Evaluator fork(self):
         cdef Network twin = Network.__new__(Network, self.game)
-        twin.at = self.at
+        twin.at, twin.lens, twin.safe_count = self.at, self.lens, self.safe_count
         twin.storage = self.storage
         twin.parameters = self.parameters
         twin.corrections = self.corrections
@@ -96,16 +129,17 @@ cdef class Network(Evaluator):
         cdef Shorts lanes[VECTORS]
         cdef int16_t squares[BLOCK]
         cdef const int16_t* row
-        cdef int16_t sign, level
+        cdef int16_t sign, level, far = 0
         cdef int block, start, change, i, width = self.at.width
-        cdef int count = self.find_changes(words, changes)
+        cdef int count = self.find_changes(words, changes), active = 0
         for block in range(width // BLOCK):
-            start = block * BLOCK
+            start, active = block * BLOCK, self.active
             for i in range(VECTORS):
                 lanes[i] = from_shorts(self.sums + start + i * SHORT_LANES)
             for change in range(count):
                 row = self.parameters + (changes[change] >> 1) * width + start
                 sign = 2 * (changes[change] & 1) - 1
+                active += sign
                 for i in range(VECTORS):
                     lanes[i] = plus_scaled(lanes[i], sign, from_shorts(row + i * SHORT_LANES))
             for i in range(VECTORS):
@@ -113,17 +147,37 @@ cdef class Network(Evaluator):
             row = self.parameters + self.at.biases + self.stage * width + start
             for i in range(BLOCK):
                 level = self.sums[start + i] + row[i]
-                level = 8 * min(max(level, <int16_t>0), <int16_t>ONE)  # The high half of its square is to scale.
-                squares[i] = level * level >> 16
+                far |= <int16_t>(level + NEAR)
+                squares[i] = activation(level)
             for i in range(BLOCK):
                 self.hidden[start + i] = squares[i]
+        self.active = active
+        if far < 0 or active > self.safe_count:
+            self.activate_widely()
+
+    cdef void activate_widely(self) noexcept nogil:
+        cdef int levels[MAX_WIDTH]
+        cdef const int16_t* row = self.parameters + self.at.biases + self.stage * self.at.width
+        cdef uint64_t word
+        cdef int place, i, width = self.at.width
+        for i in range(width):
+            levels[i] = row[i]
+        for place in range(self.game.feature_words):
+            word = self.seen[place]
+            while word:
+                row = self.parameters + (64 * place + lowest(word)) * width
+                for i in range(width):
+                    levels[i] += row[i]
+                word &= word - 1
+        for i in range(width):
+            self.hidden[i] = activation(min(max(levels[i], 0), <int>ONE))
 
     cdef void look_at(self, const State* state) noexcept nogil:
         cdef uint64_t words[MAX_FEATURE_WORDS]
         if self.knows_last and memcmp(self.last, state, self.game.state_size) == 0:
             return
         memcpy(self.last, state, self.game.state_size)
-        self.game.features_and_terms(state, words, self.terms)
+        self.lens.features_and_terms(state, words, self.terms)
         self.knows_last = self.game.failure is None
         self.stage = self.game.stage(state)
         self.activate(words)

@@ -20,6 +20,7 @@ from trellis.cext.bits.random cimport Rng, below, seeded, uniform, weighted
 from trellis.cext.game cimport CHANCE, FIRST, MAX_MOVES, MAX_STATE_WORDS, MAX_TERMS, NOBODY, Game, Move, Outlook, State
 from trellis.cext.learn.lesson cimport ALL_SHARES, BREADTH, Lesson, lesson_size
 from trellis.cext.search.evaluator cimport Evaluator
+from trellis.cext.search.limits cimport Limits, Meter, may_step, may_visit
 
 cdef enum:
     MAX_LESSONS = 1000  # Of one game, which is then left unfinished
@@ -94,6 +95,8 @@ cdef class Practice:
     cdef Rival rival
     cdef int rivals_side
     cdef Rng rng
+    cdef Limits limits
+    cdef Meter meter
     cdef Py_ssize_t lesson_size
     cdef bytearray lessons
 
@@ -107,20 +110,22 @@ cdef class Practice:
         self.lesson_size = lesson_size(self.game)
         self.lessons = bytearray(MAX_LESSONS * self.lesson_size)
 
-    def play(self, bytes start, uint64_t seed):
-        """The lessons of one game."""
+    def play(self, bytes start, uint64_t seed, Limits limits=None):
+        """The lessons of one game, or None if the limits cut it short."""
         cdef uint64_t state[MAX_STATE_WORDS]
         cdef char* lessons = self.lessons
         cdef int count
         memcpy(state, self.game.view(start), self.game.state_size)
         self.rng = seeded(seed)
+        self.limits = Limits(self.game) if limits is None else limits
+        self.meter = self.limits.start_meter(True)
         with nogil:
             self.rivals_side = below(&self.rng, 2) if uniform(&self.rng) < self.rivalry else NOBODY
             self.rival.change_taste(&self.rng)
             self.open_at_random(state)
             count = self.play_out(state, lessons)
-        self.game.check()
-        return PyBytes_FromStringAndSize(lessons, count * self.lesson_size)
+        self.limits.check()
+        return None if self.meter.stopped else PyBytes_FromStringAndSize(lessons, count * self.lesson_size)
 
     cdef void open_at_random(self, State* state) noexcept nogil:
         """Play some random moves, but none that ends the game."""
@@ -131,7 +136,7 @@ cdef class Practice:
         cdef int longest = SHORT_OPENING if below(&self.rng, LONG_OPENING_ONE_IN) else LONG_OPENING
         cdef int left = below(&self.rng, longest + 1)
         for _ in range(MAX_LESSONS):
-            if left == 0 or turn == NOBODY:
+            if left == 0 or turn == NOBODY or not may_step(self.limits, &self.meter):
                 return
             count = self.game.moves(state, moves)
             if turn == CHANCE:
@@ -150,8 +155,9 @@ cdef class Practice:
         cdef float expected[MAX_LESSONS]
         cdef Lesson* lesson
         cdef Outlook outlook
+        cdef Move move
         cdef int count = 0, turn = self.game.turn(state)
-        while turn != NOBODY and count < MAX_LESSONS:
+        while turn != NOBODY and count < MAX_LESSONS and may_visit(self.limits, &self.meter):
             lesson = <Lesson*>(lessons + count * self.lesson_size)
             memset(lesson, 0, self.lesson_size)
             memcpy(lesson + 1, state, self.game.state_size)
@@ -161,9 +167,11 @@ cdef class Practice:
                 lesson.target = outlook.winner == FIRST
                 break
             if turn == CHANCE:
-                turn = self.game.play(state, self.roll(state, lesson, &expected[count - 1]))
+                move = self.roll(state, lesson, &expected[count - 1])
             else:
-                turn = self.game.play(state, self.choose(state, lesson, &expected[count - 1]))
+                move = self.choose(state, lesson, &expected[count - 1])
+            if may_step(self.limits, &self.meter):
+                turn = self.game.play(state, move)
 
         cdef const Lesson* following
         cdef float swing
@@ -263,6 +271,8 @@ cdef class Practice:
         cdef uint64_t state[MAX_STATE_WORDS]
         cdef Outlook outlook
         cdef Choice choice
+        if not may_step(self.limits, &self.meter):
+            return 0
         memcpy(state, parent, self.game.state_size)
         cdef int turn = self.game.play(state, move)
         if turn == NOBODY:

@@ -10,7 +10,7 @@ from libc.string cimport memcpy
 from trellis.cext.bits.atomic cimport load_int, store_int
 from trellis.cext.game cimport CHANCE, FIRST, MAX_MOVES, MAX_STATE_WORDS, NOBODY, Game, Move, State
 from trellis.cext.search.evaluator cimport Evaluator
-from trellis.cext.search.limits cimport Limits
+from trellis.cext.search.limits cimport Limits, may_step
 from trellis.cext.search.memory cimport Region
 from trellis.cext.search.minimax cimport Minimax
 from trellis.cext.search.score cimport (
@@ -76,9 +76,11 @@ cdef class Deepener:
             for i in range(self.count):
                 best_prior = max(best_prior, priors[i])
         for i in range(self.count):
-            turn = self.minimax.step(0, moves[i])
-            score = (final_score(self.game.result(child), 1) if turn == NOBODY
-                     else score_of(win_chance(self.minimax.evaluator.logit(child))))
+            turn, score = self.turn, 0
+            if self.has_time():
+                turn = self.minimax.step(0, moves[i])
+                score = (final_score(self.game.result(child), 1) if turn == NOBODY
+                         else score_of(win_chance(self.minimax.evaluator.logit(child))))
             self.ranking[i].score = score if self.player == FIRST else -score
             self.ranking[i].proven = self.ranking[i].vetted = turn == NOBODY
             self.ranking[i].shortfall = 0 if self.turn == CHANCE else best_prior - priors[i]
@@ -88,6 +90,9 @@ cdef class Deepener:
             self.promote(i, i)
         self.depth = 0
         self.publish(complete=True)
+
+    cdef inline bint has_time(self) noexcept nogil:
+        return may_step(self.minimax.limits, &self.minimax.meter)
 
     cdef void promote(self, int index, int place) noexcept nogil:
         """Take a move out, and put it at `place` or as far before it as its score deserves."""
@@ -147,6 +152,8 @@ cdef class Deepener:
         """Find a move's score if it is among the top, or else that it is not."""
         cdef RootMove* move = &self.ranking[index]
         cdef int64_t nodes = self.minimax.nodes
+        if not self.has_time():
+            return
         cdef int score, reduction, alpha = -INFINITE, turn = self.minimax.step(0, move.line[0])
         if depth > 1 and (index < self.top or is_lost(&self.ranking[self.top - 1])):
             self.vet(move, turn)  # It is reported even if its search is cut short.
@@ -179,10 +186,11 @@ cdef class Deepener:
     cdef void vet(self, RootMove* move, int turn) noexcept nogil:
         """See whether a move, which has been made in frame 1, loses to a reply that pruning might leave out."""
         if not move.vetted:
-            move.vetted = True
             if turn != self.player and self.turn != CHANCE and wins_at_once(
-                    self.game, self.minimax.frames[1].state, turn, self.minimax.frames[2].state):
+                    self.game, self.minimax.frames[1].state, turn, self.minimax.frames[2].state,
+                    self.minimax.limits, &self.minimax.meter):
                 move.score, move.proven = -win_for(FIRST, 2), True
+            move.vetted = not self.minimax.meter.cut
             if is_lost(move) or is_lost(&self.ranking[self.top - 1]):
                 self.publish(complete=False)
 
@@ -194,9 +202,9 @@ cdef class Deepener:
         cdef Entry entry
         cdef int i, count, chosen, turn
         memcpy(state, self.minimax.frames[0].state, self.game.state_size)
-        turn = self.game.play(state, move.line[0])
+        turn = self.game.play(state, move.line[0]) if self.has_time() else NOBODY
         move.length = 1
-        while turn != NOBODY and move.length < MAX_LINE and depth > 1:
+        while turn != NOBODY and move.length < MAX_LINE and depth > 1 and self.has_time():
             if not probe(self.minimax.table, self.game.hash(state), &entry):
                 break
             count = self.game.moves(state, moves)
@@ -253,6 +261,7 @@ cdef class AlphaBeta:
             self.threads.append(Deepener(Minimax(self.evaluator.fork(), self.table, self.pruning)))
         for thread in self.threads[:threads]:
             thread.minimax.limits, thread.minimax.shared = limits, threads > 1
+            thread.minimax.meter = limits.start_meter(True)
             thread.start(thread.game.view(state), max(top, 1))
 
     def work(self, int index):

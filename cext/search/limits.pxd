@@ -1,7 +1,8 @@
 cimport cython
 from libc.stdint cimport int64_t
 
-from trellis.cext.game cimport Game
+from trellis.cext.bits.random cimport Rng
+from trellis.cext.game cimport Game, Playout, State, Watch
 
 
 cdef struct Meter:  # One thread's share of the limits. It claims nodes in batches and reads the clock between them.
@@ -11,24 +12,40 @@ cdef struct Meter:  # One thread's share of the limits. It claims nodes in batch
     double checked
     bint leads  # This is the caller's thread, which runs the pulse.
     bint stopped
+    bint wary  # Steps may be slow, so the clock is read before each.
+    bint cut  # The limits have refused a step.
+
+
+cdef struct Watcher:
+    Watch watch
+    void* limits
+    Meter* meter
 
 
 @cython.final
 cdef class Limits:
     cdef Game game
     cdef object pulse
+    cdef object stop_is_set
     cdef object failure
     cdef double deadline, next_pulse
     cdef int64_t max_nodes, claimed, spent
     cdef readonly int depth
     cdef readonly bint open_ended  # Only the depth can end the search.
-    cdef int halted
+    cdef int halted  # No more nodes begin.
+    cdef int expired  # Nodes are not even finished.
+    cdef int refused  # A step has been refused.
 
     cdef Meter start_meter(self, bint leads) noexcept nogil
     cdef bint refill(self, Meter* meter) noexcept nogil
+    cdef bint allows_step(self, Meter* meter) noexcept nogil
+    cdef void watch(self, Meter* meter, Watcher* watcher) noexcept nogil
+    cdef Playout watched_playout(self, Meter* meter, const State* state, Rng* rng, bint guided) noexcept nogil
+    cdef void forget_node(self) noexcept nogil
     cdef void settle(self, Meter* meter) noexcept nogil
     cdef void stop(self) noexcept nogil
-    cdef void beat(self) noexcept with gil
+    cdef void expire(self) noexcept nogil
+    cdef void beat(self, bint pulses) noexcept with gil
 
 
 cdef inline bint may_visit(Limits limits, Meter* meter) noexcept nogil:
@@ -37,3 +54,8 @@ cdef inline bint may_visit(Limits limits, Meter* meter) noexcept nogil:
         return False
     meter.left -= 1
     return True
+
+
+cdef inline bint may_step(Limits limits, Meter* meter) noexcept nogil:
+    """Whether there is time for a step of the rules within a node, or outside any. A limit of nodes never says no."""
+    return not meter.wary or limits.allows_step(meter)

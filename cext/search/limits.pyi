@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from threading import Event
 from typing import Self, final
 
 from trellis.cext.game import Game
@@ -12,6 +13,7 @@ class Limits:
         nodes: int | None = None,
         depth: int | None = None,
         pulse: Callable[[], bool] | None = None,
+        stop: Event | None = None,
     ) -> Self: ...
     @property
     def depth(self) -> int: ...

@@ -10,7 +10,7 @@ from trellis.cext.bits.random cimport seeded
 from trellis.cext.bits.word cimport mix
 from trellis.cext.game cimport CHANCE, MAX_MOVES, NEVER, NOBODY, Game, Move, State
 from trellis.cext.search.evaluator cimport Evaluator
-from trellis.cext.search.limits cimport Limits
+from trellis.cext.search.limits cimport Limits, may_step
 from trellis.cext.search.node cimport (
     Child, Summary, Tuning, count_playable, following, for_chooser, is_lost, is_vetted, summarize,
 )
@@ -135,6 +135,7 @@ cdef class Mcts:
         self.resupply()
 
         thread = self.threads[0]
+        thread.meter = limits.start_meter(True)
         cdef int turn = self.game.turn(root)
         cdef int count = (self.game.moves(root, moves) if turn == CHANCE or thread.every_root_move
                           else self.game.candidates(root, moves))
@@ -142,7 +143,7 @@ cdef class Mcts:
             memcpy(thread.state(0), self.game.view(self.root), self.game.state_size)
             self.tree.root = self.find(thread, 0, self.tree.root, self.game.hash(root))
         memcpy(thread.state(0), root, self.game.state_size)
-        cdef bint wins = wins_at_once(self.game, root, turn, thread.state(1))
+        cdef bint wins = wins_at_once(self.game, root, turn, thread.state(1), limits, &thread.meter)
         if self.tree.root and self.node().moves == count and limits.depth == NEVER and not wins:
             self.tree.collect()
         else:
@@ -177,6 +178,8 @@ cdef class Mcts:
         for i in range(rank_children(self.tree.broods, node, ranked, LANES, False)):
             below = ranked[i].brood.below[ranked[i].lane]
             if below and ranked[i].brood.visits[ranked[i].lane] > self.node().total // REUSE_SHARE:
+                if not may_step(self.limits, &thread.meter):
+                    break
                 memcpy(thread.state(ply + 1), thread.state(ply), self.game.state_size)
                 if self.game.play(thread.state(ply + 1), ranked[i].brood.move[ranked[i].lane]) != NOBODY:
                     found = self.find(thread, ply + 1, below, key)

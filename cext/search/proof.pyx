@@ -11,7 +11,7 @@ from libc.string cimport memcpy, memset
 
 from trellis.cext.bits.atomic cimport prefetch
 from trellis.cext.game cimport CHANCE, FIRST, NEVER, NOBODY, Game, Move, Outlook, State
-from trellis.cext.search.limits cimport Limits, Meter, may_visit
+from trellis.cext.search.limits cimport Limits, Meter, may_step, may_visit
 from trellis.cext.search.memory cimport Region
 
 cdef enum:
@@ -89,6 +89,7 @@ cdef class Prover:
         self.attacker, self.limits = attacker, limits
         self.salt = 0 if attacker == FIRST else SECOND_ATTACKS
         self.meter = limits.start_meter(True)
+        may_step(limits, &self.meter)  # The caller may step between questions that need no search.
         with nogil:
             self.glance(&child, root, self.game.turn(root), budget)
             if child.distance < 0:
@@ -147,6 +148,8 @@ cdef class Prover:
             # 2. Make a brood of children. The rules or the table may settle the question with one of them.
             made = 0
             for i in range(first, min(first + BROOD, count)):
+                if not may_step(self.limits, &self.meter):
+                    return 0
                 state = frame + made * self.stride
                 memcpy(state, node.state, self.game.state_size)
                 child = &children[made]

@@ -17,7 +17,7 @@ from trellis.cext.bits.atomic cimport lock, unlock
 from trellis.cext.bits.lanes cimport LANES
 from trellis.cext.game cimport CHANCE, MAX_MOVES, NOBODY, Move, Outlook, State
 from trellis.cext.search.evaluator cimport Evaluator
-from trellis.cext.search.limits cimport may_visit
+from trellis.cext.search.limits cimport may_step, may_visit
 from trellis.cext.search.memory cimport Region
 from trellis.cext.search.node cimport (
     Child, Summary, Tuning, count_playable, following, for_chooser, is_vetted, select, summarize,
@@ -104,12 +104,15 @@ cdef class Simulator:
         cdef uint32_t below = brood.below[lane]
         cdef Summary summary = Summary(brood.mean[lane], brood.minimax[lane], OPEN)
         cdef bint vets = ply == 0 and node.turn != CHANCE and self.limits.depth > 1 and not is_vetted(child)
+        if not may_step(self.limits, &self.meter):
+            return 0
         brood.busy[lane] += 1
         self.leave(node)
 
         memcpy(self.state(ply + 1), self.state(ply), self.game.state_size)
         cdef int turn = self.game.play(self.state(ply + 1), brood.move[lane])
-        if vets and turn != node.turn and wins_at_once(self.game, self.state(1), turn, self.state(2)):
+        if vets and turn != node.turn and wins_at_once(
+                self.game, self.state(1), turn, self.state(2), self.limits, &self.meter):
             summary, below = Summary(1 - turn, 1 - turn, 2), 0
             done = may_visit(self.limits, &self.meter)
         elif below and turn != NOBODY:
@@ -117,10 +120,14 @@ cdef class Simulator:
             done = self.search(ply + 1, &self.tree.broods[below], budget, &summary)
         elif may_visit(self.limits, &self.meter):
             summary = self.sample(ply + 1, turn, summary, visits, &below)
-            done = 1
+            done = not self.meter.cut
+            if not done:
+                self.limits.forget_node()
 
         self.enter(node)
         brood.busy[lane] -= 1
+        if not done and self.meter.cut:
+            return 0
         brood.vetted |= vets << lane
         brood.visits[lane] += done
         node.total += done
@@ -162,7 +169,8 @@ cdef class Simulator:
 
         summary.mean = summary.minimax
         if self.tuning.playout > 0:
-            score = self.game.guided_playout(self.state(ply), &self.rng).score
+            score = (self.limits.watched_playout(&self.meter, self.state(ply), &self.rng, True) if self.meter.wary
+                     else self.game.guided_playout(self.state(ply), &self.rng)).score
             summary.mean += self.tuning.playout * (score - summary.mean)
         summary.mean = (summary.mean + visits * before.mean) / (visits + 1)
         if below[0]:
@@ -219,7 +227,9 @@ cdef class Simulator:
             least = next_in_order(keys, count, least) + 1
             i = index_of(least - 1)
             summary = Summary(hope(node.turn, node.own), 0.5, OPEN)
-            if self.tuning.playout < 1 or ply == 0:
+            if (self.tuning.playout < 1 or ply == 0) and not may_step(self.limits, &self.meter):
+                summary = Summary(node.own, node.own, OPEN)
+            elif self.tuning.playout < 1 or ply == 0:
                 memcpy(self.state(ply + 1), self.state(ply), self.game.state_size)
                 turn = self.game.play(self.state(ply + 1), moves[i])
                 summary = self.appraise(self.state(ply + 1), turn, summary.mean)

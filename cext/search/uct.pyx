@@ -13,7 +13,7 @@ from libc.string cimport memcpy
 from trellis.cext.bits.lanes cimport LANES, Lanes, all_lanes, find_lane, from_floats, greater, greatest, to_floats
 from trellis.cext.bits.random cimport Rng, below, seeded, weighted
 from trellis.cext.game cimport CHANCE, MAX_MOVES, MAX_STATE_WORDS, NOBODY, SECOND, Game, Move, State
-from trellis.cext.search.limits cimport Limits, Meter, may_visit
+from trellis.cext.search.limits cimport Limits, Meter, may_step, may_visit
 from trellis.cext.search.memory cimport Region
 
 cdef enum:
@@ -131,7 +131,8 @@ cdef class Uct:
         cdef Meter meter = self.limits.start_meter(True)
         with nogil:
             while not self.finished() and may_visit(self.limits, &meter):
-                self.simulate(root)
+                if not self.simulate(root, &meter):
+                    self.limits.forget_node()
             self.limits.settle(&meter)
 
     def resume(self):
@@ -144,7 +145,8 @@ cdef class Uct:
     cdef inline Node* node(self, uint32_t place) noexcept nogil:
         return <Node*>(self.arena.start + 16 * <size_t>place)
 
-    cdef void simulate(self, const State* root) noexcept nogil:
+    cdef bint simulate(self, const State* root, Meter* meter) noexcept nogil:
+        """Return whether there was time to finish. If not, nothing is counted."""
         cdef uint64_t state[MAX_STATE_WORDS]
         cdef Step path[MAX_DEPTH]
         cdef Node* node = self.node(0)
@@ -155,6 +157,8 @@ cdef class Uct:
         # 1. Descend to a new node.
         while node:
             index = self.select(node, state)
+            if not may_step(self.limits, meter):
+                return False
             path[depth] = Step(node, index)
             depth += 1
             turn = self.game.play(state, moves(node)[index])
@@ -171,10 +175,19 @@ cdef class Uct:
                 break
 
         # 2. Play on at random, and count the result along the path.
-        cdef float score = self.game.result(state) if turn == NOBODY else self.game.playout(state, &self.rng).score
+        cdef float score
+        if turn == NOBODY:
+            score = self.game.result(state)
+        elif not meter.wary:
+            score = self.game.playout(state, &self.rng).score
+        else:
+            score = self.limits.watched_playout(meter, state, &self.rng, False).score
+            if meter.cut:
+                return False
         self.deepest = max(self.deepest, depth)
         for index in range(depth):
             record(path[index].node, path[index].index, score)
+        return True
 
     cdef inline int select(self, Node* node, const State* state) noexcept nogil:
         cdef int index, other

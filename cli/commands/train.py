@@ -73,8 +73,10 @@ def command(game: str, assignments: tuple[str, ...], also: tuple[str, ...], as_j
 
 
 def _describe(generation: "Generation") -> str:
+    start = f"generation {generation.number}: after {counted(generation.games, 'game')}"
+    if generation.score is None:
+        return f"{start} it is kept untested, for lack of time"
     return (
-        f"generation {generation.number}: after {counted(generation.games, 'game')} it scored {generation.score:.0%} "
-        f"in {generation.test_games} against the best: {signed(generation.elo, 0)} Elo, "
-        + ("kept" if generation.kept else "dropped")
+        f"{start} it scored {generation.score:.0%} in {generation.test_games} against the best: "
+        f"{generation.elo:+.0f} Elo, {'kept' if generation.kept else 'dropped'}"
     )

@@ -5,6 +5,8 @@ from numpy.typing import NDArray
 
 from trellis.games.rules import NOBODY, Rules
 
+_FEATURE_VERSION = 1  # Users have trained models on it.
+
 
 def observation_size(rules: Rules) -> int:
     return 2 + rules.core.stage_count + 64 * rules.core.feature_words
@@ -16,5 +18,5 @@ def observe(rules: Rules, state: bytes, observer: int) -> NDArray[np.int8]:
     head = np.zeros(2 + core.stage_count, np.uint8)
     head[observer] = 1
     head[2 + core.stage_of(state)] = core.turn_of(state) != NOBODY
-    words = np.frombuffer(core.features_of(state), np.uint64).astype("<u8")
+    words = np.frombuffer(rules.lens(_FEATURE_VERSION).features_of(state), np.uint64).astype("<u8")
     return np.concatenate([head, np.unpackbits(words.view(np.uint8), bitorder="little")]).astype(np.int8)

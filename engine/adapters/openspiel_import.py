@@ -1,12 +1,14 @@
 """OpenSpiel's games as Trellis games: `openspiel:othello`, or `openspiel:hex(board_size=5)`."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any, ClassVar
 
 from trellis.adapters import needs_package
+from trellis.adapters.openspiel_probe import flaw_in
 from trellis.cext.plugin_referee import Referee
 from trellis.errors import PositionError, nearest, printable, quote, unknown
 from trellis.fields import plain
@@ -98,10 +100,10 @@ class SpielGame(PythonGame[Moment]):
 
 
 class SpielRules(PythonRules):
-    game: SpielGame
+    feature_version = 1
 
-    def referee(self) -> Referee:
-        return Referee(self.game, self.game.random_game)
+    def referee(self, game: SpielGame) -> Referee:
+        return Referee(game, game.random_game)
 
 
 @cache
@@ -139,15 +141,37 @@ def _read_name(text: str) -> dict[str, Any]:
     return dict(pyspiel.game_parameters_from_string(short_name + bracket + rest.replace(" ", "")))
 
 
-def _load(parameters: dict[str, Any]) -> Any:
-    name, chosen = parameters["name"], {key: value for key, value in parameters.items() if key != "name"}
-    # OpenSpiel would refuse these too, but prints a message of its own as it does.
-    known = next(kind for kind in pyspiel.registered_games() if kind.short_name == name).parameter_specification
-    for key, value in chosen.items():
+def _checked(parameters: dict[str, Any]) -> dict[str, Any]:
+    """A game's parameters, and those of any game among them, each of the type that OpenSpiel insists on."""
+    name, checked = parameters["name"], dict(parameters)
+    kinds = {kind.short_name: kind for kind in pyspiel.registered_games()}
+    if name not in kinds:
+        raise PositionError(f"OpenSpiel has no game {quote(name)}; nearest: {', '.join(nearest(name, kinds, 3))}")
+    known = kinds[name].parameter_specification
+    for key, value in parameters.items():
+        if key == "name":
+            continue
         if key not in known:
             raise PositionError(unknown("parameter", key, known))
-        if isinstance(known[key], int | float | str) and type(value) is not type(known[key]):
+        if isinstance(known[key], float) and type(value) is int:
+            checked[key] = float(value)
+        elif isinstance(known[key], int | float | str) and type(value) is not type(known[key]):
             raise PositionError(f"{key}: expected a value such as {quote(known[key])}, not {quote(value)}")
+        elif isinstance(value, dict) and "name" in value:
+            checked[key] = _checked(value)
+    return checked
+
+
+@lru_cache(maxsize=256)
+def _flaw_in(parameters: str) -> str | None:
+    return flaw_in(json.loads(parameters))
+
+
+def _load(parameters: dict[str, Any]) -> Any:
+    chosen = _checked(parameters)
+    if len(chosen) > 1 and (flaw := _flaw_in(json.dumps(chosen))):
+        raise PositionError(printable(flaw))
+    name = chosen.pop("name")
     try:
         game = pyspiel.load_game(name, chosen)
     except pyspiel.SpielError as error:

@@ -96,6 +96,7 @@ def _samples(rules: Rules, line: bytes) -> Iterator[_Sample]:
         return
     origin = from_document({"game": rules.name, "options": record.options, "setup": record.setup}, type(rules))
     _, state = unwrap(origin)
+    lens = rules.lens(1)  # All shards of a folder have the same features, whenever they were written.
     notes = {note.step: note for note in info.search}
     for step, token in enumerate(record.moves):
         legal = rules.legal(state)
@@ -103,7 +104,7 @@ def _samples(rules: Rules, line: bytes) -> Iterator[_Sample]:
             total = sum(note.visits.values())
             shares = [note.visits.get(option, 0) / total for option in legal]
             facts = core.stage_of(state), core.turn_of(state), note.value, info.score, info.number, step
-            yield _Sample(core.features_of(state), *facts, list(legal.values()), shares)
+            yield _Sample(lens.features_of(state), *facts, list(legal.values()), shares)
         state = core.after(state, legal[token])
 
 

@@ -45,6 +45,7 @@ class Rules(ABC):
     parallel: ClassVar[bool] = True  # Whether more threads search faster. Not so if the core takes the GIL.
     revision: ClassVar[str] = ""  # Changes when the rules may have, so that old results are not taken for new ones.
     file_digest: ClassVar[str] = ""  # Of a plug-in's whole file. A folder may hold it in place of the revision.
+    feature_version: ClassVar[int] = 1  # Of the features that `core` gives
 
     core: Game
 
@@ -115,6 +116,10 @@ class Rules(ABC):
     def index(self) -> "Index | None":
         """A numbering of all positions, for a game that is small enough to be solved whole."""
         return None
+
+    def lens(self, version: int) -> Game:
+        """A core for the same states that gives the features of a version up to `feature_version`."""
+        return self.core
 
     def kind_of(self, state: bytes, move: int) -> str:
         """The kind of a player's move, in a word or two, for reports."""

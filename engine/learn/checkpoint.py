@@ -34,7 +34,7 @@ class Generation(msgspec.Struct, frozen=True):
     value_error: float  # The root mean square, against the lessons' targets
     policy_loss: float
     test_games: int
-    score: float
+    score: float | None  # None if there was no time for a pair of games
     elo: float  # Over the untrained net, along the chain of tests
     kept: bool
 
@@ -95,7 +95,7 @@ def load(folder: Path, rules: Rules) -> tuple[Ledger, Model, Weights] | None:
         with npz.opened(path) as archive:
             ledger = _read_ledger(npz.read_array(archive, "ledger", "|u1").data)
             memory = npz.read_array(archive, "memory", "<f4")
-        model = Model(rules, best.width, ledger.seed)
+        model = Model(rules, best.width, ledger.seed, best.header.feature_version)
         values = np.frombuffer(memory.data, "<f4")
         if memory.shape != model.memory.shape or not np.isfinite(values).all():
             raise PositionError("memory: damaged")

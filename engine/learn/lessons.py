@@ -4,6 +4,7 @@ import time
 from typing import NamedTuple
 
 from trellis.cext.learn.practice import Practice
+from trellis.learn.cutoff import NEVER, Cutoff
 from trellis.learn.weights_file import Weights
 from trellis.position import Position, unwrap
 
@@ -20,6 +21,7 @@ class Session(NamedTuple):
     depth: int
     seeds: list[int]  # One for each game
     seconds: float  # No game begins after this long.
+    cutoff: Cutoff = NEVER  # A game that is going on then is dropped.
 
 
 def practise(session: Session) -> list[bytes]:
@@ -29,7 +31,9 @@ def practise(session: Session) -> list[bytes]:
     deadline = time.monotonic() + session.seconds
     games = []
     for seed in session.seeds:
-        games.append(practice.play(state, seed))
+        if (lessons := practice.play(state, seed, session.cutoff.limits(rules.core))) is None:
+            break
+        games.append(lessons)
         if time.monotonic() > deadline:
             break
     return games

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from trellis.cext.learn import network
 from trellis.cext.learn.descent import Descent
 from trellis.games.rules import Rules
+from trellis.learn.cutoff import NEVER, Cutoff
 from trellis.learn.weights_file import Header, Weights
 
 _MAX_POLICY_ROWS = 4093  # A prime, so that moves which share a row have nothing in common
@@ -18,16 +19,17 @@ _RATE = 0.003
 _DECAY = 6e-5  # Of a weight for each lesson, times the rate
 _SPREAD = 0.03  # Of the first inputs
 _FIRST_LEVEL = 0.3  # Of every hidden unit in the start position, so that none begins dead
-_LARGEST = 8.0  # No sum of a net's integers can overflow below this.
+_LARGEST = 8.0  # Keeps each parameter well within 16 bits.
 _ROUNDS_KEPT = 3
 
 
 class Model:
     """Starts out answering exactly as the game's hand-written terms and priors do."""
 
-    def __init__(self, rules: Rules, width: int, seed: int) -> None:
+    def __init__(self, rules: Rules, width: int, seed: int, feature_version: int | None = None) -> None:
+        self._core = rules.lens(feature_version or rules.feature_version)
         self.width, self.rows = width, min(2 * rules.core.action_count, _MAX_POLICY_ROWS)
-        self._descent = Descent(rules.core, width, self.rows, _POLICY_WEIGHT, _EPSILON)
+        self._descent = Descent(self._core, width, self.rows, _POLICY_WEIGHT, _EPSILON)
         self._rounds: deque[bytes] = deque(maxlen=_ROUNDS_KEPT)
         # The parameters and Adam's moments: all that a checkpoint needs
         self.memory = np.frombuffer(self._descent.memory, np.float32).reshape(4, -1)[:3]
@@ -38,7 +40,7 @@ class Model:
             size += math.prod(shape)
         self._parameters = self.memory[0, :size]
         self._parts["inputs"][:] = np.random.default_rng(seed).normal(0, _SPREAD, len(self._parts["inputs"]))
-        at_start = np.unpackbits(np.frombuffer(rules.core.features_of(rules.start()), np.uint8), bitorder="little")
+        at_start = np.unpackbits(np.frombuffer(self._core.features_of(rules.start()), np.uint8), bitorder="little")
         levels = self._parts["inputs"].reshape(-1, width)[at_start == 1].sum(axis=0)
         self._parts["biases"].reshape(-1, width)[:] = _FIRST_LEVEL - levels
         self._parts["scales"][:] = self._parts["prior_scales"][:] = 1
@@ -46,7 +48,7 @@ class Model:
     def count(self, lessons: bytes) -> int:
         return len(lessons) // self._descent.lesson_size
 
-    def learn(self, lessons: bytes, progress: float, seed: int) -> tuple[float, float]:
+    def learn(self, lessons: bytes, progress: float, seed: int, cutoff: Cutoff = NEVER) -> tuple[float, float]:
         """Go once over new lessons and those of the rounds before, ever more gently as `progress` nears 1.
 
         Returns the values' mean squared error and the priors' cross-entropy.
@@ -55,7 +57,7 @@ class Model:
         window = b"".join(self._rounds)
         order = np.random.default_rng(seed).permutation(self.count(window)).astype(np.uint32)
         rate = _RATE * (1.02 - min(progress, 1))
-        losses = self._descent.learn(window, order.tobytes(), rate, seed)
+        losses = self._descent.learn(window, order.tobytes(), rate, seed, cutoff.limits(self._core))
         # The scales are spared the decay. So what a named term can express is learned there, and can be explained.
         for name in ("inputs", "outputs", "policy"):
             self._parts[name] *= math.exp(-_DECAY * rate * len(order))

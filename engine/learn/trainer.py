@@ -1,16 +1,20 @@
 """The loop of training: play, fit, and now and then test the net against the best so far."""
 
+import logging
 import math
 import random
 import threading
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from trellis.arena.executor import Executor, Pending
 from trellis.learn import checkpoint, trials
 from trellis.learn.checkpoint import Generation, Ledger
+from trellis.learn.correction import UNCHANGED, Correction
+from trellis.learn.cutoff import Cutoff, Overdue
 from trellis.learn.lessons import Session, practise
 from trellis.learn.model import Model
 from trellis.learn.trials import Outcome, Player
@@ -23,7 +27,9 @@ _ROUND_POSITIONS = 32_000
 _FEWEST_ROUNDS = 100  # In a whole budget, since a result reaches early positions only round by round
 _SAVE_SECONDS = 15.0
 _LEARNING_SHARE = 0.92  # Of the minutes. The last test and the calibration take the rest.
-_TEST_SHARE = 0.02  # At most, for each test
+_FITTING_SHARE = 0.96  # The fit of the last round may go on until then.
+_TEST_SHARE = 0.02  # No opening of a test is waited for after this,
+_PATIENCE = 4  # and one that is going on is dropped after this many times as long.
 _TEST_NODES = 500
 CALIBRATION_NODES = {"mcts": 200, "alphabeta": 1500}
 # Searches are far dearer than practice. These many games of practice pay for one opening of each kind.
@@ -31,6 +37,8 @@ _GAMES_PER_TEST = 500
 _GAMES_PER_CALIBRATION = 3000
 _VARIANT_OPENINGS = 100
 _HAND_WRITTEN_ODDS = 2  # It is faster than a net, so it gets this many times the nodes.
+
+_log = logging.getLogger("trellis")
 
 
 class Budget(NamedTuple):
@@ -57,28 +65,38 @@ class Trainer:
         executor: Executor,
         stop: threading.Event,
         progress: Callable[[Progress], object],
+        began: float,
     ) -> None:
         self._start, self._rules = start, unwrap(start)[0]
         self._folder, self._budget = folder, budget
         self.ledger, self._model, self.best = resumed
         self._executor, self._stop, self._progress = executor, stop, progress
-        self._saved_at = time.monotonic()
-        self._began = self._saved_at - self.ledger.seconds
+        self._saved_at = self._plotted_at = began
+        self._began = began - self.ledger.seconds
+        self._was_spent = self.ledger.seconds >= _LEARNING_SHARE * budget.seconds
         self._losses = (0.0, 0.0)
 
     def run(self, variants: Sequence[Position]) -> None:
         self._save()
+        tests = len(self.ledger.generations)
         while self._done() < 1 and not self._stop.is_set():
             self._learn(until=min(self._done() + 1 / _GENERATIONS, 1))
-            if not self._stop.is_set():
-                self._test()
-        if self._tested_games() < self.ledger.games and not self._stop.is_set():
             self._test()
+        self._test()
+        for place, variant in enumerate(variants):
+            # A run that has had its minutes is started again only for the sake of these tests.
+            self._try_variant(variant, math.inf if self._was_spent else self._left() / (len(variants) - place + 1))
         if not self.best.header.corrections and not self._stop.is_set():
             self._calibrate()
-        for variant in variants:
-            self._try_variant(variant)
         self._save()
+        if len(self.ledger.generations) > tests:
+            self._plot()
+        if not self.ledger.games and not self._stop.is_set():
+            _log.warning("no game of self-play ended in time, so the net has learned nothing; give it more minutes")
+
+    def _left(self, share: float = 1) -> float:
+        """The seconds until a share of the budget is spent."""
+        return share * self._budget.seconds - self._seconds()
 
     def _seconds(self) -> float:
         return time.monotonic() - self._began
@@ -93,12 +111,15 @@ class Trainer:
     def _play(self, start: Position, players: list[Player], purpose: str, count: int, seconds: float) -> list[Outcome]:
         """The games from `count` openings, or from as many as there is time for."""
         deadline = self._seconds() + seconds
+        cutoff = Cutoff(min(_PATIENCE * seconds, self._left()) if seconds < math.inf else seconds, self._stop)
+        if cutoff.passed:
+            return []
 
         def give_up() -> bool:
             self._report()
             return self._stop.is_set() or self._seconds() > deadline
 
-        return trials.play(self._executor, start, players, self._seeds(purpose, count), give_up)
+        return trials.play(self._executor, start, players, self._seeds(purpose, count), give_up, cutoff)
 
     def _seeds(self, purpose: str, count: int) -> list[int]:
         rng = random.Random(f"{self.ledger.seed} {purpose} {self.ledger.games}")
@@ -108,12 +129,18 @@ class Trainer:
         """Workers play the next round while this one is fitted."""
         ledger, pending = self.ledger, self._order_round()
         while pending:
-            games = [game for task in pending for game in task.result()]
+            games = []
+            for task in pending:
+                with suppress(Overdue):
+                    games += task.result()
+            if not games:
+                return
             lessons = b"".join(games)
             ledger.games += len(games)
             ledger.positions += self._model.count(lessons)
             pending = self._order_round() if self._done() < until and not self._stop.is_set() else []
-            self._losses = self._model.learn(lessons, self._done(), *self._seeds("fit", 1))
+            cutoff = Cutoff(self._left(_FITTING_SHARE), self._stop)
+            self._losses = self._model.learn(lessons, self._done(), self._seeds("fit", 1)[0], cutoff)
             self._report()
             if time.monotonic() - self._saved_at > _SAVE_SECONDS:
                 self._save()
@@ -126,12 +153,15 @@ class Trainer:
         share = math.ceil(count / max(self._executor.slots, 1))
         weights, seconds = self._model.weights(self.best.header), budget.seconds / _FEWEST_ROUNDS
         parts = (seeds[first : first + share] for first in range(0, count, share))
-        sessions = (Session(self._start, weights, ledger.depth, part, seconds) for part in parts)
-        return [self._executor.submit(practise, session) for session in sessions]
+        cutoff = Cutoff(self._left(_LEARNING_SHARE), self._stop)
+        sessions = (Session(self._start, weights, ledger.depth, part, seconds, cutoff) for part in parts)
+        return [cutoff.watch(self._executor).submit(practise, session) for session in sessions]
 
     def _test(self) -> None:
         """A candidate has learned more than the best has, so it takes over unless it is clearly weaker."""
         ledger = self.ledger
+        if self._tested_games() == ledger.games or self._stop.is_set():
+            return
         candidate = self._model.weights(self.best.header._replace(corrections={}, also=[]))
         openings = max(10, min((ledger.games - self._tested_games()) // _GAMES_PER_TEST, 500))
         players = [Player("alphabeta", _TEST_NODES, weights) for weights in (candidate, self.best)]
@@ -139,6 +169,7 @@ class Trainer:
         if self._stop.is_set():
             return
         score, error = trials.match_score(outcomes)
+        measured = trials.measured_score(outcomes)
         generation = Generation(
             number=len(ledger.generations) + 1,
             seconds=round(self._seconds(), 2),
@@ -147,7 +178,7 @@ class Trainer:
             value_error=round(math.sqrt(self._losses[0]), 4),
             policy_loss=round(self._losses[1], 4),
             test_games=len(outcomes),
-            score=round(score, 4),
+            score=measured and round(measured, 4),
             elo=round(ledger.best_elo() + 400 * math.log10(score / (1 - score)), 1),
             kept=score + 2 * error >= 0.5,
         )
@@ -155,22 +186,21 @@ class Trainer:
         if generation.kept:
             self.best = candidate
         self._save()
-        self._plot()
+        if time.monotonic() - self._plotted_at > _SAVE_SECONDS and self._left() > _SAVE_SECONDS:
+            self._plot()
         self._report()
 
     def _calibrate(self) -> None:
-        from trellis.learn.calibration import fit_correction
-
         games = min(self.ledger.games // _GAMES_PER_CALIBRATION, 2000)
-        seconds = (self._budget.seconds - self._seconds()) / len(ENGINES)
+        seconds = self._left() / len(ENGINES)
         corrections = {}
         for engine in ENGINES:
             players = [Player(engine, CALIBRATION_NODES[engine], self.best)]
-            corrections[engine] = fit_correction(self._play(self._start, players, "calibration", games, seconds))
+            corrections[engine] = _correction_for(self._play(self._start, players, "calibration", games, seconds))
         if not self._stop.is_set():
             self.best = self.best._replace(header=self.best.header._replace(corrections=corrections))
 
-    def _try_variant(self, variant: Position) -> None:
+    def _try_variant(self, variant: Position, seconds: float) -> None:
         """Let the weights cover other options, if they clearly beat the hand-written evaluation there."""
         header, rules = self.best.header, unwrap(variant)[0]
         if header.covers(rules) or self._stop.is_set():
@@ -179,9 +209,12 @@ class Trainer:
             Player("alphabeta", _TEST_NODES, self.best),
             Player("alphabeta", _HAND_WRITTEN_ODDS * _TEST_NODES, None),
         ]
-        score, error = trials.match_score(self._play(variant, players, "variant", _VARIANT_OPENINGS, math.inf))
+        outcomes = self._play(variant, players, "variant", _VARIANT_OPENINGS, seconds)
+        score, error = trials.match_score(outcomes)
         if score - 2 * error > 0.5 and not self._stop.is_set():
             self.best = self.best._replace(header=header._replace(also=[*header.also, rules.changed_options()]))
+        elif len(outcomes) < 2 * _VARIANT_OPENINGS and not self._stop.is_set():
+            _log.warning("the minutes ended a test of other options; the same command runs it in full")
 
     def _report(self) -> None:
         self._progress(Progress(self._done(), self.ledger.games, self.ledger.positions, tuple(self.ledger.generations)))
@@ -194,3 +227,12 @@ class Trainer:
         from trellis.learn.curve import learning_curve
 
         write_atomically(self._folder / checkpoint.CURVE, learning_curve(self._rules.name, self.ledger.generations))
+        self._plotted_at = time.monotonic()
+
+
+def _correction_for(outcomes: list[Outcome]) -> Correction:
+    if not outcomes:
+        return UNCHANGED  # Without the wait for SciPy
+    from trellis.learn.calibration import fit_correction
+
+    return fit_correction(outcomes)

@@ -3,6 +3,7 @@
 import math
 import os
 import threading
+import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -84,8 +85,9 @@ def train(
     stop = stop or threading.Event()
 
     with open_executor(workers, cluster) as executor, checkpoint.claimed(folder):
+        began = time.monotonic()
         resumed = _resume(folder, rules, origin, asked)
-        trainer = Trainer(start, folder, budget, resumed, executor, stop, progress or (lambda _: None))
+        trainer = Trainer(start, folder, budget, resumed, executor, stop, progress or (lambda _: None), began)
         trainer.run(variants)
     ledger, header = trainer.ledger, trainer.best.header
     return Training(

@@ -54,7 +54,7 @@ def meanings(rules: Rules) -> dict[str, str]:
 
 def _weigh_patterns(rules: Rules, state: bytes, network: Network) -> dict[str, float]:
     """What each pattern adds as it changes from how it was at the start: the mean of changing it first and last."""
-    start, now = rules.core.features_of(rules.start()), rules.core.features_of(state)
+    start, now = network.lens.features_of(rules.start()), network.lens.features_of(state)
     stage = rules.core.stage_of(state)
 
     def gain(before: bytes, after: bytes, words: tuple[int, ...]) -> float:
@@ -88,11 +88,16 @@ def shipped_path(rules: Rules) -> str | None:
 
 @lru_cache(maxsize=16)
 def _shipped_network(rules: Rules) -> Network | None:
-    path = shipped_path(rules)
     try:
-        return None if path is None else _network(rules, path, ())
-    except PositionError:
-        return None  # Someone is changing the game's features, or a plug-in has taken its name.
+        if (path := shipped_path(rules)) is None:
+            return None
+        with document.located(path):
+            return _network(rules, path, ())
+    except PositionError as error:  # Someone is changing the game's features, or the file is damaged.
+        import logging
+
+        logging.getLogger("trellis").warning("%s; using the hand-written evaluation, which is weaker", error)
+        return None
 
 
 @lru_cache(maxsize=16)

@@ -17,7 +17,7 @@ from trellis.learn.correction import RANGES, Correction
 
 FORMAT = 1
 ENGINES = ("mcts", "alphabeta")
-_KEYS = ("format", "game", "options", "also", "features", "terms", "corrections", "command")
+_KEYS = ("format", "game", "options", "also", "features", "terms", "corrections", "command", "feature_version")
 _TERM_TOLERANCE = 1e-3
 
 
@@ -29,6 +29,7 @@ class Header(NamedTuple):
     terms: list[float]
     corrections: dict[str, Correction]  # Each engine's values go through its own before they are reported.
     command: str
+    feature_version: int = 1
 
     def covers(self, rules: Rules) -> bool:
         return self.game == rules.name and rules.changed_options() in (self.options, *self.also)
@@ -41,11 +42,13 @@ class Weights(NamedTuple):
     parameters: bytes  # In the machine's byte order
 
     def network(self, rules: Rules) -> network.Network:
-        return network.Network(rules.core, self.parameters, self.width, self.rows, self.header.corrections)
+        lens = rules.lens(self.header.feature_version)
+        return network.Network(rules.core, self.parameters, self.width, self.rows, self.header.corrections, lens)
 
 
 def new_header(rules: Rules, command: str) -> Header:
-    return Header(rules.name, rules.changed_options(), [], *network.signature(rules.core, rules.start()), {}, command)
+    signature = network.signature(rules.core, rules.start())
+    return Header(rules.name, rules.changed_options(), [], *signature, {}, command, rules.feature_version)
 
 
 def read_header(path: str) -> Header:
@@ -67,6 +70,7 @@ def read_header(path: str) -> Header:
                 engine: _correction(correction) for engine, correction in corrections.items() if not correction.missing
             },
             command=fields["command"].text(),
+            feature_version=fields["feature_version"].integer(1, 10**9, default=1),
         )
 
 
@@ -95,7 +99,10 @@ def encode(weights: Weights, rules: Rules, **extras: Any) -> bytes:
     import numpy as np
 
     corrections = {engine: correction._asdict() for engine, correction in weights.header.corrections.items()}
-    header = json.dumps({"format": FORMAT, **weights.header._asdict(), "corrections": corrections}).encode()
+    fields = {"format": FORMAT, **weights.header._asdict(), "corrections": corrections}
+    if weights.header.feature_version == 1:
+        del fields["feature_version"]  # So that a Trellis which knows no other can read the file
+    header = json.dumps(fields).encode()
     arrays: dict[str, Any] = {"header": np.frombuffer(header, np.uint8)}
     rest = np.frombuffer(weights.parameters, np.int16).astype("<i2")
     for name, shape in network.shapes(rules.core, weights.width, weights.rows).items():
@@ -121,9 +128,11 @@ def require_fit(header: Header, rules: Rules) -> None:
         theirs = quote(header.options[name]) if name in header.options else "its default"
         raise PositionError(f"made for other options of {rules.name}: {quote(name)} was {theirs}")
     require_features(rules)
+    if header.feature_version > rules.feature_version:
+        raise PositionError(f"made for version {header.feature_version} of the features, which {rules.name} lacks")
     kind = type(rules)
     trained = kind.with_options(kind.read_options(Field(header.options, "header: options"), Field(None)))
-    features, terms = network.signature(trained.core, trained.start())
+    features, terms = network.signature(trained.lens(header.feature_version), trained.start())
     if (features, len(terms)) != (header.features, len(header.terms)) or not all(
         math.isclose(ours, theirs, rel_tol=_TERM_TOLERANCE, abs_tol=_TERM_TOLERANCE)
         for ours, theirs in zip(terms, header.terms, strict=True)

@@ -28,6 +28,7 @@ class PythonGame(ABC, Generic[State]):
     players: ClassVar[tuple[str, str]] = ("first", "second")
     terms: ClassVar[Mapping[str, str]] = {}  # The name and the meaning of each term of `evaluate`
     feature_count: int = features.COUNT  # Set it along with `features`.
+    _feature_version: int = features.VERSION
 
     @abstractmethod
     def start(self) -> State:
@@ -69,7 +70,7 @@ class PythonGame(ABC, Generic[State]):
 
     def features(self, state: State) -> Iterable[int]:
         """The facts that hold, as numbers below `feature_count`, for learning. Default: hashed parts of the state."""
-        return features.hashed(self.key(state))
+        return features.hashed(self.key(state), version=self._feature_version)
 
     def scores(self, state: State) -> Mapping[str, int] | None:
         """Each player's points, in a game that has points."""

@@ -23,6 +23,7 @@ from trellis.plugins.game import PythonGame
 from trellis.plugins.program import Program, Source, gather
 from trellis.plugins.revision import revision_of
 from trellis.plugins.rules import PythonRules, attributes_for
+from trellis.plugins.text import guards_for
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
@@ -44,7 +45,8 @@ copyreg.pickle(_Made, lambda kind: kind.recipe())
 
 
 def derive(base: type[Rules], attributes: dict[str, Any], recipe: Callable[[], Recipe]) -> type[Rules]:
-    """A subclass of `base` that can be pickled."""
+    """A subclass of `base` that can be pickled, and whose texts are harmless."""
+    attributes = attributes | guards_for(base, attributes)
     kind: Any = _Made(base.__name__, (base,), attributes | {"recipe": staticmethod(recipe)})
     return kind  # type: ignore[no-any-return]
 
@@ -88,7 +90,8 @@ def from_entry_point(point: "EntryPoint") -> type[Rules]:
 def _class_rules(game: GameClass) -> type[Rules]:
     if not issubclass(game, Rules):
         return _well_named(derive(PythonRules, attributes_for(game), _recipe_for(game)))
-    return _well_named(derive(game, {}, _recipe_for(game)) if _is_homeless(game) else game)
+    is_ours = isinstance(game, _Made) or game.__module__.startswith("trellis.games.")
+    return _well_named(game if is_ours else derive(game, {}, _recipe_for(game)))
 
 
 @cache
@@ -125,9 +128,7 @@ def _recipe_for(game: GameClass) -> Callable[[], Recipe]:
 def _is_homeless(game: GameClass) -> bool:
     """Whether another process cannot import a class by its name."""
     module = sys.modules.get(game.__module__)
-    return not isinstance(game, _Made) and (
-        game.__module__ == "__main__" or getattr(module, "__spec__", None) is None or "<locals>" in game.__qualname__
-    )
+    return game.__module__ == "__main__" or getattr(module, "__spec__", None) is None or "<locals>" in game.__qualname__
 
 
 def _from_value(token: bytes, pickled: bytes) -> type[Rules]:

@@ -16,6 +16,7 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from trellis.cext.plugin_digest import digest
+from trellis.plugins.text import harmless
 
 
 class Source(NamedTuple):
@@ -156,4 +157,6 @@ _folders: set[Path] = set()  # Of the games that this process has read
 
 def _print_aside(*values: object, **keywords: Any) -> None:
     """A game's `print`. Standard output belongs to the command: it may carry JSON, or a protocol."""
-    print(*values, **{"file": sys.stderr, **keywords})
+    if keywords.get("file") in (None, sys.stdout, sys.stderr):
+        values, keywords = tuple(harmless(str(value)) for value in values), keywords | {"file": sys.stderr}
+    print(*values, **keywords)

@@ -9,6 +9,7 @@ from trellis.cext.plugin import Bridge
 from trellis.cext.plugin_referee import Breach, Referee
 from trellis.fields import Field
 from trellis.games.rules import Option, Rules
+from trellis.plugins import features
 from trellis.plugins.blame import Blame
 from trellis.plugins.game import PythonGame
 from trellis.plugins.options import declared_in
@@ -27,23 +28,36 @@ class PythonRules(Rules):
     author: ClassVar[type[PythonGame[Any]]]
     blame: ClassVar[Blame]
     parallel = False
+    feature_version = features.VERSION
+    game: PythonGame[Any]
     core: Bridge
 
     def __init__(self, options: Mapping[str, Any]) -> None:
         super().__init__(options)
-        with self.blame:
-            self.game = self.author.__new__(self.author)
-            vars(self.game).update(options)
-            self.game.__init__()  # type: ignore[misc]
-            count = self.game.feature_count
-            if not isinstance(count, int) or not 0 < count <= MAX_FEATURES:
-                raise Breach("features", f"needs a `feature_count` from 1 to {MAX_FEATURES}, not {count!r}")
-            numbers = self._numbers()
-            self.core = Bridge(self.referee(), self.game.start(), numbers, numbers.count, self.blame)
+        self.game, self.core = self._made(self.feature_version)
+        self._lenses = {self.feature_version: self.core}
         self._start = self.core.start()
 
-    def referee(self) -> Referee:
-        return Referee(self.game)
+    def _made(self, feature_version: int) -> tuple[Any, Bridge]:
+        with self.blame:
+            game = self.author.__new__(self.author)
+            vars(game).update(self.options, _feature_version=feature_version)
+            game.__init__()  # type: ignore[misc]
+            count = game.feature_count
+            if not isinstance(count, int) or not 0 < count <= MAX_FEATURES:
+                raise Breach("features", f"needs a `feature_count` from 1 to {MAX_FEATURES}, not {count!r}")
+            numbers = _numbers(game)
+            return game, Bridge(self.referee(game), game.start(), numbers, numbers.count, self.blame)
+
+    def referee(self, game: Any) -> Referee:
+        return Referee(game)
+
+    def lens(self, version: int) -> Bridge:
+        if version not in self._lenses:
+            _, twin = self._made(version)
+            twin.share(self.core)
+            self._lenses[version] = twin
+        return self._lenses[version]
 
     @classmethod
     def read_options(cls, options: Field, setup: Field) -> dict[str, Any]:
@@ -99,13 +113,14 @@ class PythonRules(Rules):
                 raise Breach(method, f"returned a {type(text).__name__}; expected text")
             return text
 
-    def _numbers(self) -> Numbers:
-        listed = self.game.tokens()
-        tokens = None if listed is None else list(listed)
-        try:
-            return Numbers(tokens)
-        except ValueError as error:
-            raise Breach("tokens", f"returned {error}") from None
+
+def _numbers(game: PythonGame[Any]) -> Numbers:
+    listed = game.tokens()
+    tokens = None if listed is None else list(listed)
+    try:
+        return Numbers(tokens)
+    except ValueError as error:
+        raise Breach("tokens", f"returned {error}") from None
 
 
 def attributes_for(author: type[PythonGame[Any]]) -> dict[str, Any]:

@@ -41,6 +41,11 @@ class Budget:
     def stopped(self) -> bool:
         return self.stop is not None and self.stop.is_set()
 
+    @property
+    def forbids_steps(self) -> bool:
+        """Whether it is spent, in a game whose steps may be too slow for rounding off an answer."""
+        return self.core.interpreted and (self.stopped or not self.time_left)
+
     @contextmanager
     def reporting_to(self, listener: Callable[[Findings], None] | None) -> Iterator[None]:
         self._listener = listener
@@ -61,10 +66,7 @@ class Budget:
         """Limits for one search, within the time that is left."""
         seconds = min(seconds, self.time_left)
         timed = self.time is not None or seconds < math.inf
-        limits = Limits(self.core, seconds if timed else None, nodes, self.depth, self._pulse)
-        if self.stopped:
-            limits.halt()
-        return limits
+        return Limits(self.core, seconds if timed else None, nodes, self.depth, self._pulse, self.stop)
 
     def _pulse(self) -> bool:
         if self._so_far and self._listener and monotonic() - self._reported >= _REPORT_SECONDS:

@@ -224,7 +224,7 @@ def _report(
     position: Position, session: Session, budget: Budget, progress: Progress | None, search: Callable[[], Findings]
 ) -> Analysis:
     def analysis_of(findings: Findings) -> Analysis:
-        return describe(position, findings, session.source, session.evaluator, budget.elapsed)
+        return describe(position, findings, session.source, session.evaluator, budget)
 
     result = session.rules.core.result_of(unwrap(position)[1])
     if result is not None:

@@ -1,10 +1,13 @@
 """Turns findings into an Analysis: tokens for moves, values for the player concerned, and the whole best turn."""
 
+import math
+
 from trellis.analysis import Analysis, RankedMove
 from trellis.cext.search.evaluator import Evaluator
 from trellis.games.rules import CHANCE, SECOND, Rules
 from trellis.learn.weights import calibrated
 from trellis.position import Position, unwrap
+from trellis.search.budget import Budget
 from trellis.search.findings import Findings, Row
 from trellis.search.searcher import at_most, rank
 
@@ -12,8 +15,9 @@ _LONGEST_TURN = 64
 _MOVES_WEIGHED = 12
 
 
-def describe(position: Position, findings: Findings, source: str, evaluator: Evaluator, seconds: float) -> Analysis:
+def describe(position: Position, findings: Findings, source: str, evaluator: Evaluator, budget: Budget) -> Analysis:
     rules, state = unwrap(position)
+    seconds = budget.elapsed
     core = rules.core
     player, at_chance = core.owner_of(state), core.turn_of(state) == CHANCE
     odds = dict(zip(core.moves_of(state), core.odds_of(state), strict=True)) if at_chance else {}
@@ -24,7 +28,7 @@ def describe(position: Position, findings: Findings, source: str, evaluator: Eva
         if findings.exact:
             rows = [at_most(row, findings.value, player) for row in rows]
         rows = rank(rows, player)
-    turn = _whole_turn(rules, state, rows[0].line, evaluator) if rows and not at_chance else []
+    turn = _whole_turn(rules, state, rows[0].line, evaluator, budget) if rows and not at_chance else []
     if rows and len(turn) > len(rows[0].line):
         rows[0] = rows[0]._replace(line=turn)
 
@@ -64,18 +68,21 @@ def describe(position: Position, findings: Findings, source: str, evaluator: Eva
 
 def _tokens(rules: Rules, state: bytes, line: list[int]) -> tuple[str, ...]:
     tokens = []
-    for move in line:
+    for place, move in enumerate(line):
+        if place:
+            state = rules.core.after(state, line[place - 1])
         tokens.append(rules.token(state, move))
-        state = rules.core.after(state, move)
     return tuple(tokens)
 
 
-def _whole_turn(rules: Rules, state: bytes, line: list[int], evaluator: Evaluator) -> list[int]:
+def _whole_turn(rules: Rules, state: bytes, line: list[int], evaluator: Evaluator, budget: Budget) -> list[int]:
     """The mover's steps at the start of a line. If the search saw too few of them, the evaluation adds the rest."""
     core, turn = rules.core, list[int]()
     player = core.turn_of(state)
 
     def promise(move: int) -> float:
+        if budget.forbids_steps:
+            return -math.inf
         child = core.after(state, move)
         result = core.result_of(child)
         logit = evaluator.logit_of(child) if result is None else 1000 * (result - 0.5)

@@ -161,9 +161,11 @@ class Session:
         if verdict is None:
             return None
         # The line is mostly in the prover's table by now, so it gets a moment even if the time is up.
-        seconds = None if budget.time is None else max(budget.time_left, 0.01)
-        reading = Proof(self._prover, core, Limits(core, seconds, _SMALL_PROOF + limits.nodes))
-        row = reading.row(state, verdict, [] if move is None else [move], _WHOLE_LINE if whole else 1)
+        late = budget.forbids_steps or (core.interpreted and budget.time_left < 0.01)
+        seconds = max(0 if late else budget.time_left, 0.01)
+        stop = budget.stop if core.interpreted and not late else None
+        reading = Proof(self._prover, core, Limits(core, seconds, _SMALL_PROOF + limits.nodes, stop=stop))
+        row = reading.row(state, verdict, [] if move is None else [move], _WHOLE_LINE if whole and not late else 1)
         return row and row._replace(visits=limits.nodes if self.spec.kind == "alphabeta" else 0)
 
     def _around(
@@ -180,6 +182,8 @@ class Session:
             left = effort * _SIDE_PROOFS if effort and budget.nodes else math.inf
             rows[best.line[0]] = best
             for move in dict.fromkeys([*visits, *core.moves_of(state)]):
+                if budget.forbids_steps:
+                    break
                 # A move that turns out to be lost gives its place to one that the search did not list.
                 fills_in = not lost and sum(not _loses(row, player) for row in rows.values()) < top
                 if move == best.line[0] or not (move in rows or fills_in or lost or bounded):

@@ -13,6 +13,7 @@ The luck of a chance step is the value of its outcome minus the mean over all ou
 
 import os
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from threading import Event
 from typing import Any, NamedTuple
 
@@ -134,20 +135,32 @@ def review(
     here = origin_of(position)
     if engine == "auto":
         table_for(here, memory=memory, stop=stop)  # Once it is built, the engine answers from it.
-    judge = _Judge(lambda at: searcher.analyze(at, time=time, nodes=nodes, depth=depth, top=1, stop=stop))
     origin, first = here, position.players[0]
+
+    def search(at: Position) -> Analysis:
+        found = searcher.analyze(at, time=time, nodes=nodes, depth=depth, top=1, stop=stop)
+        if at is not origin and stop is not None and stop.is_set():
+            raise _Stopped
+        return found
+
+    judge = _Judge(search)
     so_far = Review(position, judge.value(origin, first), ())
     starts: list[Position] = []
-    for number, (player, steps) in enumerate(turns(*unwrap(here), position.history), start=1):
-        starts.append(here)
-        turn, here = judge.turn(number, player, here, steps)
-        judged = judge.revised([*so_far.turns, turn], starts)
-        if stop is not None and stop.is_set():
-            break
-        so_far = Review(position, judge.value(origin, first), judged)
-        if progress is not None:
-            progress(so_far)
+    with suppress(_Stopped):
+        for number, (player, steps) in enumerate(turns(*unwrap(here), position.history), start=1):
+            if stop is not None and stop.is_set():
+                break
+            starts.append(here)
+            turn, here = judge.turn(number, player, here, steps)
+            judged = judge.revised([*so_far.turns, turn], starts)
+            so_far = Review(position, judge.value(origin, first), judged)
+            if progress is not None:
+                progress(so_far)
     return so_far
+
+
+class _Stopped(Exception):
+    """Spares the rest of a turn's searches."""
 
 
 class _Judge:

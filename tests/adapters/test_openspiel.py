@@ -147,3 +147,21 @@ def test_the_agent_stops_at_its_time():
 def test_bad_settings_are_refused(settings):
     with pytest.raises(trellis.PositionError, match=r"^openspiel"):
         openspiel_agent.make(settings, 0)
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        {"game": "openspiel:connect_four", "options": {"rows": 0}},
+        {"game": "openspiel:hex(board_size=-3)"},
+        {"game": "openspiel:misere(game=connect_four(rows=0))"},
+    ],
+    ids=str,
+)
+def test_parameters_that_crash_openspiel_are_bad_input(document):
+    with pytest.raises(trellis.PositionError, match=r"OpenSpiel .*these parameters"):
+        trellis.load(document)
+
+
+def test_a_whole_number_serves_as_a_real_parameter():
+    assert "komi=7," in str(open_game("openspiel:go(komi=7,board_size=5)"))

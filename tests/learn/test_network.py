@@ -91,3 +91,22 @@ def test_the_signature_of_a_released_game_stays_as_it_is():
 def test_parameters_of_the_wrong_shape_are_refused(size, width, rows):
     with pytest.raises(ValueError, match="shape"):
         Network(rules_of("connect4").core, bytes(size), width, rows, {})
+
+
+@pytest.mark.parametrize("largest", [1500, 6000, 32767])
+@pytest.mark.parametrize("game", ["connect4", "creepers"])
+def test_sums_beyond_16_bits_do_not_wrap(game, largest):
+    rules, rng = rules_of(game), np.random.default_rng(largest)
+    weights = random_weights(rules, 128)
+    parameters = np.frombuffer(weights.parameters, np.int16).copy()
+    inputs = parameters[: 64 * rules.core.feature_words * 128].reshape(-1, 128)
+    inputs[:] = rng.integers(0, largest, inputs.shape) * rng.uniform(-1, 1, 128)
+    weights = weights._replace(parameters=parameters.tobytes())
+    net = weights.network(rules)
+    with np.load(io.BytesIO(weights_file.encode(weights, rules)), allow_pickle=False) as file:
+        part = {name: file[name] / UNIT for name in file}
+    for share in rng.uniform(0, 1, 40) ** 3:
+        on = rng.random(len(inputs)) < share
+        hidden = (part["biases"][0] + part["inputs"][on].sum(0)).clip(0, 1) ** 2
+        output = net.output_of(np.packbits(on, bitorder="little").tobytes(), 0)
+        assert output == pytest.approx(part["outputs"][0] @ hidden + part["offsets"][0], abs=0.01)

@@ -105,3 +105,9 @@ def test_a_folder_that_is_taken_is_refused(tmp_path):
         train("connect4", out=tmp_path, games=1, workers=1)
     with pytest.raises(PositionError, match="cannot be used as a folder"):
         train("connect4", out=tmp_path / "weights.npz", games=1, workers=1)
+
+
+def test_a_generation_shows_the_score_that_was_measured(tmp_path, monkeypatch):
+    monkeypatch.setattr(trials, "play", lambda *arguments: [trials.Outcome(score, []) for score in (1, 0, 1, 1)])
+    generation = train("connect4", out=tmp_path, games=1, workers=1).generations[0]
+    assert (generation.score, generation.test_games) == (0.75, 4)

@@ -15,7 +15,7 @@ from trellis import PositionError
 from trellis.cext.learn.network import Network
 from trellis.learn import weights_file
 from trellis.learn.correction import Correction
-from trellis.learn.weights import calibrated, evaluator_for, explain, meanings, shipped_path
+from trellis.learn.weights import _shipped_network, calibrated, evaluator_for, explain, meanings, shipped_path
 from trellis.position import unwrap
 
 CONNECT4 = rules_of("connect4")
@@ -167,3 +167,12 @@ def test_shipped_weights_load_without_numpy():
         assert "numpy" not in sys.modules
     """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_shipped_weights_that_no_longer_fit_give_a_warning(tmp_path, monkeypatch, caplog):
+    rules = rules_of("connect4")
+    weights = random_weights(rules)
+    saved(tmp_path / "connect4.npz", rules, weights._replace(header=weights.header._replace(features="0" * 16)))
+    monkeypatch.setattr("trellis.weights.__path__", [str(tmp_path)])
+    assert _shipped_network.__wrapped__(rules) is None
+    assert "connect4.npz: made for another feature set" in caplog.text
