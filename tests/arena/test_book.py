@@ -16,8 +16,13 @@ OPENINGS = ["".join(moves) for moves in itertools.product("1234567", repeat=2)]
 def loaded(monkeypatch):
     """The lines that are played out, of a book whose head is two openings."""
     lines, load = [], Entry.load
+
+    def spy(entry, *arguments, **keywords):
+        lines.append(entry.line)
+        return load(entry, *arguments, **keywords)
+
     monkeypatch.setattr(book, "_HEAD", 2)
-    monkeypatch.setattr(Entry, "load", lambda entry, *kind: lines.append(entry.line) or load(entry, *kind))
+    monkeypatch.setattr(Entry, "load", spy)
     return lines
 
 
