@@ -3,6 +3,7 @@
 import json
 import os
 import pickle
+import re
 import subprocess
 import sys
 
@@ -129,7 +130,7 @@ def test_a_command_shows_the_authors_line_and_no_traceback(file):
     assert (done.returncode, done.stdout) == (2, "")
     first, second = done.stderr.splitlines()
     assert first.startswith("error: my game.py, line ")
-    assert first.endswith(", in play: ZeroDivisionError: integer division or modulo by zero")
+    assert re.search(r", in play: ZeroDivisionError: (integer )?division (or modulo )?by zero$", first)
     assert second == "    cell = CELLS.index(token) + 0 // state.count('.', 3)"
 
 
