@@ -1,6 +1,8 @@
 import pytest
 from hypothesis import settings
 
+from tests.skips import pytest_make_collect_report, pytest_runtest_makereport  # noqa: F401
+
 settings.register_profile("trellis", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("trellis")
 
