@@ -1,14 +1,17 @@
-"""What the benchmarks share: ratios against targets, and the reference files that may lie beside the checkout."""
+"""What the benchmarks share: figures, limits, and the reference files that may lie beside the checkout."""
 
 import os
 from pathlib import Path
 
 import pytest
 
-# A ratio of two timings still moves with the machine's load, so it fails only this far short of its target.
-# The gate that notices small losses counts instructions: see test_instructions.py.
-NOISE = 0.6
+from tests.skips import pytest_make_collect_report, pytest_runtest_makereport  # noqa: F401
+
 FIGURES = pytest.StashKey[list[str]]()
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "timing: reports how long something takes, and is left out of CI")
 
 
 def pytest_addoption(parser):
@@ -35,19 +38,28 @@ def reference_file():
 
 
 @pytest.fixture
-def hold(request, benchmark):
-    """Records a figure in the benchmark's JSON and in the summary, and checks it against its target."""
+def report(request, benchmark):
+    """Records a figure in the benchmark's JSON and in the summary."""
 
-    def check(what, figure, *, at_least=None, at_most=None, noise=NOISE):
+    def record(what, figure):
         benchmark.extra_info[what] = figure
-        target = f"at least {at_least:g}" if at_most is None else f"at most {at_most:g}"
-        request.config.stash.setdefault(FIGURES, []).append(f"{request.node.name}: {what} {figure:.3g} ({target})")
-        assert figure >= at_least * noise if at_most is None else figure <= at_most / noise
+        request.config.stash.setdefault(FIGURES, []).append(f"{request.node.name}: {what} {figure:.3g}")
+
+    return record
+
+
+@pytest.fixture
+def hold(report):
+    """Reports a figure that the machine's load cannot move, and fails if it is over its limit. Never for a timing."""
+
+    def check(what, figure, *, at_most):
+        report(what, figure)
+        assert figure <= at_most, what
 
     return check
 
 
 def pytest_terminal_summary(terminalreporter, config):
-    terminalreporter.section("figures and their targets")
+    terminalreporter.section("figures")
     for line in config.stash.get(FIGURES, []):
         terminalreporter.line(line)

@@ -1,24 +1,23 @@
-"""Counts the instructions of each workload of `trellis bench` under callgrind. Load on the machine cannot move them.
+"""Counts the instructions of each piece of work in workloads.py under callgrind. Load on the machine cannot move them.
 
 `python -m bench.instructions` records the counts for this toolchain, after a change that is meant to move them.
 """
 
+import ctypes
 import gc
 import json
 import os
 import platform
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-import trellis
-from trellis import games, speed
 from trellis.cext import variant
 
 RECORD = Path(__file__).with_name("instructions.json")
-_SCALE = 0.1
 
 
 def toolchain():
@@ -30,35 +29,52 @@ def toolchain():
     return f"{platform.machine()}, {variant.NAME}, {name}"
 
 
+def recorded():
+    """The counts of each toolchain."""
+    return json.loads(RECORD.read_text())
+
+
 def count():
-    """Instructions for each leaf, playout, simulation or node, by `game/work`."""
+    """The instructions of each piece of work, in a process with a made-up clock and nothing of our environment."""
     with tempfile.TemporaryDirectory() as folder:
-        command = ["valgrind", "--tool=callgrind", "--dump-before=getppid", f"--callgrind-out-file={folder}/part"]
-        command += [sys.executable, "-m", "bench.instructions", "--inside"]
-        amounts = json.loads(subprocess.run(command, cwd=RECORD.parents[1], check=True, capture_output=True).stdout)
-        counts = {}
-        for index, (name, amount) in enumerate(amounts.items(), start=1):
-            total = re.search(r"^(?:summary|totals): (\d+)", Path(folder, f"part.{2 * index}").read_text(), re.M)
-            counts[name] = round(int(total[1]) / amount, 2)
-        return counts
+        library = f"{folder}/counted.so"
+        subprocess.run(["cc", "-O2", "-shared", "-fPIC", "-o", library, RECORD.with_name("counted.c")], check=True)
+        environment = {name: os.environ[name] for name in ("PYTHONPATH", "TRELLIS_PORTABLE") if name in os.environ}
+        environment |= {"LD_PRELOAD": library, "PYTHONHASHSEED": "0", "TRELLIS_CACHE": folder, "OMP_NUM_THREADS": "1"}
+        command = [shutil.which("valgrind") or "valgrind", "--quiet", "--tool=callgrind", "--instr-atstart=no"]
+        command += [f"--callgrind-out-file={folder}/part", sys.executable, "-m", "bench.instructions", "--inside"]
+        subprocess.run(command, cwd=RECORD.parents[1], env=environment, check=True)
+        parts = (path.read_text() for path in Path(folder).glob("part.*"))
+        found = (re.search(r"Client Request: (.*?)$.*^totals: (\d+)", part, re.M | re.S) for part in parts)
+        return dict(sorted((part[1], int(part[2])) for part in found))
+
+
+def changes(old, new):
+    """How far each count has moved, as a share of the old one."""
+    return {name: new[name] / old[name] - 1 for name in new if name in old}
 
 
 def _run_workloads():
-    """Calls getppid, which nothing else here does, around each workload, so that callgrind cuts its count there."""
+    from bench.workloads import workloads
+
     gc.disable()  # A collection would count towards whichever workload it fell in.
-    amounts = {}
-    for game in games.BUILT_IN:
-        for name, run in speed.workloads(trellis.load({"game": game}), _SCALE).items():
-            os.getppid()
-            work = run()
-            os.getppid()
-            amounts[f"{game}/{name}"] = work.amount
-    print(json.dumps(amounts))
+    counter = ctypes.CDLL(None)
+    for name, run in workloads().items():
+        counter.begin_count()
+        run()
+        counter.end_count(name.encode())
+
+
+def _record():
+    counts = count()
+    moved = changes(recorded().get(toolchain(), {}), counts)
+    for name, instructions in counts.items():
+        print(f"{name:36}{instructions:14,}", f"{moved[name]:+9.2%}" if name in moved else "      new")
+    RECORD.write_text(json.dumps(recorded() | {toolchain(): counts}, indent=2) + "\n")
 
 
 if __name__ == "__main__":
     if "--inside" in sys.argv:
         _run_workloads()
     else:
-        recorded = json.loads(RECORD.read_text()) if RECORD.exists() else {}
-        RECORD.write_text(json.dumps(recorded | {toolchain(): count()}, indent=2) + "\n")
+        _record()

@@ -35,13 +35,15 @@ def play(tmp_path):
     return seconds
 
 
-def test_random_games_on_one_worker(benchmark, hold, play):
+@pytest.mark.timing
+def test_random_games_on_one_worker(benchmark, report, play):
     [seconds] = race(benchmark, 3, lambda: play("random", 8000, workers=1))
-    hold("games a second", 8000 / seconds, at_least=5000)
+    report("games a second", 8000 / seconds)
 
 
 @pytest.mark.skipif(usable_cores() < 2, reason="needs two cores")
-def test_two_workers_against_one(benchmark, hold, play):
+@pytest.mark.timing
+def test_two_workers_against_one(benchmark, report, play):
     """The workers are started beforehand, as their start does not count in a run of any real length."""
     agent = "mcts:plain=1,nodes=1000"
     with open_executor(2) as two:
@@ -50,7 +52,7 @@ def test_two_workers_against_one(benchmark, hold, play):
         alone, together = race(
             benchmark, 2, lambda: play(agent, games, workers=1), lambda: play(agent, games, executor=two)
         )
-    hold("games a second over one worker's", alone / together, at_least=1.8)
+    report("games a second over one worker's", alone / together)
 
 
 @pytest.mark.skipif(not os.access("/proc/self/status", os.R_OK), reason="needs Linux")
@@ -59,4 +61,4 @@ def test_memory_at_ten_times_the_games(benchmark, hold, tmp_path):
         return int(subprocess.check_output([sys.executable, "-c", PEAK_MEMORY, str(games), tmp_path / str(games)]))
 
     growth = benchmark.pedantic(peak, (100_000,), rounds=1) / peak(10_000)
-    hold("peak memory of 100,000 games over 10,000", growth, at_most=1.5, noise=1)
+    hold("peak memory of 100,000 games over 10,000", growth, at_most=1.5)

@@ -28,13 +28,14 @@ def empty_cache(tmp_path_factory):
 
 
 @pytest.mark.parametrize("table", ["built", "cached"])
-def test_solve_in_a_new_process(benchmark, hold, table):
+def test_solve_in_a_new_process(benchmark, report, hold, table):
     output = benchmark.pedantic(subprocess.check_output, ([sys.executable, "-c", SOLVE],), rounds=1)
     seconds, megabytes = map(float, output.split())
-    hold("CPU seconds", seconds, at_most=10)
-    hold("peak MB", megabytes, at_most=256, noise=1)
+    report("CPU seconds", seconds)
+    hold("peak MB", megabytes, at_most=256)
 
 
+@pytest.mark.timing
 def test_analyze_from_the_table(benchmark):
     position, engine = trellis.load(DOCUMENT), Engine()
     engine.solve(position)

@@ -1,23 +1,26 @@
-"""The gate: no workload may need many more instructions than were recorded for it."""
+"""The gate on speed: each piece of work takes the instructions that were recorded for it.
 
-import json
+A gain fails too until it is recorded, or it would hide a later loss.
+"""
+
 import shutil
 
 import pytest
 
 from bench import instructions
 
-TOLERANCE = 1.10
+TOLERANCE = 0.02
 
 
-def test_no_workload_needs_more_instructions_than_recorded(benchmark, hold):
+@pytest.mark.timeout(900)
+def test_each_workload_takes_its_recorded_instructions(benchmark):
     if not shutil.which("valgrind"):
         pytest.skip("valgrind is absent")
-    recorded = json.loads(instructions.RECORD.read_text()).get(instructions.toolchain())
+    recorded = instructions.recorded().get(instructions.toolchain())
     if recorded is None:
-        pytest.skip(f"no counts for {instructions.toolchain()}; record them with python -m bench.instructions")
-    counts = benchmark.pedantic(instructions.count)
-    benchmark.extra_info["instructions"] = counts
+        pytest.skip(f"no counts for {instructions.toolchain()}; record them with make instructions")
+    counts = benchmark.extra_info["instructions"] = benchmark.pedantic(instructions.count)
     assert counts.keys() == recorded.keys()
-    worst = max(counts, key=lambda name: counts[name] / recorded[name])
-    hold(f"{worst}, the worst, over its record", counts[worst] / recorded[worst], at_most=TOLERANCE, noise=1)
+    changes = instructions.changes(recorded, counts)
+    moved = [f"{name} {change:+.1%}" for name, change in changes.items() if abs(change) > TOLERANCE]
+    assert not moved, "\n".join([*moved, "If this is meant, record the counts with make instructions."])

@@ -14,7 +14,7 @@ from bench.timing import race
 from trellis.cext import variant
 
 SIMULATIONS = 100_000
-tuned_only = pytest.mark.skipif(variant.NAME == "portable", reason="the target is for the tuned build")
+tuned_only = pytest.mark.skipif(variant.NAME == "portable", reason="the comparison is of the tuned build")
 
 
 def plain_uct(game):
@@ -30,10 +30,9 @@ def plain_uct(game):
 
 
 @tuned_only
-@pytest.mark.parametrize(
-    ("game", "theirs", "target"), [("connect4", "connect_four", 25), ("breakthrough", "breakthrough", 60)]
-)
-def test_plain_uct_against_openspiel(benchmark, hold, game, theirs, target):
+@pytest.mark.parametrize(("game", "theirs"), [("connect4", "connect_four"), ("breakthrough", "breakthrough")])
+@pytest.mark.timing
+def test_plain_uct_against_openspiel(benchmark, report, game, theirs):
     pyspiel = pytest.importorskip("pyspiel")
     native = pyspiel.load_game(theirs)
 
@@ -46,12 +45,13 @@ def test_plain_uct_against_openspiel(benchmark, hold, game, theirs, target):
         return time.process_time() - started
 
     ours, peer = race(benchmark, 2, plain_uct(game), openspiel)
-    hold("times as fast", peer / ours, at_least=target)
+    report("times as fast", peer / ours)
 
 
 @tuned_only
-@pytest.mark.parametrize(("game", "target"), [("connect4", 1), ("breakthrough", 1), ("centerpede", 2)])
-def test_plain_uct_against_scalar_cpp(benchmark, hold, reference_file, tmp_path_factory, game, target):
+@pytest.mark.parametrize("game", ["connect4", "breakthrough", "centerpede"])
+@pytest.mark.timing
+def test_plain_uct_against_scalar_cpp(benchmark, report, reference_file, tmp_path_factory, game):
     source, program = reference_file("baselines/limit.cpp"), tmp_path_factory.getbasetemp() / "limit"
     if not shutil.which("g++"):
         pytest.skip("g++ is absent")
@@ -64,7 +64,7 @@ def test_plain_uct_against_scalar_cpp(benchmark, hold, reference_file, tmp_path_
         return SIMULATIONS / json.loads(output)["simulations_per_second"]
 
     ours, peer = race(benchmark, 2 if large else 10, plain_uct(game), yardstick)
-    hold("times as fast", peer / ours, at_least=target)
+    report("times as fast", peer / ours)
 
 
 def published(path):
@@ -87,7 +87,8 @@ def test_solve_gives_the_published_connect4_results(benchmark, reference_file, n
 
 
 @tuned_only
-def test_solving_connect4_against_bitbully(benchmark, hold, reference_file):
+@pytest.mark.timing
+def test_solving_connect4_against_bitbully(benchmark, report, reference_file):
     bitbully = pytest.importorskip("bitbully")
     cases = published(reference_file("public/connect4/Test_L2_R2"))
 
@@ -100,11 +101,12 @@ def test_solving_connect4_against_bitbully(benchmark, hold, reference_file):
         assert [(moves, solver.mtdf(bitbully.Board([int(c) - 1 for c in moves]))) for moves, _ in cases] == cases
 
     our_time, their_time = race(benchmark, 1, ours, theirs)
-    hold("times its time", our_time / their_time, at_most=2)
+    report("times its time", our_time / their_time)
 
 
 @pytest.mark.parametrize("example", ["centerpede", "creepers"])
-def test_start_up_against_importing_numpy_and_click(benchmark, hold, example):
+@pytest.mark.timing
+def test_start_up_against_importing_numpy_and_click(benchmark, report, example):
     file = Path(__file__).parents[1] / "examples" / f"{example}.json"
     analyze = [Path(sys.executable).with_name("analyze"), file, "--nodes", "1"]
 
@@ -113,4 +115,4 @@ def test_start_up_against_importing_numpy_and_click(benchmark, hold, example):
 
     rivals = process(analyze), process([sys.executable, "-c", "import numpy, click"])
     ours, peer = race(benchmark, 10, *rivals, clock=time.perf_counter)
-    hold("times its time", ours / peer, at_most=1)
+    report("times its time", ours / peer)

@@ -41,26 +41,29 @@ def searches(positions, spec, threads, **limits):
 
 @two_cores
 @pytest.mark.parametrize("game", ["centerpede", "creepers", "breakthrough"])
-def test_mcts_on_two_threads(benchmark, hold, game):
+@pytest.mark.timing
+def test_mcts_on_two_threads(benchmark, report, game):
     positions = openings(game, 2)
     one, two = race(benchmark, 3, *(searches(positions, "mcts:proof=0", threads, nodes=100_000) for threads in (1, 2)))
-    hold("times the simulations", one / two, at_least=1.8)
+    report("times the simulations", one / two)
 
 
 @two_cores
 @pytest.mark.parametrize(("game", "depth"), [("centerpede", 15), ("breakthrough", 17)])
-def test_alphabeta_on_two_threads(benchmark, hold, game, depth):
+@pytest.mark.timing
+def test_alphabeta_on_two_threads(benchmark, report, game, depth):
     positions = openings(game, 8)
     one, two = race(benchmark, 2, *(searches(positions, "alphabeta", threads, depth=depth) for threads in (1, 2)))
-    hold("times as soon at the depth", one / two, at_least=1.4)
+    report("times as soon at the depth", one / two)
 
 
 @pytest.mark.parametrize("spec", ["mcts:plain=1", "mcts:proof=0"])
 @pytest.mark.parametrize("game", ["connect4", "centerpede"])
-def test_cost_at_ten_times_the_simulations(benchmark, hold, game, spec):
+@pytest.mark.timing
+def test_cost_at_ten_times_the_simulations(benchmark, report, game, spec):
     start = [trellis.load({"game": game})]
     few, many = race(benchmark, 2, *(searches(start, spec, 1, nodes=nodes) for nodes in (30_000, 300_000)))
-    hold("times the time", many / few, at_most=15)
+    report("times the time", many / few)
 
 
 # A process of its own has its own peak. It prints that in MB, and the simulations done at each report.
@@ -83,26 +86,27 @@ def long_search(benchmark, *arguments):
     return json.loads(benchmark.pedantic(subprocess.check_output, [command]))
 
 
-def hold_memory_and_speed(benchmark, hold, seconds, memory):
+def hold_memory(benchmark, report, hold, seconds, memory):
     run = long_search(benchmark, seconds, memory, 1)
     first = next(nodes / at for at, nodes in run["marks"] if at >= 1)
     (middle_at, middle), (end_at, end) = run["marks"][len(run["marks"]) * 3 // 4], run["marks"][-1]
-    hold("bytes a node", NODE_BYTES, at_most=32, noise=1)
-    hold("MB beyond --memory", run["peaks"][0] - memory, at_most=60, noise=1)
-    hold("last quarter's speed over the first second's", (end - middle) / (end_at - middle_at) / first, at_least=0.7)
+    hold("bytes a node", NODE_BYTES, at_most=32)
+    hold("MB beyond --memory", run["peaks"][0] - memory, at_most=60)
+    report("last quarter's speed over the first second's", (end - middle) / (end_at - middle_at) / first)
 
 
 @on_linux
-def test_a_search_that_fills_its_memory(benchmark, hold):
-    hold_memory_and_speed(benchmark, hold, seconds=5, memory=32)
+def test_a_search_that_fills_its_memory(benchmark, report, hold):
+    hold_memory(benchmark, report, hold, seconds=5, memory=32)
 
 
 @on_linux
-def test_a_search_of_a_minute(benchmark, hold, long_run):
-    hold_memory_and_speed(benchmark, hold, seconds=60, memory=256)
+@pytest.mark.timing
+def test_a_search_of_a_minute(benchmark, report, hold, long_run):
+    hold_memory(benchmark, report, hold, seconds=60, memory=256)
 
 
 @on_linux
 def test_a_thousand_searches_in_one_process(benchmark, hold):
     peaks = long_search(benchmark, 0.001, 256, 1000)["peaks"]
-    hold("MB more at the end than after 100", peaks[-1] - peaks[99], at_most=5, noise=1)
+    hold("MB more at the end than after 100", peaks[-1] - peaks[99], at_most=5)

@@ -15,6 +15,7 @@ def workloads(game):
 
 @pytest.mark.parametrize("work", ["perft", "playouts", "uct", "mcts", "alphabeta"])
 @pytest.mark.parametrize("game", games.BUILT_IN)
+@pytest.mark.timing
 def test_speed(benchmark, game, work):
     run = workloads(game)[work]
     first = run()
