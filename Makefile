@@ -5,11 +5,14 @@ BIN := .venv/bin
 OLD ?= HEAD~1
 NEW ?= HEAD
 CORE := setup.py $(shell find cext -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
-CORE_TESTS := tests/games tests/search
+CORE_TESTS := tests/games tests/search tests/exact $(addprefix tests/learn/test_,network.py lessons.py) \
+	$(addprefix tests/plugins/test_,python_games.py compiled_games.py check.py digest.py failures.py)
+THREAD_TESTS := tests/search/test_limits.py -k "not ctrl_c"
 # Sanitizers check memory, not strength or counts, and make the slow tests many times slower.
-SANITIZED := -m pytest -q -n auto -p no:benchmark -m "not slow"
+# Their reports go straight to standard error, so only Python's own output is captured.
+SANITIZED := -m pytest -q -p no:benchmark --capture=sys -m "not slow"
 
-.PHONY: demo test lint benchmarks bench sanitize sanitize-memory sanitize-threads clean
+.PHONY: demo test lint gates instructions benchmarks bench sanitize sanitize-memory sanitize-threads clean
 
 demo: .venv/core
 	$(BIN)/analyze examples/centerpede.json
@@ -27,6 +30,12 @@ lint: .venv/core .venv/tools
 	MYPYPATH=build/typed $(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml --allowlist .ci/stubtest-allowlist \
 		$$(git ls-files 'cext/*.pyi' | sed 's/^/trellis./; s/\.pyi$$//; s|/|.|g')
 
+gates: .venv/core .venv/tools
+	$(BIN)/pytest -q bench -m "not timing" --benchmark-json=build/benchmarks.json --benchmark-quiet
+
+instructions: .venv/core .venv/tools
+	$(BIN)/python -m bench.instructions
+
 benchmarks: .venv/core .venv/tools
 	$(BIN)/pytest -q bench --benchmark-json=build/benchmarks.json --benchmark-columns=min,rounds $(FLAGS)
 
@@ -35,23 +44,24 @@ bench: .venv/core .venv/tools
 
 sanitize: sanitize-memory sanitize-threads
 
-# $(call build-with,NAME,FLAGS) builds the package into build/NAME/lib.
-build-with = TRELLIS_CFLAGS="-O1 -g1 -fno-omit-frame-pointer $(2)" LDFLAGS="$(2)" \
+# $(call build-with,NAME,FLAGS) builds the variant that this processor runs into build/NAME/lib.
+build-with = TRELLIS_VARIANT=$$($(BIN)/python -c "from trellis.cext import variant; print(variant.NAME)") \
+	TRELLIS_CFLAGS="-O1 -g1 -fno-omit-frame-pointer $(2)" LDFLAGS="$(2)" \
 	$(BIN)/python setup.py -q build --build-base build/$(1) --build-lib build/$(1)/lib
 runtime = $$($(CC) -print-file-name=$(1))
 
 sanitize-memory: .venv/core .venv/tools
-	$(call build-with,asan,-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
+	$(call build-with,asan,-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all --coverage -fprofile-update=single)
+	find build/asan -name '*.gcda' -delete
 	PYTHONPATH=$(CURDIR)/build/asan/lib ASAN_OPTIONS=detect_leaks=0 \
-		LD_PRELOAD="$(call runtime,libasan.so) $(call runtime,libstdc++.so)" $(BIN)/python $(SANITIZED) $(CORE_TESTS)
+		LD_PRELOAD="$(call runtime,libasan.so) $(call runtime,libstdc++.so)" $(BIN)/python $(SANITIZED) -n auto $(CORE_TESTS)
+	$(BIN)/python .ci/all_modules_ran.py build/asan
 
-# ThreadSanitizer does not start on kernels that randomise many address bits.
+# ThreadSanitizer does not start where the kernel randomises many bits of an address, so that is switched off if it can be.
 sanitize-threads: .venv/core .venv/tools
 	$(call build-with,tsan,-fsanitize=thread)
-	export PYTHONPATH=$(CURDIR)/build/tsan/lib TSAN_OPTIONS=halt_on_error=1; tsan=$(call runtime,libtsan.so); \
-	if LD_PRELOAD=$$tsan $(BIN)/python -c pass; \
-	then LD_PRELOAD=$$tsan $(BIN)/python -m pytest -q -s -p no:benchmark tests/search/test_limits.py -k "not ctrl_c"; \
-	else echo "skipped: ThreadSanitizer does not start here"; fi
+	$$(setarch -R true && echo setarch -R) env PYTHONPATH=$(CURDIR)/build/tsan/lib TSAN_OPTIONS=halt_on_error=1 \
+		LD_PRELOAD=$(call runtime,libtsan.so) $(BIN)/python $(SANITIZED) $(THREAD_TESTS)
 
 clean:
 	rm -rf .venv build dist *.egg-info $$(find cext -name avx2 -o -name '*.so')

@@ -2,6 +2,7 @@
 
 Every .pyx file under cext/ is one module. Those in the hot packages are compiled twice on x86-64: once for any
 processor, and once, into a folder `avx2`, for the tuned path. `trellis.cext.variant` chooses between them at import.
+For the sanitizers, TRELLIS_VARIANT=portable or avx2 builds only that one, and TRELLIS_CFLAGS adds flags.
 """
 
 import os
@@ -35,11 +36,14 @@ def packages() -> list[str]:
 def extensions() -> list[Extension]:
     flags = FLAGS + os.environ.get("TRELLIS_CFLAGS", "").split()
     can_tune = platform.machine().lower() in {"x86_64", "amd64"} and "arm64" not in os.environ.get("ARCHFLAGS", "")
+    only = os.environ.get("TRELLIS_VARIANT")
     found = []
     for source in sorted(Path("cext").rglob("*.pyx")):
         parts = ["trellis", *source.with_suffix("").parts]
-        found.append(Extension(".".join(parts), [source.as_posix()], extra_compile_args=flags))
-        if can_tune and parts[-2] in HOT_PACKAGES:
+        tuned = can_tune and parts[-2] in HOT_PACKAGES and only != "portable"
+        if not (tuned and only == "avx2"):
+            found.append(Extension(".".join(parts), [source.as_posix()], extra_compile_args=flags))
+        if tuned:
             name = ".".join([*parts[:-1], "avx2", parts[-1]])
             found.append(Extension(name, [source.as_posix()], extra_compile_args=flags + TUNED_FLAGS))
     return found

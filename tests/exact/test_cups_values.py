@@ -10,6 +10,8 @@ from trellis.exact import build_table, find_table
 from trellis.position import unwrap
 from trellis.search.engine import Engine
 
+pytestmark = pytest.mark.slow
+
 
 def table_of(position):
     return build_table(*unwrap(position), memory=256)

@@ -102,6 +102,7 @@ def test_the_fit_sees_the_same_net_as_the_search():
         descent.learn(lesson.tobytes(), np.uint32(1).tobytes(), 0, 0)
 
 
+@pytest.mark.slow
 def test_self_play_approaches_the_exact_values_and_moves_of_a_game_with_dice():
     start = trellis.load({"game": "cups", "options": {"planting": "ahead"}})
     rules, state = unwrap(start)

@@ -61,6 +61,7 @@ def test_an_untrained_net_is_the_hand_written_evaluation(game):
         assert net.priors_of(state) == rules.core.candidates_of(state)
 
 
+@pytest.mark.slow
 def test_both_builds_give_the_same_answers_and_signatures(tmp_path):
     script = """if True:
         import sys

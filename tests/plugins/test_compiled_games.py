@@ -29,17 +29,20 @@ def with_pig(tmp_path_factory):
     return os.environ | {"PYTHONPATH": str(folder / "site")}
 
 
+@pytest.mark.slow
 def test_the_example_passes_the_check(with_pig):
     done = run("check", "pig", "--games", 30, "--json", env=with_pig)
     assert done.returncode == 0, done.stdout + done.stderr
     assert all(json.loads(done.stdout)["checks"][name] for name in ("probabilities", "playouts", "evaluation"))
 
 
+@pytest.mark.slow
 def test_the_example_is_the_same_game_as_its_python_twin(with_pig):
     document = json.dumps({"game": "pig", "options": {"goal": 12}})
     assert int(run("perft", "-", 11, input=document, env=with_pig).stdout) == trellis.perft(start(Pig, goal=12), 11)
 
 
+@pytest.mark.slow
 def test_the_example_banks_a_large_stake(with_pig):
     document = json.dumps({"game": "pig", "moves": "roll 6 " * 9})
     plain = ["--engine", "alphabeta:selective=0", "--depth", 6]

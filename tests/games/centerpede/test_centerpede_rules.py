@@ -146,6 +146,7 @@ def test_fast_playouts_match_slow_ones(case):
         assert fast == pytest.approx(statistics.fmean(slow), abs=4 * statistics.stdev(slow) / len(slow) ** 0.5)
 
 
+@pytest.mark.slow
 def test_the_portable_build_plays_the_same_seeded_games():
     script = (
         "import trellis; from trellis.position import unwrap;"
