@@ -36,15 +36,17 @@ class Match(NamedTuple):
     games: tuple[str, ...]
     ours: str
     theirs: str
-    our_odds: float = 1  # Times the time
-    their_odds: float = 1
+    our_odds: int = 1  # Times the time, or the nodes
+    their_odds: int = 1
 
 
+TRAINED = ("centerpede", "creepers", "breakthrough", "connect4")
 MATCHES = {
     "plain": Match(("centerpede", "creepers", "breakthrough"), "auto:", "mcts:plain=1,", their_odds=100),
     "openspiel": Match(("breakthrough", "connect4"), "auto:", "openspiel:mcts,"),
     "learned": Match(tuple(BOARDS), "auto:", "auto:weights=none,"),
-    "scratch": Match(("centerpede", "creepers", "breakthrough"), "auto:weights={trained},", "mcts:plain=1,"),
+    "scratch": Match(TRAINED, "auto:weights={trained},", "auto:weights=none,", their_odds=4),
+    "untrained": Match(TRAINED, "auto:weights=none,", "auto:weights=none,", their_odds=4),  # The control of `scratch`
     "scaling": Match(("centerpede", "creepers", "breakthrough"), "auto:", "auto:", our_odds=4),
 }
 
@@ -60,21 +62,23 @@ def main():
 @main.command()
 @click.argument("names", nargs=-1, type=click.Choice(list(MATCHES)))
 @click.option("--time", default=0.01, help="Seconds for each move of the side without odds.")
+@click.option("--nodes", type=int, help="Nodes for each move, instead of a time.")
 @click.option("--games", default=200)
-@click.option("--minutes", default=10.0, help="Of training, for the match `scratch`.")
+@click.option("--practice", default=15_000, help="Games of training, for the match `scratch`.")
 @click.option("--out", type=Path, default=ROOT / "build/strength", help="Matches resume from here.")
 @only
 @workers
-def match(names, time, games, minutes, out, only, workers):
+def match(names, time, nodes, games, practice, out, only, workers):
     """Play the named matches, or all, and print a row of the table for each."""
+    limit, amount, unit = ("nodes", nodes, "nodes") if nodes else ("time", time, "s")
     for name in names or MATCHES:
         plan = MATCHES[name]
         for game in only or plan.games:
-            start, ours, folder = trellis.load(BOARDS[game]), plan.ours, out / f"{name}-{game}-{time:g}s"
+            start, ours, folder = trellis.load(BOARDS[game]), plan.ours, out / f"{name}-{game}-{amount:g}{unit}"
             if "{trained}" in ours:
-                run = train(start, out=out / f"training-{game}-{minutes:g}m", minutes=minutes, workers=workers)
-                ours, folder = ours.format(trained=run.weights), folder.with_name(f"{folder.name}-{minutes:g}m")
-            agents = [f"{ours}time={time * plan.our_odds:g}", f"{plan.theirs}time={time * plan.their_odds:g}"]
+                run = train(start, out=out / f"training-{game}-{practice}", games=practice, workers=workers)
+                ours, folder = ours.format(trained=run.weights), folder.with_name(f"{folder.name}-{practice}")
+            agents = [f"{ours}{limit}={amount * plan.our_odds}", f"{plan.theirs}{limit}={amount * plan.their_odds}"]
             records = []
             book = _write_book(start, out / f"openings-{game}-{games}.jsonl", (games + 1) // 2)
             table = tournament(
@@ -83,7 +87,7 @@ def match(names, time, games, minutes, out, only, workers):
             row = table.pairings[0]
             scores = [1 / (1 + 10 ** (-elo / 400)) for elo in (row.elo_low, row.elo_high)]
             click.echo(
-                f"| {name} | {game} | {time:g} s | +{row.wins} ={row.draws} -{row.losses} "
+                f"| {name} | {game} | {amount:g} {unit} | +{row.wins} ={row.draws} -{row.losses} "
                 f"| {(row.wins + row.draws / 2) / row.games:.1%} ({scores[0]:.1%} to {scores[1]:.1%}) "
                 f"| {row.elo:+.0f} ({row.elo_low:+.0f} to {row.elo_high:+.0f}) |"
             )
@@ -120,16 +124,17 @@ def _thrown_away(record):
 
 @main.command("calibration")
 @click.option("--plot", type=Path, default=ROOT / "docs/calibration.png")
+@click.option("--games", type=int, help="Of each engine.  [default: as many as the game needs]")
 @only
 @workers
-def measure(plot, only, workers):
+def measure(plot, games, only, workers):
     """Compare the values that the engines report with the results of fresh self-play."""
     names = only or list(BOARDS)
     figure = Figure(figsize=(2.6 * len(names) + 0.6, 3.2), layout="constrained")
     panels = figure.subplots(1, len(names), sharey=True, squeeze=False)[0]
     for game, axes in zip(names, panels, strict=True):
         axes.plot([0, 1], [0, 1], color="lightgrey")
-        for engine, outcomes, weights in _self_play(game, 0, workers):
+        for engine, outcomes, weights in _self_play(game, 0, workers, games):
             bins = calibration.reliability(outcomes, weights.header.corrections[engine])
             gap, positions = calibration.mean_gap(bins), sum(each.positions for each in bins)
             click.echo(f"| {game} | {engine} | {positions:,} | {gap:.3f} |")
@@ -157,12 +162,12 @@ def recalibrate(only, workers):
         click.echo(f"{game}: {corrections}")
 
 
-def _self_play(game, first_seed, workers):
+def _self_play(game, first_seed, workers, games=None):
     """Each engine, its games with the shipped weights, and those weights."""
     start = trellis.load(BOARDS[game])
     rules, _ = unwrap(start)
     weights = weights_file.read(shipped_path(rules), rules)
-    seeds = list(range(first_seed, first_seed + CALIBRATION_GAMES[game]))
+    seeds = list(range(first_seed, first_seed + (games or CALIBRATION_GAMES[game])))
     with open_executor(workers) as executor:
         for engine in weights_file.ENGINES:
             player = trials.Player(engine, CALIBRATION_NODES[engine], weights)
