@@ -11,7 +11,7 @@ from open_spiel.python.algorithms import mcts
 
 import trellis
 from bench.timing import race
-from tests.plugins.pages import tutorial_code
+from tests.manual.pages import tutorial_code
 from tests.plugins.sample_games import TICTACTOE
 from trellis.position import unwrap
 from trellis.sources import open_game
