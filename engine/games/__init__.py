@@ -1,7 +1,8 @@
 """The registry of games.
 
 A name is looked up among the built-in games, then those that this process has loaded, then the files that the
-environment lists, then the installed packages. So a name, and with it a position file, never chooses a path to run.
+environment lists, then the installed packages, and last in the library. So a name, and with it a position file, never
+chooses a path to run.
 """
 
 import os
@@ -22,6 +23,7 @@ BUILT_IN = {
     "connect4": "trellis.games.connect4.rules:Connect4",
     "breakthrough": "trellis.games.breakthrough.rules:Breakthrough",
 }
+LIBRARY = ("othello",)  # Written with the kit, each in the module of its name
 FILES_VARIABLE = "TRELLIS_GAMES"
 OPENSPIEL = "openspiel:"
 
@@ -31,7 +33,7 @@ _loaded: dict[str, type[Rules]] = {}
 def names() -> list[str]:
     """Every game that a position file may name, other than OpenSpiel's."""
     listed = _listed_files()
-    return list(dict.fromkeys([*BUILT_IN, *_loaded, *listed, *_installed()]))
+    return list(dict.fromkeys([*BUILT_IN, *_loaded, *listed, *_installed(), *LIBRARY]))
 
 
 def find(name: Field) -> type[Rules]:
@@ -54,9 +56,10 @@ def find(name: Field) -> type[Rules]:
         if not isinstance(name.value, str):
             raise
         raise PositionError(f"{error}; for a game of your own, add --game FILE.py or set {FILES_VARIABLE}") from None
-    from trellis.plugins.loading import from_entry_point
+    from trellis.plugins.loading import from_entry_point, shipped
 
-    return from_entry_point(_installed()[known])
+    installed = _installed()
+    return from_entry_point(installed[known]) if known in installed else shipped(known)
 
 
 def from_argument(text: str) -> type[Rules] | None:

@@ -61,6 +61,11 @@ class GameError(PositionError):
     """A failure that has been blamed already."""
 
 
+def at_line(file: str, line: int, function: str, source: str, cause: str) -> GameError:
+    inside = f", in {function}" if function and not function.startswith("<") else ""
+    return GameError("\n".join(map(printable, [f"{_place(file, line)}{inside}: {cause}", *_shown(source)])))
+
+
 def _place(file: str, line: int | None = None) -> str:
     return file.removeprefix(f"{Path.cwd()}{os.sep}") + (f", line {line}" if line else "")
 

@@ -18,6 +18,7 @@ from trellis.cext.plugin_digest import digest
 from trellis.errors import PositionError, printable, quote
 from trellis.fields import bare
 from trellis.games.rules import Rules
+from trellis.kit.game import BoardGame
 from trellis.plugins.blame import Blame
 from trellis.plugins.game import PythonGame
 from trellis.plugins.program import Program, Source, gather
@@ -28,7 +29,7 @@ from trellis.plugins.text import guards_for
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
 
-GameClass = type[PythonGame[Any]] | type[Rules]
+GameClass = type[BoardGame[Any]] | type[PythonGame[Any]] | type[Rules]
 Recipe = tuple[Callable[..., Any], tuple[Any, ...]]
 
 _homeless: dict[bytes, GameClass] = {}  # So that a pickle gives back the very class in the process that made it
@@ -89,7 +90,7 @@ def from_entry_point(point: "EntryPoint") -> type[Rules]:
 @cache
 def _class_rules(game: GameClass) -> type[Rules]:
     if not issubclass(game, Rules):
-        return _well_named(derive(PythonRules, attributes_for(game), _recipe_for(game)))
+        return _well_named(derive(*_base_for(game), _recipe_for(game)))
     is_ours = isinstance(game, _Made) or game.__module__.startswith("trellis.games.")
     return _well_named(game if is_ours else derive(game, {}, _recipe_for(game)))
 
@@ -100,10 +101,25 @@ def _program_rules(program: Program) -> type[Rules]:
         module = program.run()
     with document.located(file := Path(program.main.file).name):
         game = _only_game(module)
-    base, attributes = (game, {}) if issubclass(game, Rules) else (PythonRules, attributes_for(game))
+    base, attributes = _base_for(game)
     attributes |= {"revision": revision_of(program, game), "file_digest": f"{digest(program.main.text):016x}"}
     with document.located(file):
         return _well_named(derive(base, attributes, lambda: (from_program, (program,))))
+
+
+@cache
+def shipped(name: str) -> type[Rules]:
+    """A game of the library. It is not remembered, since a user's own game of that name wins over it."""
+    game = _only_game(import_module(f"trellis.games.{name}"))
+    return derive(*_base_for(game), lambda: (shipped, (name,)))
+
+
+def _base_for(game: GameClass) -> tuple[type[Rules], dict[str, Any]]:
+    if issubclass(game, BoardGame):
+        from trellis.kit import rules
+
+        return rules.KitRules, rules.attributes_for(game)
+    return (game, {}) if issubclass(game, Rules) else (PythonRules, attributes_for(game))
 
 
 def _recipe_for(game: GameClass) -> Callable[[], Recipe]:
@@ -150,11 +166,13 @@ def _from_module(program: Program, name: str) -> type[Rules]:
 
 def _only_game(module: ModuleType) -> GameClass:
     """The game that a module defines or, failing that, imports. Its base classes do not count."""
-    seen = {value for value in vars(module).values() if _is_game(value)} - {PythonGame, Rules}
+    seen = {value for value in vars(module).values() if _is_game(value)} - {PythonGame, Rules, BoardGame}
     found = {game for game in seen if game.__module__ == module.__name__} or seen
     found -= {base for game in found for base in game.__mro__[1:]}
     if not found:
-        raise PositionError("defines no game; expected a subclass of trellis.plugins.PythonGame")
+        raise PositionError(
+            "defines no game; expected a subclass of trellis.kit.BoardGame or of trellis.plugins.PythonGame"
+        )
     if len(found) > 1:
         raise PositionError(f"defines several games ({', '.join(sorted(game.__name__ for game in found))}); keep one")
     game: GameClass = found.pop()
@@ -162,7 +180,7 @@ def _only_game(module: ModuleType) -> GameClass:
 
 
 def _is_game(value: object) -> bool:
-    return isinstance(value, type) and issubclass(value, PythonGame | Rules)
+    return isinstance(value, type) and issubclass(value, PythonGame | Rules | BoardGame)
 
 
 def _well_named(kind: type[Rules]) -> type[Rules]:

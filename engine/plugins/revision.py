@@ -10,11 +10,13 @@ from typing import NamedTuple
 
 from trellis.cext.plugin_digest import digest
 from trellis.games.rules import Rules
+from trellis.kit.game import BoardGame
 from trellis.plugins.game import PythonGame
 from trellis.plugins.program import Program, Source
 
 _DRAWING = {"scene", "diagram"}
-_CALLED_BY_TRELLIS = {*dir(PythonGame), *dir(Rules), *Rules.__annotations__, *PythonGame.__annotations__} - _DRAWING
+_BASES = (BoardGame, PythonGame, Rules)
+_CALLED_BY_TRELLIS = {name for base in _BASES for name in (*dir(base), *base.__annotations__)} - _DRAWING
 _REFLECTION = {"getattr", "globals", "vars", "eval", "exec", "__dict__", "attrgetter", "methodcaller", "getmembers"}
 _MUTATORS = {name for kind in (list, dict, set) for name in dir(kind)} - {*dir(tuple), *dir(frozenset), *dir({}.keys())}
 _MUTATORS = _MUTATORS - {"get", "items", "keys", "values", "fromkeys"} | {"next", "setattr"}

@@ -10,7 +10,7 @@ from trellis.cext.plugin_probe import LONGEST_GAME
 from trellis.errors import PositionError
 from trellis.fields import Field
 from trellis.plugins.blame import Blame
-from trellis.plugins.conformance import display_laws, hint_laws, rule_laws
+from trellis.plugins.conformance import display_laws, hint_laws, kit_laws, rule_laws
 from trellis.plugins.conformance.shrinking import shortest
 from trellis.plugins.conformance.trial import Fault, Trial, Visit
 from trellis.position import Position
@@ -44,6 +44,9 @@ _LAWS = (
     _Law("outlook", hint_laws.outlook, _OFTEN),
     _Law("symmetries", hint_laws.symmetries, _OFTEN),
     _Law("playouts", hint_laws.playouts, _SELDOM),
+    _Law("interpreter", kit_laws.interpreter, _ALWAYS),
+    _Law("interpreted hints", kit_laws.hints, _OFTEN),
+    _Law("interpreted moves", kit_laws.every_move, _SELDOM),
     _Law("diagrams", display_laws.diagrams, _OFTEN),
     _Law("scenes", display_laws.scenes, _OFTEN),
 )

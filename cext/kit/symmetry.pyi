@@ -1,0 +1,3 @@
+from trellis.cext.game import Game
+
+def holding(game: Game, start: bytes, games: int, steps: int) -> list[int]: ...

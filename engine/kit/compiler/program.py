@@ -1,0 +1,136 @@
+"""Translates each hook of a game for each actor."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from trellis.kit import hooks
+from trellis.kit.board import Refused
+from trellis.kit.compiler.sources import Sources
+from trellis.kit.compiler.translator import Translator
+from trellis.kit.compiler.unit import INT_LIMIT, Place, Unit
+from trellis.kit.compiler.values import FLOAT, ArrayRef, BoardRef, MoveRef, OfferRef, Static, Unsupported, Value
+from trellis.kit.compiler.writer import Dead
+from trellis.kit.fields import Slot
+from trellis.kit.game import BoardGame
+from trellis.kit.layout import Layout
+from trellis.kit.moves import Family
+from trellis.kit.numbering import Numbering
+
+HINTS = ("prior", "forcing", "irreversible")
+MOST_PLANES = 256
+_PARAMETERS = {
+    "offer": "const State *board, Offers *offers",
+    "step": "State *board, Move move",
+    "skip": "State *board",
+    "features": "const State *board, Set *planes, int64_t *levels",
+    "terms": "const State *board, double *terms",
+    **dict.fromkeys(HINTS, "const State *board, Move move, double *answer"),
+}
+
+
+class Untranslatable(Exception):
+    """Holds the author's line, and the exception that says what is wrong with it."""
+
+    def __init__(self, place: Place, error: Exception) -> None:
+        self.place, self.error = place, error
+
+
+class Actor(NamedTuple):
+    """A player, or chance in a player's turn."""
+
+    mover: int
+    by_chance: bool
+    families: list[Family]
+    functions: dict[str, str]  # The name of the C function for each hook
+
+
+class Program:
+    """A game's rules as C functions, with all that was learned about them on the way."""
+
+    def __init__(self, game: BoardGame[Any], layout: Layout) -> None:
+        self.game, self.layout = game, layout
+        self.unit, self.sources = Unit(layout), Sources(game._sources)
+        self.functions: list[str] = []
+        self.actors = [
+            Actor(mover, by_chance, [], {})
+            for by_chance in (False, True)[: 1 + layout.has_chance]
+            for mover in range(len(layout.players))
+        ]
+        for actor in self.actors:
+            self._offer(actor)
+        self.numbering = Numbering(layout.grid, (family for actor in self.actors for family in actor.families))
+        self.can_pass = any(family.verb == "pass" for family in self.numbering.families)
+        self.piece_planes = 0
+        for actor in self.actors:
+            self._rules(actor)
+            self._hints(actor)
+        self.may_refuse = any(isinstance(site.error, Refused) for site in self.unit.sites)
+
+    def place_of(self, method: str) -> Place:
+        """Where the author defines a method, or else `moves`."""
+        code = getattr(self.game, method if self.game.overrides(method) else "moves").__code__
+        return Place(code.co_filename, code.co_firstlineno, code.co_name)
+
+    def _offer(self, actor: Actor) -> None:
+        board = BoardRef("board", actor.mover, writable=False)
+        offer = OfferRef(board, actor.by_chance, f"SLOTS_{self.actors.index(actor)}")
+        method = "chances" if actor.by_chance else "moves"
+        self._translate(actor, "offer", method, getattr(type(self.game), method), board, offer)
+        actor.families.extend(offer.families)
+
+    def _rules(self, actor: Actor) -> None:
+        board = BoardRef("board", actor.mover, writable=True)
+        if actor.families:
+            flags = Static(actor.by_chance), Static(self.can_pass)
+            self._translate(actor, "step", "after", hooks.take_step, board, MoveRef(actor.families), *flags)
+        if self.game.overrides("blocked") and not actor.by_chance:
+            self._translate(actor, "skip", "blocked", hooks.skip_turn, board)
+
+    def _hints(self, actor: Actor) -> None:
+        board = BoardRef("board", actor.mover, writable=False)
+        if actor.by_chance:
+            player = self.actors[actor.mover].functions
+            actor.functions.update((hook, player[hook]) for hook in ("features", "terms") if hook in player)
+        else:
+            self._features(actor, board)
+            if self.game.terms:
+                terms = ArrayRef("terms", "the terms", Slot("real"), len(self.game.terms))
+                self._translate(actor, "terms", "evaluate", hooks.write_terms, board, terms)
+        for hint in HINTS if actor.families and not actor.by_chance else ():
+            if self.game.overrides(hint):
+                self._translate(actor, hint, hint, getattr(type(self.game), hint), board, MoveRef(actor.families))
+
+    def _features(self, actor: Actor, board: BoardRef) -> None:
+        planes = ArrayRef("planes", "a plane", Slot("cells"), MOST_PLANES)
+        numbers = Slot("number", low=-INT_LIMIT, high=INT_LIMIT)
+        levels = ArrayRef("levels", "a level", numbers, hooks.level_count(self.layout))
+        count = self._translate(actor, "features", "planes", hooks.write_features, board, planes, levels)
+        if not isinstance(count, Static) or (actor.mover and count.value != self.piece_planes):
+            error = Unsupported(
+                f"planes() must always return the same number of sets, and with the fields at most {MOST_PLANES}"
+            )
+            raise Untranslatable(self.place_of("planes"), error)
+        self.piece_planes = count.value
+
+    def _translate(
+        self, actor: Actor, hook: str, method: str, function: Callable[..., Any], *given: Value
+    ) -> Value | None:
+        t, answer = Translator(self.unit, self.sources, self.place_of(method)), None
+        try:
+            answer = t.call(Static(function), [Static(self.game), *given], {})
+            if hook in HINTS:
+                answer = t.usable(answer, f"what {hook}() returns")
+                t.emit(f"*answer = {t.code(answer if hook == 'prior' else t.truth(answer), FLOAT, 'a prior')};")
+            elif hook == "offer" and not (isinstance(answer, Static) and answer.value is None):
+                raise Unsupported(f"{method}() gives its moves to `offer`, and neither returns nor yields them")
+        except Dead:
+            pass
+        except RecursionError:
+            raise Untranslatable(t.place, Unsupported("this is nested too deeply to be compiled")) from None
+        except Exception as error:
+            raise Untranslatable(t.place, error) from error
+        name = actor.functions[hook] = f"{hook}_{len(self.functions)}"
+        self.functions.append(
+            f"static inline int {name}({_PARAMETERS[hook]}, int *fuel) {{\n{t.text()}\nreturn 0;\n}}\n"
+        )
+        return answer

@@ -1,0 +1,184 @@
+"""Puts a translated game together with the headers beside this file, as one C file that needs no others of ours."""
+
+import os
+from collections.abc import Iterable
+from functools import cache
+
+from trellis import cext
+from trellis.kit import hooks
+from trellis.kit.compiler.places import member
+from trellis.kit.compiler.program import HINTS, Actor, Program
+from trellis.kit.layout import Layout
+from trellis.kit.moves import Family
+
+MAX_MOVES = 2048  # As in game.h
+MOST_SKIPS = 100
+REPETITIONS = (None, "draw", "loss", "illegal")
+_C_TYPES = {"B": "uint8_t", "b": "int8_t", "H": "uint16_t", "h": "int16_t", "i": "int32_t", "Q": "Set"}
+_SORTS = {"place": 1, "remove": 1, "pick": 1, "step": 2, "move": 4, "dice": 16}  # As in offers.h; others are 8.
+
+
+def c_source(program: Program) -> str:
+    layout, here, core = program.layout, os.path.dirname(__file__), cext.__path__[0]  # noqa: PTH120 - slow to import
+    actors = _actors(program)  # First, since it adds to the unit's tables.
+    return "\n".join(
+        [
+            _header(f"{core}/game.h"),
+            _header(f"{core}/bits/word.h"),
+            *(
+                f"#define {name} {value if isinstance(value, str) else int(value)}"
+                for name, value in _constants(program).items()
+            ),
+            _header(f"{here}/sets.h"),
+            _state(layout),
+            _geometry(program),
+            program.unit.definitions(),
+            _header(f"{here}/offers.h"),
+            *program.functions,
+            '#line 1 "table.h"',
+            actors,
+            _header(f"{here}/table.h"),
+        ]
+    )
+
+
+def repetition_mask(program: Program) -> bytes:
+    """The bytes of a state that make up a position for the rule on repetition."""
+    layout, rule = program.layout, program.game.repetition
+    mask = bytearray(layout.size)
+    for name, field in layout.fields.items() if rule else ():
+        if rule and (name in ("_owned", "_kinds") if rule.positional else name not in (*rule.ignore, "_passes")):
+            mask[field.offset : field.offset + field.size * field.width] = b"\xff" * (field.size * field.width)
+    return bytes(mask)
+
+
+@cache
+def _header(path: str) -> str:
+    with open(path, encoding="utf-8") as file:  # noqa: PTH123
+        return file.read()
+
+
+def _constants(program: Program) -> dict[str, int | str]:
+    game, layout, numbering, actors = program.game, program.layout, program.numbering, program.actors
+    rule = game.repetition
+    return {
+        "LANES": layout.lanes,
+        "BITS": layout.grid.bit_count,
+        "CELL_COUNT": len(numbering.cells),
+        "PLAYER_COUNT": len(layout.players),
+        "SIDES": 2 if len(layout.players) == 2 else 1,
+        "ACTION_COUNT": max(numbering.count, 1),
+        "MAX_MOVES": min(max(numbering.count, 1), MAX_MOVES),
+        "MOST_SKIPS": MOST_SKIPS,
+        "KIND_COUNT": len(numbering.kinds),
+        "SHORT_SIGHTED": numbering.is_short_sighted,
+        "PAIR_WIDTH": numbering.width,
+        "MOST_SLOTS": max(1, *(len(actor.families) for actor in actors)),
+        "MOST_ROWS": max(1, *(sum(family.verb == "move" for family in actor.families) for actor in actors)),
+        "TERM_COUNT": len(game.terms),
+        "PLANE_COUNT": len(hooks.plane_names(layout)) + program.piece_planes,
+        "LEVEL_COUNT": hooks.level_count(layout),
+        "REPETITION": REPETITIONS.index(rule and rule.rule),
+        "REPETITION_COUNT": rule.count if rule else 0,
+        "POSITIONAL": bool(rule and rule.positional),
+        "HAS_CHANCE": layout.has_chance,
+        **{f"HAS_{method.upper()}": game.overrides(method) for method in ("blocked", *HINTS)},
+        **{f"SLOTS_{number}": len(actor.families) for number, actor in enumerate(actors)},
+        **{
+            name[1:].upper(): member(layout, layout.fields[name])
+            for name in ("_mover", "_chance", "_winners", "_passes")
+        },
+        "EACH_ACTOR(each, statement)": " ".join(f"each({number}, statement)" for number in range(len(actors))),
+    }
+
+
+def _state(layout: Layout) -> str:
+    fields = sorted((field for field in layout.fields.values() if field.size), key=lambda field: field.offset)
+    members = [f"{_C_TYPES[field.code]} {member(layout, field)}[{field.size}];" for field in fields]
+    members += [f"uint8_t padding[{layout.size - layout.used}];"] * (layout.size > layout.used)
+    shapes, holds = {"cells": "BY_CELL", "players": "BY_PLAYER"}, {"cells": "SETS", "cell": "CELLS"}
+    rows = (
+        f"{{{one.offset}, {one.size}, {one.width}, {shapes.get(one.shape, 0)}, {holds.get(one.slot.kind, 0)}}}"
+        for one in fields
+    )
+    return (
+        f"typedef struct {{ {' '.join(members)} }} State;\n"
+        f'_Static_assert(sizeof(State) == {layout.size}, "the layout");\n'
+        "enum { BY_CELL = 1, BY_PLAYER, SETS, CELLS };\n"
+        "typedef struct { int offset, size, width, shape, holds; } Field;\n"
+        f"static const Field FIELDS[] = {{{', '.join(rows)}, {{0}}}};"
+    )
+
+
+def _geometry(program: Program) -> str:
+    grid, unit, numbering = program.layout.grid, program.unit, program.numbering
+    reach = [numbering.reach.get(cell, grid.none) for cell in grid.at] if numbering.is_short_sighted else [grid.all]
+    images = (
+        _list([image[cell].bit if cell else bit for bit, cell in enumerate(grid.at)])
+        for image in grid.symmetries[: None if program.game.symmetric else 1]
+    )
+    mask = repetition_mask(program)
+    words = [f"{int.from_bytes(mask[at : at + 8], 'little'):#x}ULL" for at in range(0, len(mask), 8)]
+    tables: dict[str, Iterable[object]] = {
+        "int16_t INDEX_OF[]": [cell.index for cell in grid.at],
+        "int16_t BIT_OF[]": [cell.bit for cell in numbering.cells],
+        "int16_t IMAGES[][BITS + 1]": images,
+        "Set REACH[]": [unit.bits(cells.bits) for cells in reach],
+        "uint64_t REPEATED[]": words,
+    }
+    if program.layout.lanes > 1:
+        tables["Set ONLY[BITS + 1]"] = [unit.bits(cell.bits) for cell in grid.at]
+    return "\n".join(f"static const {name} = {_list(items)};" for name, items in tables.items())
+
+
+def _actors(program: Program) -> str:
+    groups = list(dict.fromkeys(family._replace(way=None) for family in program.numbering.families))
+    lines, rows = [], []
+    for number, actor in enumerate(program.actors):
+        families = [
+            _family(program, actor, family, groups.index(family._replace(way=None))) for family in actor.families
+        ]
+        lines.append(f"static const Family FAMILIES_{number}[] = {_list(families or ['{0}'])};")
+        members = {
+            "by_chance": int(actor.by_chance),
+            "slots": len(families),
+            "sorts": sum({_SORTS.get(family.verb, 8) for family in actor.families}),
+            "irregular": int(any(family.way and not family.way.offset for family in actor.families)),
+            "may_refuse": int(program.may_refuse),
+            "families": f"FAMILIES_{number}",
+            **actor.functions,
+        }
+        rows.append(_members(members))
+    return "\n".join([*lines, f"static const Actor ACTORS[] = {_list(rows)};"])
+
+
+def _family(program: Program, actor: Actor, family: Family, group: int) -> str:
+    numbering, grid = program.numbering, program.layout.grid
+    members: dict[str, object] = {
+        "sort": _SORTS.get(family.verb, 8),
+        "start": numbering.starts[family],
+        "size": numbering.size(family),
+        "kind": numbering.kinds.index(family.kind),
+        "group": group,
+        "row": sum(other.verb == "move" for other in actor.families[: actor.families.index(family)]),
+    }
+
+    def table(numbers: list[int]) -> str:
+        return program.unit.table("int16_t", list(map(str, numbers)))
+
+    if way := family.way:
+        members["offset"] = way.offset
+        members["origins"] = table([way.before.get(bit, grid.nowhere).bit for bit in range(grid.bit_count)])
+    if family.verb == "dice":
+        weights = list(family.rolls.values())
+        outcomes = [index for index, weight in enumerate(weights) for _ in range(weight)]
+        members |= {"rolls": len(outcomes), "outcomes": table(outcomes), "weights": table(weights)}
+    return _members(members)
+
+
+def _members(members: dict[str, object]) -> str:
+    return _list([f".{name} = {value}" for name, value in members.items()])
+
+
+def _list(items: Iterable[object]) -> str:
+    return "{" + ",".join(map(str, items)) + "}"

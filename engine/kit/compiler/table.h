@@ -1,0 +1,297 @@
+/* The functions of the table in cext/game.h, on top of the translated rules in ACTORS.
+ *
+ * interpreter.py does the same in Python, and `trellis check` compares the two.
+ */
+
+enum { NO_MOVES = 1000001, NO_OUTCOMES, TOO_MANY_MOVES, STUCK, NOT_A_MOVE }; /* As in program.py */
+enum { SLOW_WORK = 20000 }; /* After so many rounds of the author's loops, a playout asks whether to go on. */
+
+#define FLAT static __attribute__((flatten))
+#define COLD static __attribute__((cold, noinline))
+/* Runs a statement with `actor` a constant. */
+#define AS_ACTOR_OF(board, statement) \
+    switch (actor_of(board)) { EACH_ACTOR(ACTOR_CASE, statement) default : __builtin_unreachable(); }
+#define ACTOR_CASE(number, statement) \
+    case number: {                    \
+        const Actor *actor = &ACTORS[number]; \
+        statement;                    \
+    } break;
+
+INLINE int actor_of(const State *board) { return board->MOVER[0] + (HAS_CHANCE ? PLAYER_COUNT * board->CHANCE[0] : 0); }
+
+COLD void fail(const trellis_game *game, int status) { game->fail(game, status, ""); }
+
+static int32_t turn(const trellis_game *game, const void *state) {
+    const State *board = state;
+    return board->WINNERS[0] ? TRELLIS_NOBODY : board->CHANCE[0] ? TRELLIS_CHANCE : board->MOVER[0];
+}
+
+static int32_t owner(const trellis_game *game, const void *state) { return ((const State *)state)->MOVER[0]; }
+
+static int32_t stage(const trellis_game *game, const void *state) { return actor_of(state); }
+
+/* The winners share the win. A game that is cut short counts as a draw. */
+INLINE void share(int winners, float *returns) {
+    winners = winners ? winners : (1 << PLAYER_COUNT) - 1;
+    float each = PLAYER_COUNT == 2 ? (const float[]){1, 1, 1, 0.5f}[winners] : 1.0f / trellis_popcount(winners);
+    UNROLL for (int player = 0; player < PLAYER_COUNT; player++) returns[player] = (winners >> player & 1) * each;
+}
+
+static void returns(const trellis_game *game, const void *state, float *returns) {
+    share(((const State *)state)->WINNERS[0], returns);
+}
+
+/* The hash of cext/bits/word.pxd, of the words of a state under a mask. */
+INLINE uint64_t digest(const void *state, const uint64_t *mask) {
+    uint64_t words[sizeof(State) / 8], found = 0;
+    __builtin_memcpy(words, state, sizeof words);
+    UNROLL for (int at = 0; at < sizeof(State) / 8; at++) {
+        found = trellis_fold(found ^ (mask ? words[at] & mask[at] : words[at]) ^ 0x2545F4914F6CDD1DULL, 0x9E3779B97F4A7C15ULL);
+    }
+    return found;
+}
+
+static uint64_t hash(const trellis_game *game, const void *state) { return digest(state, 0); }
+
+static uint64_t repetition_key(const trellis_game *game, const void *state) {
+    return POSITIONAL && ((const State *)state)->PASSES[0] ? 0 : digest(state, REPEATED) | 1;
+}
+
+/* ---- Moves */
+
+/* Makes a move by its number. It is a call of its own, so that the rules are compiled as seldom as may be. */
+static __attribute__((noinline, flatten)) int take_step(State *board, int move_number, int *fuel) {
+    Move move;
+    AS_ACTOR_OF(board, return decode(actor, move_number, &move) ? actor->step(board, move, fuel) : NOT_A_MOVE)
+}
+
+/* Writes the legal moves, or with `one_will_do` at least one of them, and their number. Returns a status. */
+static __attribute__((noinline, flatten)) int list_legal(const State *board, trellis_move *moves, int *found, int one_will_do) {
+    Offers offers;
+    int fuel = FUEL, status, offered, may_refuse;
+    AS_ACTOR_OF(board, if ((status = gather(actor, board, &offers, &fuel))) return status;
+                may_refuse = actor->may_refuse && !actor->by_chance;
+                if (one_will_do && !may_refuse) return (*found = has_offers(&offers, actor->slots), 0);
+                offered = list(actor, &offers, moves))
+    if (offered < 0) return TOO_MANY_MOVES;
+    *found = may_refuse ? 0 : offered;
+    for (int at = 0; may_refuse && at < offered && !(one_will_do && *found); at++) {
+        State trial = *board;
+        if ((status = take_step(&trial, moves[at], &fuel)) > 0) return status;
+        moves[*found] = moves[at];
+        *found += !status;
+    }
+    return 0;
+}
+
+static int32_t moves(const trellis_game *game, const void *state, trellis_move *moves) {
+    int found, status = list_legal(state, moves, &found, 0);
+    if (!status && found) return found;
+    fail(game, status ? status : ((const State *)state)->CHANCE[0] ? NO_OUTCOMES : NO_MOVES);
+    moves[0] = 0;
+    return 1;
+}
+
+static void odds(const trellis_game *game, const void *state, const trellis_move *outcomes, int32_t count, double *odds) {
+    const Actor *actor = &ACTORS[actor_of(state)];
+    Offers offers;
+    Move move;
+    int fuel = FUEL, status = gather(actor, state, &offers, &fuel);
+    double total = 0;
+    for (int slot = 0; slot < actor->slots; slot++) total += (double)size_of(actor, &offers, slot) * offers.weights[slot];
+    for (int at = 0; at < count && !status; at++) {
+        if (!decode(actor, outcomes[at], &move)) status = NOT_A_MOVE;
+        else if (IS(actor, move.slot, DICE)) odds[at] = actor->families[move.slot].weights[move.index] / total;
+        else odds[at] = offers.weights[move.slot] / total;
+    }
+    if (status) fail(game, status);
+}
+
+/* The mover has no move, for the `skips`-th time without a step in between. */
+static __attribute__((noinline)) int skip_turn(State *board, int skips) {
+    int fuel = FUEL;
+    if (board->CHANCE[0]) return NO_OUTCOMES;
+    if (!HAS_BLOCKED) return NO_MOVES;
+    return skips > MOST_SKIPS ? STUCK : ACTORS[actor_of(board)].skip(board, &fuel);
+}
+
+static int32_t play(const trellis_game *game, void *state, trellis_move move) {
+    State *board = state;
+    trellis_move scratch[MAX_MOVES];
+    int fuel = FUEL, found, status = take_step(board, move, &fuel);
+    for (int skips = 1; HAS_BLOCKED && !status && !board->WINNERS[0] && !board->CHANCE[0]; skips++) {
+        if ((status = list_legal(board, scratch, &found, 1)) || found) break;
+        status = skip_turn(board, skips);
+    }
+    if (!status) return turn(game, state);
+    fail(game, status);
+    return TRELLIS_NOBODY;
+}
+
+/* A refused move is withdrawn and another drawn, which leaves all legal ones equally likely. */
+INLINE int step_at_random(const Actor *actor, State *board, uint64_t *rng, int *fuel) {
+    Offers offers;
+    Move move;
+    int status = gather(actor, board, &offers, fuel);
+    if (UNLIKELY(status)) return status;
+    while (pick(actor, &offers, random_word(rng), &move)) {
+        if (!actor->may_refuse || actor->by_chance) return actor->step(board, move, fuel);
+        State trial = *board;
+        if ((status = actor->step(&trial, move, fuel)) >= 0) return *board = trial, status;
+        withdraw(actor, &offers, move);
+    }
+    return NO_MOVES;
+}
+
+FLAT int32_t playout(const trellis_game *game, const void *state, uint64_t *rng, float *returns) {
+    State board = *(const State *)state;
+    uint64_t counter = *rng;
+    int steps = 0, skips = 0, skipped_at = -1, work = 0, status = 0;
+    while (!board.WINNERS[0] && steps < TRELLIS_MAX_PLAYOUT_STEPS) {
+        int fuel = FUEL;
+        AS_ACTOR_OF(&board, status = step_at_random(actor, &board, &counter, &fuel))
+        if (UNLIKELY(status)) {
+            State copy = board; /* Whose address may be taken without keeping the board out of the registers */
+            skips = skipped_at == steps ? skips + 1 : 1;
+            skipped_at = steps;
+            if (status != NO_MOVES || (status = skip_turn(&copy, skips))) break;
+            board = copy;
+            continue;
+        }
+        steps++;
+        if (UNLIKELY((work += FUEL - fuel) > SLOW_WORK)) {
+            if (game->interrupted(game)) break;
+            work = 0;
+        }
+    }
+    if (status) fail(game, status);
+    *rng = counter;
+    share(board.WINNERS[0], returns);
+    return steps;
+}
+
+/* For what is not hot: the actor need not be a constant. */
+static __attribute__((noinline)) int decoded(const trellis_game *game, const Actor *actor, int move_number, Move *move) {
+    return decode(actor, move_number, move) || (fail(game, NOT_A_MOVE), 0);
+}
+
+static trellis_parts parts(const trellis_game *game, const void *state, trellis_move move_number) {
+    const Actor *actor = &ACTORS[actor_of(state)];
+    Move move;
+    if (!decoded(game, actor, move_number, &move)) return (trellis_parts){-1, -1, -1};
+    return (trellis_parts){actor->families[move.slot].kind, INDEX_OF[move.origin], INDEX_OF[move.to]};
+}
+
+/* ---- Hints */
+
+typedef int (*Hint)(const State *board, Move move, double *answer, int *fuel);
+
+static double ask(const trellis_game *game, const Actor *actor, Hint hint, const State *board, int move_number) {
+    Move move;
+    double answer = 0;
+    int fuel = FUEL, status;
+    if (hint && decoded(game, actor, move_number, &move) && (status = hint(board, move, &answer, &fuel))) fail(game, status);
+    return answer;
+}
+
+INLINE float bounded(double logit) { return logit > 1e6 ? 1e6 : logit < -1e6 ? -1e6 : logit == logit ? logit : 0; }
+
+static void priors(const trellis_game *game, const void *state, const trellis_move *moves, int32_t count, float *priors) {
+    const Actor *actor = &ACTORS[actor_of(state)];
+    for (int at = 0; at < count; at++) priors[at] = bounded(ask(game, actor, actor->prior, state, moves[at]));
+}
+
+static int32_t forcing(const trellis_game *game, const void *state, trellis_move *kept) {
+    const Actor *actor = &ACTORS[actor_of(state)];
+    int found = 0;
+    for (int at = 0, count = moves(game, state, kept); at < count; at++)
+        if (ask(game, actor, actor->forcing, state, kept[at])) kept[found++] = kept[at];
+    return found;
+}
+
+static int32_t irreversible(const trellis_game *game, const void *state, trellis_move move) {
+    const Actor *actor = &ACTORS[actor_of(state)];
+    return ask(game, actor, actor->irreversible, state, move) != 0;
+}
+
+static void terms(const trellis_game *game, const void *state, float *terms) {
+    double logits[TERM_COUNT + 1] = {0};
+    int fuel = FUEL, status = ACTORS[actor_of(state)].terms(state, logits, &fuel);
+    for (int at = 0; at < TERM_COUNT; at++) terms[at] = bounded(logits[at]);
+    if (status) fail(game, status);
+}
+
+FLAT void features(const trellis_game *game, const void *state, uint64_t *words) {
+    Set planes[PLANE_COUNT + 1] = {0};
+    int64_t levels[LEVEL_COUNT] = {0};
+    int fuel = FUEL, status;
+    AS_ACTOR_OF(state, status = actor->features(state, planes, levels, &fuel))
+    UNROLL for (int plane = 0; plane < PLANE_COUNT; plane++)
+        for (int lane = 0; lane < WORDS; lane++) *words++ = word_of(planes[plane], lane);
+    for (int at = 0; at < LEVEL_COUNT; at++) words[at] = (uint64_t)1 << (levels[at] & 63);
+    if (status) fail(game, status);
+}
+
+/* ---- Symmetries. Number n maps the cells by IMAGES[(n + 1) / SIDES], and exchanges the players if (n + 1) % SIDES. */
+
+static void reflect_item(const Field *field, const int16_t *map, const char *item, char *image) {
+    if (field->holds == SETS) {
+        Set set, mapped = {0};
+        __builtin_memcpy(&set, item, sizeof set);
+        FOR_EACH_BIT(bit, set) mapped |= on_board(map[bit]);
+        __builtin_memcpy(image, &mapped, sizeof mapped);
+    } else if (field->holds == CELLS && field->width == 1) {
+        *(uint8_t *)image = map[*(const uint8_t *)item];
+    } else if (field->holds == CELLS) {
+        *(uint16_t *)image = map[*(const uint16_t *)item];
+    } else {
+        for (int at = 0; at < field->width; at++) image[at] = item[at];
+    }
+}
+
+static int32_t reflect(const trellis_game *game, const void *state, int32_t symmetry, void *image) {
+    const int16_t *map = IMAGES[(symmetry + 1) / SIDES];
+    const int exchanged = (symmetry + 1) % SIDES;
+    State board = *(const State *)state, mapped = board;
+    for (const Field *field = FIELDS; field->width; field++)
+        for (int at = 0; at < field->size; at++) {
+            int to = field->shape == BY_CELL ? map[at] : field->shape == BY_PLAYER ? at ^ exchanged : at;
+            reflect_item(field, map, (char *)&board + field->offset + at * field->width,
+                         (char *)&mapped + field->offset + to * field->width);
+        }
+    mapped.MOVER[0] ^= exchanged;
+    if (exchanged && (board.WINNERS[0] == 1 || board.WINNERS[0] == 2)) mapped.WINNERS[0] ^= 3;
+    *(State *)image = mapped;
+    return exchanged;
+}
+
+/* A move that has no image comes back as it is. */
+static trellis_move reflect_move(const trellis_game *game, const void *state, int32_t symmetry, trellis_move move_number) {
+    const int16_t *map = IMAGES[(symmetry + 1) / SIDES];
+    const Actor *actor = &ACTORS[actor_of(state)], *twin = &ACTORS[actor_of(state) ^ (symmetry + 1) % SIDES];
+    Move move;
+    if (!decoded(game, actor, move_number, &move) || move.to == NOWHERE) return move_number;
+    int origin = map[move.origin], to = map[move.to];
+    for (int slot = 0; slot < twin->slots; slot++) {
+        const Family *family = &twin->families[slot];
+        if (family->group == actor->families[move.slot].group && (family->sort != STEP || family->origins[to] == origin))
+            return number_of(twin, slot, origin, to);
+    }
+    return move_number;
+}
+
+static const trellis_game TABLE = {
+    .abi_version = TRELLIS_ABI_VERSION, .table_size = sizeof(trellis_game),
+    .player_count = PLAYER_COUNT, .state_size = sizeof(State), .action_count = ACTION_COUNT, .max_moves = MAX_MOVES,
+    .term_count = TERM_COUNT, .feature_words = PLANE_COUNT * WORDS + LEVEL_COUNT,
+    .stage_count = sizeof ACTORS / sizeof *ACTORS, .symmetry_count = sizeof IMAGES / sizeof *IMAGES * SIDES - 1,
+    .kind_count = KIND_COUNT, .cell_count = CELL_COUNT, .traits = HAS_CHANCE ? TRELLIS_HAS_CHANCE : 0,
+    .repetition = REPETITION, .repetition_count = REPETITION_COUNT,
+    .turn = turn, .owner = owner, .returns = returns, .moves = moves, .play = play, .hash = hash,
+    .odds = HAS_CHANCE ? odds : 0, .repetition_key = REPETITION ? repetition_key : 0,
+    .irreversible = HAS_IRREVERSIBLE ? irreversible : 0, .parts = parts, .playout = playout,
+    .terms = TERM_COUNT ? terms : 0, .priors = HAS_PRIOR ? priors : 0, .forcing = HAS_FORCING ? forcing : 0,
+    .features = features, .stage = stage, .reflect = reflect, .reflect_move = reflect_move,
+};
+
+const trellis_game *trellis_game_table(void) { return &TABLE; }

@@ -1,0 +1,98 @@
+"""Makes the game for some options out of its class, checks what it declares, and translates it."""
+
+import re
+from collections.abc import Mapping
+from types import GenericAlias
+from typing import Any, get_args
+
+from trellis.kit import faults
+from trellis.kit.board import Board
+from trellis.kit.compiler.program import Program, Untranslatable
+from trellis.kit.compiler.sources import Sources
+from trellis.kit.compiler.unit import Place
+from trellis.kit.game import BoardGame, Repetition
+from trellis.kit.grid import Grid
+from trellis.kit.layout import Layout
+from trellis.kit.patience import SETUP_EVENTS
+from trellis.kit.pieces import Piece
+from trellis.plugins.options import declared_in
+
+MAX_PLAYERS, MAX_TERMS, MAX_PIECES = 6, 16, 26
+
+
+def translate(author: type[BoardGame[Any]], options: Mapping[str, Any]) -> Program:
+    sources = Sources(author._sources)
+    with faults.running(sources, place_of(author), SETUP_EVENTS):
+        if author.__abstractmethods__:
+            raise TypeError(f"{author.__name__} needs the method moves(self, board, offer)")
+        game = author.__new__(author)
+        vars(game).update(options)
+        game.__init__()  # type: ignore[misc]
+        _check(game)
+        layout = Layout(game, _board_class(author))
+        _check_repetition(game.repetition, layout)
+    try:
+        return Program(game, layout)
+    except Untranslatable as failure:
+        raise faults.blamed(sources, failure.place, failure.error) from failure.error
+    except ValueError as error:  # About the rules as a whole
+        raise faults.blamed(sources, place_of(author), error) from None
+
+
+def place_of(author: type[BoardGame[Any]]) -> Place:
+    """The line that begins the class."""
+    for file, text in reversed(author._sources.items()):
+        if found := re.search(rf"^[ \t]*class {author.__name__}\b", text, re.MULTILINE):
+            return Place(file, text.count("\n", 0, found.start()) + 1, "")
+    return Place(author.__name__, 0, "")
+
+
+def _board_class(author: type[BoardGame[Any]]) -> type[Board]:
+    bases: list[GenericAlias] = [base for kind in author.__mro__ for base in vars(kind).get("__orig_bases__", ())]
+    named = (argument for base in bases for argument in get_args(base) if isinstance(argument, type))
+    board = next(named, Board)
+    if not issubclass(board, Board):
+        raise TypeError(f"{board.__name__} must derive from Board")
+    return board
+
+
+def _check(game: BoardGame[Any]) -> None:
+    if not isinstance(getattr(game, "grid", None), Grid):
+        raise TypeError("the game needs a `grid`, such as SquareGrid(8) or HexGrid(5)")
+    players = game.players if isinstance(game.players, tuple | list) else ()
+    names = {name for name in players if isinstance(name, str) and re.fullmatch(r"\w[\w-]*", name) and name.islower()}
+    if not 0 < len(names - {"chance", "draw"}) == len(players) <= MAX_PLAYERS:
+        raise ValueError(
+            f"`players` must be 1 to {MAX_PLAYERS} different words in lower case, but not 'chance' or 'draw'"
+        )
+    pieces = game.pieces if isinstance(game.pieces, tuple | list) else ()
+    if not 0 < len(pieces) <= MAX_PIECES or not all(isinstance(piece, Piece) for piece in pieces):
+        raise ValueError(f'`pieces` must be a tuple of 1 to {MAX_PIECES} kinds, such as Piece("king")')
+    for index, piece in enumerate(pieces):
+        if piece.name in names or piece in pieces[:index]:
+            raise ValueError(f"the piece {piece.name} has the name of a player or of another piece")
+        if twin := next((other for other in pieces[:index] if other.letter == piece.letter), None):
+            raise ValueError(
+                f'{twin.name} and {piece.name} have one letter; give one another, as in Piece("knight", "n")'
+            )
+    if not isinstance(game.terms, Mapping) or len(game.terms) > MAX_TERMS:
+        raise ValueError(f"`terms` must be a dict of at most {MAX_TERMS} names, each with its meaning")
+    if game.overrides("evaluate") != bool(game.terms):
+        raise ValueError("evaluate() and `terms` go together: a dict of the names that it returns, with their meanings")
+    if taken := [
+        name for name in declared_in(type(game)) if name in ("name", "grid") or callable(getattr(BoardGame, name, 0))
+    ]:
+        raise ValueError(f"an option cannot be called {taken[0]!r}, which is a part of every game")
+
+
+def _check_repetition(rule: object, layout: Layout) -> None:
+    if rule is None:
+        return
+    if (
+        not isinstance(rule, Repetition)
+        or rule.rule not in ("draw", "loss", "illegal")
+        or rule.count not in range(2, 101)
+    ):
+        raise ValueError('`repetition` must be like Repetition("draw", 3): "draw", "loss" or "illegal", and 2 to 100')
+    for name in set(rule.ignore) - {field.name for field in layout.own_fields}:
+        raise ValueError(f"`repetition` ignores {name!r}, which is no field of the board")

@@ -1,0 +1,102 @@
+"""What the engine asks of a game's rules. The interpreter runs these functions, and the compiler translates them."""
+
+from collections.abc import MutableSequence
+from typing import Any
+
+from trellis.kit.board import Board
+from trellis.kit.cells import Cells
+from trellis.kit.game import BoardGame
+from trellis.kit.layout import Field, Layout
+from trellis.kit.marks import tabulated
+from trellis.kit.moves import Move
+
+Game = BoardGame[Any]
+_PLANE_BITS = 1024  # About so many features are spent on each field that has a value for each cell.
+
+
+def take_step(game: Game, board: Board, move: Move, by_chance: bool, can_pass: bool) -> None:
+    board._begin_step(stays=by_chance)
+    if can_pass and not by_chance:
+        board._count_pass(move._family.verb == "pass")
+    game.apply(board, move)
+    game.after(board, move)
+    board._end_step()
+
+
+def skip_turn(game: Game, board: Board) -> None:
+    board._begin_step(stays=False)
+    game.blocked(board)
+    board._end_step()
+
+
+def write_terms(game: Game, board: Board, terms: MutableSequence[float]) -> None:
+    """From the first player's side."""
+    logits = game.evaluate(board)
+    for index, name in enumerate(game.terms):
+        terms[index] = logits[name] * (-1.0 if board.mover else 1.0)
+
+
+def write_features(game: Game, board: Board, planes: MutableSequence[Cells], levels: MutableSequence[int]) -> int:
+    """Fill in the zeroed planes and levels that `plane_names` and `level_count` tell of. Count those of pieces."""
+    plane = count = 0
+    for field in board._layout.own_fields:
+        value, size = getattr(board, field.name), _planes_of(board._layout, field)
+        if field.shape == "cells":
+            for cell in board.grid.all if size else ():
+                level = _level(field, value[cell], size + 1)
+                if level:
+                    planes[plane + level - 1] |= cell
+        else:
+            for index in range(field.size):
+                item = value if field.shape == "one" else value[index]
+                if size:
+                    planes[plane + index] = item
+                else:
+                    levels[count + index] = _level(field, item, 64)
+            count += 0 if size else field.size
+        plane += size
+    levels[count] = board.passes
+    pieces = game.planes(board)
+    for index, cells in enumerate(pieces):
+        planes[plane + index] = cells
+    return len(pieces)
+
+
+def plane_names(layout: Layout) -> list[str]:
+    """Of the planes that come from the author's fields. Those of the pieces follow."""
+    names = []
+    for field in layout.own_fields:
+        for index in range(_planes_of(layout, field)):
+            number = index + 1 if field.shape == "cells" else index
+            names.append(field.name if field.shape == "one" else f"{field.name} {number}")
+    return names
+
+
+def level_count(layout: Layout) -> int:
+    """How many numbers a net sees, each as one bit of a word."""
+    return 1 + sum(
+        field.size for field in layout.own_fields if field.shape != "cells" and not _planes_of(layout, field)
+    )
+
+
+@tabulated
+def _planes_of(layout: Layout, field: Field) -> int:
+    slot = field.slot
+    if field.shape != "cells":
+        return field.size if slot.kind in ("cell", "cells") else 0
+    levels = {"number": slot.high - _floor(field), "choice": len(slot.choices) - 1}.get(slot.kind, 1)
+    return min(levels, max(4, _PLANE_BITS // len(layout.grid.all)), 24)
+
+
+@tabulated
+def _floor(field: Field) -> int:
+    """The number that level 0 stands for, with all below it."""
+    return max(field.slot.low, -2 if field.shape == "cells" else -16)
+
+
+def _level(field: Field, value: Any, levels: int) -> int:
+    if field.slot.kind == "number":
+        return max(0, min(int(value) - _floor(field), levels - 1))
+    if field.slot.kind == "choice":
+        return min(field.slot.choices.index(value), levels - 1)
+    return 1 if value else 0

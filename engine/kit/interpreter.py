@@ -1,0 +1,148 @@
+"""Runs a game's rules as the Python that they are: for a debugger, for `trellis check`, and where nothing compiles.
+
+It does what table.h does, on the same states and with the same numbers for moves.
+"""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+
+from trellis.cext.kit.interpreted import Interpreted
+from trellis.kit import faults, hooks
+from trellis.kit.board import Board, Refused
+from trellis.kit.compiler.program import Program
+from trellis.kit.compiler.source import MAX_MOVES, MOST_SKIPS, REPETITIONS, repetition_mask
+from trellis.kit.moves import Move, Offer
+from trellis.kit.patience import STEP_EVENTS
+
+_LARGEST_LOGIT = 1e6
+
+
+class Interpreter:
+    def __init__(self, program: Program) -> None:
+        self.program, self.game, self.layout, self.numbering = program, program.game, program.layout, program.numbering
+        self.plane_count = len(hooks.plane_names(self.layout)) + program.piece_planes
+        self.words = (self.layout.grid.bit_count + 63) // 64
+
+    def core(self) -> Interpreted:
+        layout, rule, count = self.layout, self.game.repetition, max(self.numbering.count, 1)
+        sizes = {
+            "player_count": len(layout.players),
+            "action_count": count,
+            "max_moves": min(count, MAX_MOVES),
+            "term_count": len(self.game.terms),
+            "feature_words": self.plane_count * self.words + hooks.level_count(layout),
+            "stages": len(self.program.actors),
+            "kinds": len(self.numbering.kinds),
+            "cells": len(self.numbering.cells),
+            "repetition": REPETITIONS.index(rule and rule.rule),
+            "repetition_count": rule.count if rule else 2,
+        }
+        offsets = tuple(layout.fields[name].offset for name in ("_mover", "_chance", "_winners", "_passes"))
+        return Interpreted(self, sizes, offsets, repetition_mask(self.program), bool(rule and rule.positional))
+
+    def running(self, method: str, events: int = STEP_EVENTS) -> AbstractContextManager[None]:
+        return faults.running(self.program.sources, self.program.place_of(method), events)
+
+    def settle(self, board: Board) -> None:
+        """Pass the turn on, as `blocked` says, until someone can move or the game is over."""
+        for _ in range(MOST_SKIPS + 1 if self.game.overrides("blocked") else 0):
+            if board._winners or board._chance or self.can_move(board):
+                return
+            with self.running("blocked"):
+                hooks.skip_turn(self.game, board)
+        if self.game.overrides("blocked"):
+            raise faults.explain(self.program, faults.STUCK)
+
+    def can_move(self, board: Board) -> bool:
+        return next(self._legal(board), None) is not None
+
+    def offered(self, board: Board) -> dict[int, int]:
+        """The weight of each offered move, by its number."""
+        offer, weights = Offer(board), dict[int, int]()
+        with self.running(method := "chances" if board._chance else "moves"):
+            getattr(self.game, method)(board, offer)
+            for (family, origin), bits in offer.targets.items():
+                if family not in self.numbering.starts:
+                    raise ValueError(
+                        "the rules offer other moves than when they were compiled; they must depend on the board alone"
+                    )
+                if family.verb == "dice":
+                    weights.update(enumerate(family.rolls.values(), self.numbering.starts[family]))
+                for bit in range(bits.bit_length() if family.verb != "dice" else 0):
+                    if bits >> bit & 1:
+                        weights[self.numbering.number(family, origin, bit)] = offer.weights[family]
+        if len(weights) > MAX_MOVES:
+            raise faults.explain(self.program, faults.TOO_MANY_MOVES)
+        return weights
+
+    def refusal(self, board: Board, number: int) -> str | None:
+        """Why the rules refuse an offered move, if they do."""
+        with self.running("after"):
+            try:
+                self._step(board.copy(), self.numbering.move(number))
+            except Refused as refused:
+                return str(refused)
+        return None
+
+    def _legal(self, board: Board) -> Iterator[int]:
+        is_sure = board._chance or not self.program.may_refuse
+        return (number for number in self.offered(board) if is_sure or self.refusal(board, number) is None)
+
+    def _step(self, board: Board, move: Move) -> None:
+        hooks.take_step(self.game, board, move, board._chance, self.program.can_pass)
+
+    # ---- What `Interpreted` asks
+
+    def moves(self, state: bytes) -> list[int]:
+        board = self.layout.unpack(state)
+        if legal := list(self._legal(board)):
+            return legal
+        raise faults.explain(self.program, faults.NO_OUTCOMES if board._chance else faults.NO_MOVES)
+
+    def play(self, state: bytes, number: int) -> bytes:
+        board = self.layout.unpack(state)
+        with self.running("after"):
+            self._step(board, self.numbering.move(number))
+        self.settle(board)
+        return self.layout.pack(board)
+
+    def odds(self, state: bytes) -> dict[int, float]:
+        weights = self.offered(self.layout.unpack(state))
+        total = sum(weights.values())
+        return {number: weight / total for number, weight in weights.items()}
+
+    def parts(self, state: bytes, number: int) -> tuple[int, int, int]:
+        move = self.numbering.move(number)
+        return self.numbering.kinds.index(move.kind), move.origin.index, move.to.index
+
+    def priors(self, state: bytes, numbers: list[int]) -> list[float]:
+        return [_bounded(answer) for answer in self._hints("prior", state, numbers)]
+
+    def forcing(self, state: bytes) -> list[int]:
+        numbers = self.moves(state) if self.game.overrides("forcing") else []
+        return [number for number, is_so in zip(numbers, self._hints("forcing", state, numbers), strict=True) if is_so]
+
+    def irreversible(self, state: bytes, number: int) -> bool:
+        return bool(self._hints("irreversible", state, [number])[0])
+
+    def terms(self, state: bytes) -> list[float]:
+        logits = [0.0] * len(self.game.terms)
+        with self.running("evaluate"):
+            hooks.write_terms(self.game, self.layout.unpack(state), logits)
+        return list(map(_bounded, logits))
+
+    def features(self, state: bytes) -> bytes:
+        planes, levels = [self.layout.grid.none] * self.plane_count, [0] * hooks.level_count(self.layout)
+        with self.running("planes"):
+            hooks.write_features(self.game, self.layout.unpack(state), planes, levels)
+        words = [plane.bits.to_bytes(8 * self.words, "little") for plane in planes]
+        return b"".join([*words, *((1 << level).to_bytes(8, "little") for level in levels)])
+
+    def _hints(self, method: str, state: bytes, numbers: list[int]) -> list[float]:
+        board, hint = self.layout.unpack(state), getattr(self.game, method)
+        with self.running(method):
+            return [0 if board._chance else hint(board, self.numbering.move(number)) for number in numbers]
+
+
+def _bounded(logit: float) -> float:
+    return max(-_LARGEST_LOGIT, min(_LARGEST_LOGIT, logit)) if logit == logit else 0

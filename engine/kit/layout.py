@@ -1,0 +1,178 @@
+"""Where each field of a board lies in the flat state, which compiled and interpreted rules share."""
+
+import struct
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from trellis.kit.cells import Cells
+from trellis.kit.fields import Array, PerCell, Shaped, Slot, slot_for
+from trellis.kit.grids import lanes_for
+from trellis.kit.marks import tabulated
+from trellis.kit.pieces import Piece
+
+if TYPE_CHECKING:
+    from trellis.kit.board import Board
+    from trellis.kit.game import BoardGame
+
+MAX_STATE_BYTES = 2048
+_SETUP_KEYS = ("to_move", "pieces", "winners", "ending", "grid")
+_INTEGERS = {"B": (0, 255), "b": (-128, 127), "H": (0, 65535), "h": (-32768, 32767), "i": (-(2**31), 2**31 - 1)}
+
+
+class Field(NamedTuple):
+    name: str
+    slot: Slot
+    shape: str  # one, players, cells or items
+    size: int  # In items
+    code: str  # Of an item, as `struct` spells it. A set of cells is some Q's.
+    width: int  # Of an item, in bytes
+    offset: int = 0
+
+    @property
+    def is_own(self) -> bool:
+        """Whether the author declared it."""
+        return not self.name.startswith("_")
+
+
+class Layout:
+    """The fields of one game's board under one choice of options."""
+
+    def __init__(self, game: "BoardGame[Any]", board_class: "type[Board]") -> None:
+        self.board_class, self.grid, self.pieces = board_class, game.grid, tuple(game.pieces)
+        self.players = tuple(game.players)
+        self.has_chance = game.overrides("chances")
+        self.lanes = lanes_for(self.grid.bit_count)
+        self.endings: list[str] = [""]  # Filled in while the rules are translated
+        # With one kind of piece that players own, their sets say it all.
+        self.kinds = self.pieces if len(self.pieces) > 1 or any(piece.neutral for piece in self.pieces) else ()
+        player, small = Slot("number", 0, 0, len(self.players) - 1), Slot("number", 0, 0, 255)
+        declared: dict[str, Slot | Shaped] = {
+            "_owned": Shaped("players", Slot("cells")),
+            "_kinds": Shaped("items", Slot("cells"), len(self.kinds)),
+            "_mover": player,
+            "_chance": Slot("flag", False),
+            "_winners": small,  # A bit for each; 0 while the game goes on
+            "_ending": small,
+            "_passes": small,
+            "_next": player,  # This and the next are used during a step, and cleared after it.
+            "_captured": Slot("choice", None, choices=(None, *self.pieces)),
+            **dict(_declarations(board_class)),
+        }
+        fields = [self._field(game, name, declaration) for name, declaration in declared.items()]
+        self.fields: dict[str, Field] = dict.fromkeys(declared, fields[0])
+        self.used = 0
+        for field in sorted(fields, key=lambda field: -field.width):
+            self.fields[field.name] = field._replace(offset=self.used)
+            self.used += field.size * field.width
+        self.size = -(-self.used // 8) * 8
+        if self.size > MAX_STATE_BYTES:
+            raise ValueError(
+                f"the board takes {self.size} bytes, and the limit is {MAX_STATE_BYTES}; "
+                "give its numbers bounds, as in number(0, high=100)"
+            )
+
+    @property
+    def own_fields(self) -> list[Field]:
+        return [field for field in self.fields.values() if field.is_own]
+
+    @tabulated
+    def kind_number(self, piece: Piece) -> int:
+        if piece not in self.pieces:
+            raise ValueError(f"{piece!r} is not one of the game's `pieces`")
+        return self.pieces.index(piece)
+
+    @tabulated
+    def ending_number(self, ending: str) -> int:
+        if not isinstance(ending, str):
+            raise TypeError("say in a few words how the game ended, or leave that out")
+        if ending not in self.endings:
+            self.endings.append(ending)
+        return self.endings.index(ending)
+
+    def sorts(self) -> dict[str, tuple[int | None, Piece]]:
+        """The owner and the kind of each sort of piece, by its name: "white pawn", or "white" if there is one kind."""
+        owned = [piece for piece in self.pieces if not piece.neutral]
+        found: dict[str, tuple[int | None, Piece]] = {
+            f"{player} {piece.name}" if len(owned) > 1 else player: (number, piece)
+            for number, player in enumerate(self.players)
+            for piece in owned
+        }
+        return found | {piece.name: (None, piece) for piece in self.pieces if piece.neutral}
+
+    def blank(self) -> "Board":
+        """A board without pieces, with each field as it was declared."""
+        starts = {"cell": self.grid.nowhere, "cells": self.grid.none}
+        return self._board(
+            {name: [starts.get(field.slot.kind, field.slot.start)] * field.size for name, field in self.fields.items()}
+        )
+
+    def unpack(self, state: bytes) -> "Board":
+        return self._board({name: self.read(state, field) for name, field in self.fields.items()})
+
+    def read(self, state: bytes, field: Field) -> list[Any]:
+        kind, start = field.slot.kind, field.offset
+        if kind == "cells":
+            starts = range(start, start + field.size * field.width, field.width)
+            return [Cells(self.grid, int.from_bytes(state[at : at + field.width], "little")) for at in starts]
+        numbers = struct.unpack_from(f"<{field.size}{field.code}", state, start)
+        if kind == "number":
+            return list(numbers)
+        meanings = {"flag": (False, True), "cell": self.grid.at}.get(kind, field.slot.choices)
+        return [meanings[number] for number in numbers]
+
+    def pack(self, board: "Board") -> bytes:
+        state = bytearray(self.size)
+        for field in self.fields.values():
+            value, kind = getattr(board, field.name), field.slot.kind
+            items = [value] if field.shape == "one" else value._items
+            if kind == "cells":
+                data = b"".join(item.bits.to_bytes(field.width, "little") for item in items)
+            else:
+                if kind != "number":
+                    items = [
+                        field.slot.choices.index(one) if kind == "choice" else getattr(one, "bit", one) for one in items
+                    ]
+                data = struct.pack(f"<{field.size}{field.code}", *items)
+            state[field.offset : field.offset + len(data)] = data
+        return bytes(state)
+
+    def _board(self, values: dict[str, list[Any]]) -> "Board":
+        board = object.__new__(self.board_class)
+        vars(board).update(_layout=self, grid=self.grid)
+        for name, field in self.fields.items():
+            holder = PerCell if field.shape == "cells" else Array
+            vars(board)[name] = values[name][0] if field.shape == "one" else holder(name, field.slot, values[name])
+        return board
+
+    def _field(self, game: "BoardGame[Any]", name: str, declaration: Slot | Shaped) -> Field:
+        shape, slot, size = declaration if isinstance(declaration, Shaped) else ("one", declaration, 1)
+        size = {"players": len(self.players), "cells": self.grid.bit_count}.get(shape, size)
+        size = size(game) if callable(size) else size
+        if not isinstance(size, int) or not (0 if name == "_kinds" else 1) <= size <= MAX_STATE_BYTES:
+            raise ValueError(f"the array `{name}` has the size {size!r}; expected 1 to {MAX_STATE_BYTES}")
+        if slot.kind == "cells":
+            return Field(name, slot, shape, size, "Q", 8 * self.lanes)
+        high = self.grid.bit_count if slot.kind == "cell" else slot.high
+        code = next(code for code, bounds in _INTEGERS.items() if bounds[0] <= slot.low and high <= bounds[1])
+        return Field(name, slot, shape, size, code, struct.calcsize(code))
+
+
+def _declarations(board_class: "type[Board]") -> Iterator[tuple[str, Slot | Shaped]]:
+    """The fields that the author's classes add. A name in capitals is a constant."""
+    base = next(kind for kind in reversed(board_class.__mro__) if hasattr(kind, "mover"))
+    for kind in reversed(board_class.__mro__):
+        if kind in base.__mro__:
+            continue
+        for name in {**getattr(kind, "__annotations__", {}), **vars(kind)}:
+            value = vars(kind).get(name)
+            if name.startswith("__") or name.isupper() or hasattr(value, "__get__"):
+                continue
+            declaration = value if isinstance(value, Shaped) else slot_for(value)
+            if declaration is None:
+                raise TypeError(
+                    f"`{kind.__name__}.{name}` must start as a whole number, a flag or an enum, or be declared with "
+                    "number, one_of, one_cell, cell_set, per_player, per_cell or array"
+                )
+            if name.startswith("_") or hasattr(base, name) or name in _SETUP_KEYS:
+                raise ValueError(f"a field cannot be called `{name}`, which the kit uses")
+            yield name, declaration

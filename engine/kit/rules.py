@@ -1,0 +1,244 @@
+"""Presents a game written with the kit as the rules that the rest of Trellis knows."""
+
+import os
+import warnings
+from collections import Counter
+from collections.abc import Hashable, Mapping
+from contextlib import nullcontext
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from trellis.cext.game import Game
+from trellis.errors import PositionError, printable, quote
+from trellis.fields import Field
+from trellis.games.rules import NOBODY, Option, Rules
+from trellis.kit import declarations, faults, hooks, setups
+from trellis.kit.board import Board, Refused
+from trellis.kit.compiler import build
+from trellis.kit.compiler.source import c_source
+from trellis.kit.game import BoardGame
+from trellis.kit.interpreter import Interpreter
+from trellis.kit.moves import Move
+from trellis.kit.notation import bare_token, usual_token
+from trellis.kit.patience import SETUP_EVENTS
+from trellis.plugins.options import declared_in
+from trellis.plugins.tokens import flaw_in
+
+if TYPE_CHECKING:
+    from trellis.draw.editor import Editor
+    from trellis.draw.scene import Scene
+
+INTERPRET_VARIABLE = "TRELLIS_INTERPRET"
+_MOST_REMEMBERED = 256
+
+
+class KitRules(Rules):
+    """Each kit game gets a subclass, with the attributes from `attributes_for`."""
+
+    author: ClassVar[type[BoardGame[Any]]]
+
+    def __init__(self, options: Mapping[str, Any]) -> None:
+        super().__init__(options)
+        program = declarations.translate(self.author, options)
+        self.game, self.layout, self.numbering = program.game, program.layout, program.numbering
+        self.players = self.layout.players
+        self.interpreter = Interpreter(program)
+        self._tokens: dict[bytes, dict[int, str]] = {}
+        board = self.layout.blank()
+        with self.interpreter.running("start", SETUP_EVENTS):
+            board._begin_step(stays=True)
+            self.game.start(board)
+            board._end_step()
+        self._declared_start = self.layout.pack(board)
+        self.interpreter.settle(board)
+        self._start = self.layout.pack(board)
+        self.core = self._compiled() or self.interpreted
+        self.parallel = not self.core.interpreted  # type: ignore[misc]
+
+    @cached_property
+    def interpreted(self) -> Game:
+        """The same rules as `core`, run as Python."""
+        return self.interpreter.core()
+
+    def _compiled(self) -> Game | None:
+        from trellis.kit.compiler.loading import load
+
+        if os.environ.get(INTERPRET_VARIABLE, "") not in ("", "0"):
+            return None
+        program = self.interpreter.program
+        source = c_source(program)
+        library = build.shipped_library(self.name, source)
+        if library is None and (compiler := build.find_compiler()):
+            library = build.cached_library(source, compiler)
+        if library is None:
+            warnings.warn(f"{self.name}: {build.NO_COMPILER}", RuntimeWarning, stacklevel=1)
+            return None
+        for place in program.unit.prints[:1]:
+            silent = f"compiled rules do not print or stop; set {INTERPRET_VARIABLE}=1 to run them as Python"
+            warnings.warn(printable(f"{place.file}, line {place.line}: {silent}"), RuntimeWarning, stacklevel=1)
+        return load(
+            library, source, self._start, lambda status, _: faults.explain(program, status), self.game.symmetric
+        )
+
+    @classmethod
+    def read_options(cls, options: Field, setup: Field) -> dict[str, Any]:
+        declared = declared_in(cls.author)
+        return {name: declared[name].read(field) for name, field in options.entries(declared, kind="option").items()}
+
+    def start(self) -> bytes:
+        return self._start
+
+    def identity(self, state: bytes) -> Hashable:
+        return state[: self.layout.size]
+
+    # ---- Setups
+
+    def read_setup(self, setup: Field) -> bytes:
+        board = self.layout.unpack(self._declared_start)
+        setups.read(setup, board)
+        if not board._winners:
+            if reason := self._objection(board):
+                setup.fail(printable(reason))
+            self.interpreter.settle(board)
+        if not board._winners and not self.interpreter.can_move(board):
+            setup.fail(f"{'chance' if board._chance else self.players[board.mover]} has no legal step")
+        return self.layout.pack(board)
+
+    def write_setup(self, state: bytes) -> dict[str, Any]:
+        return setups.write(self.layout.unpack(state))
+
+    def _objection(self, board: Board) -> str | None:
+        with self.interpreter.running("check_setup"):
+            try:
+                self.game.check_setup(board)
+            except Refused as refused:
+                return str(refused) or "the rules do not allow this position"
+        return None
+
+    # ---- Moves
+
+    def token(self, state: bytes, move: int) -> str:
+        return self._tokens_of(state)[move]
+
+    def legal(self, state: bytes) -> dict[str, int]:
+        return {token: move for move, token in self._tokens_of(state).items()}
+
+    def interpret(self, state: bytes, phrase: str) -> str | None:
+        alike = [token for token in self._tokens_of(state).values() if bare_token(token) == bare_token(phrase)]
+        return alike[0] if len(alike) == 1 else None
+
+    def why_illegal(self, state: bytes, token: str) -> str:
+        board = self.layout.unpack(state)
+        for number in self.interpreter.offered(board).keys() - self._tokens_of(state).keys():
+            move = self.numbering.move(number)
+            if bare_token(self._written(board, move, False)) == bare_token(token):
+                return printable(self.interpreter.refusal(board, number) or "it repeats an earlier position")
+        if (cell := self.layout.grid.named.get(token)) and cell in board.occupied:
+            return f"{token} is taken"
+        return super().why_illegal(state, token)
+
+    def kind_of(self, state: bytes, move: int) -> str:
+        kind, token = self.numbering.move(move), self.token(state, move)
+        return "capture" if kind.kind == "move" and f"{kind.origin.name}x" in token else kind.kind
+
+    def _tokens_of(self, state: bytes) -> dict[int, str]:
+        """The token of each legal move. Moves that would be written alike get their kind in front."""
+        if (known := self._tokens.get(state)) is not None:
+            return known
+        board = self.layout.unpack(state)
+        moves = {number: self.numbering.move(number) for number in self.core.moves_of(state)}
+        captures = {
+            number for number, move in moves.items() if move.origin and self._captures(state, board, number, move)
+        }
+        with self.interpreter.running("token") if self.game.overrides("token") else nullcontext():
+            tokens = {number: self._written(board, move, number in captures) for number, move in moves.items()}
+        uses = Counter(tokens.values())
+        tokens = {
+            number: f"{moves[number].kind}:{token}" if uses[token] > 1 else token for number, token in tokens.items()
+        }
+        if len(self._tokens) >= _MOST_REMEMBERED:
+            self._tokens = {}
+        self._tokens[state] = tokens
+        return tokens
+
+    def _written(self, board: Board, move: Move, captures: bool) -> str:
+        own = self.game.token(board, move)
+        if own is not None and (flaw := flaw_in(own)):
+            raise ValueError(f"token() returned {quote(own)}; {flaw}")
+        return own or usual_token(move, captures, self._places_several)
+
+    @cached_property
+    def _places_several(self) -> bool:
+        return len({family.piece for family in self.numbering.families if family.verb == "place"}) > 1
+
+    def _captures(self, state: bytes, board: Board, number: int, move: Move) -> bool:
+        """Whether a piece lands on another that is not the mover's, or takes one on its way."""
+        if move.to in board.occupied and move.to != move.origin:
+            return move.to not in board.mine
+        owned = self.layout.read(self.core.after(state, number), self.layout.fields["_owned"])
+        return sum(map(len, owned)) < sum(map(len, board._owned)) and len(owned[board.mover]) == len(board.mine)
+
+    # ---- Results and pictures
+
+    def scores(self, state: bytes) -> dict[str, int] | None:
+        with self.interpreter.running("scores"):
+            points = self.game.scores(self.layout.unpack(state))
+            return None if points is None else dict(zip(self.players, map(int, points), strict=True))
+
+    def ending(self, state: bytes) -> str:
+        return printable(self.layout.endings[self.layout.unpack(state)._ending]) or super().ending(state)
+
+    def diagram(self, state: bytes) -> str:
+        with self.interpreter.running("diagram"):
+            return "\n".join(map(printable, self.game.diagram(self.layout.unpack(state)).split("\n")))
+
+    def picture(self, board: Board) -> "Scene":
+        from trellis.draw.scene import Scene
+
+        with self.interpreter.running("scene"):
+            if not isinstance(scene := self.game.scene(board), Scene):
+                raise PositionError(f"scene() returned a {type(scene).__name__}; expected a Scene")
+            return scene
+
+    def scene(self, state: bytes) -> "Scene":
+        from trellis.kit.scene import add_step
+
+        board = self.layout.unpack(state)
+        scene, tokens = self.picture(board), self._tokens_of(state) if self.core.turn_of(state) != NOBODY else {}
+        scene.steps = {token: step for token, step in scene.steps.items() if token in tokens.values()}
+        with self.interpreter.running("scene"):
+            for number, token in tokens.items():
+                if token not in scene.steps:
+                    add_step(scene, self.game, board.mover, token, self.numbering.move(number))
+        return scene
+
+    def editor(self, state: bytes) -> "Editor":
+        from trellis.kit.editor import KitEditor
+
+        return KitEditor(self, self.layout.unpack(state))
+
+    def planes(self, state: bytes) -> dict[str, list[list[bool]]]:
+        """What a net sees of the cells: each plane by its name, in rows from the top of the picture."""
+        grid, size, words = self.layout.grid, 8 * self.interpreter.words, self.core.features_of(state)
+        own = [f"plane {number + 1}" for number in range(self.interpreter.program.piece_planes)]
+        names = [*hooks.plane_names(self.layout), *(own if self.game.overrides("planes") else self.layout.sorts())]
+        bits = (int.from_bytes(words[size * at : size * (at + 1)], "little") for at in range(len(names)))
+        return {
+            name: [[bool(plane & cell.bits) for cell in row] for row in grid.table]
+            for name, plane in zip(names, bits, strict=True)
+        }
+
+
+def attributes_for(author: type[BoardGame[Any]]) -> dict[str, Any]:
+    """The class attributes of a game's rules."""
+    name = getattr(author, "name", None) or author.__name__.lower()
+    players = author.players if isinstance(author.players, tuple | list) else ()
+    return {
+        "author": author,
+        "name": name,
+        "summary": printable((author.__doc__ or "").strip().partition("\n")[0].removesuffix(".")) or "A board game",
+        "players": tuple(printable(str(player)) for player in players),
+        "known_options": {name: Option(found.default, found.meaning) for name, found in declared_in(author).items()},
+        "has_chance": author.overrides("chances"),
+        "terms": dict(author.terms) if isinstance(author.terms, Mapping) else {},
+    }

@@ -1,0 +1,133 @@
+"""The picture of a board, and the clicks that make its moves."""
+
+import math
+from typing import Any
+
+from trellis.draw.scene import DISC, HEXAGON, SQUARE, Item, Scene
+from trellis.draw.shapes import ORIGIN, Point, Shape, box, circle, group, line, place, text
+from trellis.kit import setups
+from trellis.kit.board import Board
+from trellis.kit.cells import Cell
+from trellis.kit.diagram import counted_field, other_fields
+from trellis.kit.directions import E, N
+from trellis.kit.game import BoardGame
+from trellis.kit.grid import Grid
+from trellis.kit.icons import NEUTRAL, colors_of, die_icon, ink_on, piece_icon
+from trellis.kit.moves import Move
+
+_FRAME, _WOOD, _LIGHT, _DARK, _SEAM = "#5b4330", "#e3c08a", "#efdcb8", "#b88d62", "#8a6a45"
+_OUTLINES = {
+    "hexagons": tuple((y, x) for x, y in HEXAGON),
+    "upright hexagons": HEXAGON,
+    "pits": tuple((0.92 * x, 0.92 * y) for x, y in DISC),
+    "graph": DISC,
+}
+_MOST_SEEDS = 12  # More are shown as a number alone.
+
+
+def picture(game: BoardGame[Any], board: Board) -> Scene:
+    grid, colors = board.grid, colors_of(game.players, game.colors)
+    cells, labels = grid.centers.values(), [center for _, center in grid.labels]
+    rim = 0.95 if grid.style in ("plain", "checkered", "lines") else 0.75
+    left, top = (min(*(at[axis] - rim for at in cells), *(at[axis] - 0.25 for at in labels)) for axis in (0, 1))
+    right, bottom = (max(*(at[axis] + rim for at in cells), *(at[axis] + 0.25 for at in labels)) for axis in (0, 1))
+    scene = Scene(right - left, bottom - top, colors=colors, turnable=grid.style == "checkered")  # type: ignore[arg-type]
+
+    def placed(center: Point) -> Point:
+        return center[0] - left, center[1] - top
+
+    on_wood = grid.style in ("lines", "graph")
+    size = scene.width, scene.height
+    scene.backdrop(box((size[0] / 2, size[1] / 2), size, _WOOD if on_wood else _FRAME, rounding=0.16))
+    scene.backdrop(*(line([placed(grid.centers[cell]) for cell in pair], _FRAME, 0.035) for pair in _lines(grid)))
+    scene.backdrop(*(text(placed(center), label, 0.26, _FRAME if on_wood else _LIGHT) for label, center in grid.labels))
+    tints = {cell: color for tinted, color in game.tints.items() for cell in tinted}
+    for cell, center in grid.centers.items():
+        fill = _WOOD if grid.style != "checkered" else _LIGHT if (cell.x + cell.y) % 2 else _DARK
+        seam = "none" if on_wood or grid.style == "checkered" else _SEAM
+        scene.cell(
+            cell.name,
+            placed(center),
+            tints.get(cell, "none" if on_wood else fill),
+            seam,
+            _OUTLINES.get(grid.style, SQUARE),
+        )
+        if grid.style == "graph":
+            scene.put(cell.name, circle(ORIGIN, 0.09, _FRAME))
+        elif "hexagons" in grid.style and cell not in board.occupied:
+            scene.put(cell.name, text(ORIGIN, cell.name, 0.22, _SEAM))
+    _draw_pieces(scene, game, board)
+    _add_panels(scene, game, board)
+    return scene
+
+
+def icon_of(game: BoardGame[Any], owner: int | None, piece: Any) -> Shape:
+    fill = NEUTRAL if owner is None or piece.neutral else colors_of(game.players, game.colors)[owner]
+    return piece_icon(piece, game.pieces, fill)
+
+
+def add_step(scene: Scene, game: BoardGame[Any], mover: int, token: str, move: Move) -> None:
+    cells = [cell.name for cell in (move.origin, move.to) if cell.name in scene.cells and cell]
+    icon = icon_of(game, mover, move.piece) if move.piece else None
+    if dice := move.dice:
+        icon = group(
+            *(
+                place(((2 * at + 1 - len(dice)) / (2 * len(dice)), 0), die_icon(die), scale=1 / len(dice))
+                for at, die in enumerate(dice)
+            )
+        )
+    verb = move._family.verb
+    takes = verb == "remove" or (verb in ("step", "move") and f"x{move.to.name}" in token)
+    label = move.piece.name if move.piece and len(game.pieces) > 1 else move.kind if cells else ""
+    scene.step(token, *cells, label=label, icon=icon, sign="×" if takes else "")
+
+
+def _lines(grid: Grid) -> list[tuple[Cell, Cell]]:
+    if grid.style == "lines":
+        return [(cell, cell.shift(way)) for cell in grid.centers for way in (N, E) if cell.shift(way)]
+    return [(grid.at[one], grid.at[other]) for one, other in getattr(grid, "edges", ())]
+
+
+def _draw_pieces(scene: Scene, game: BoardGame[Any], board: Board) -> None:
+    sorts, inks = board._layout.sorts(), dict[Cell, str]()
+    for name, cells in setups.pieces_on(board).items():
+        owner, icon = sorts[name][0], icon_of(game, *sorts[name])
+        inks |= dict.fromkeys(cells, ink_on(NEUTRAL if owner is None else scene.colors[owner]))
+        for cell in cells:
+            scene.put(cell.name, icon)
+    if field := counted_field(board._layout):
+        for cell in board.grid.centers:
+            count = getattr(board, field.name)[cell]
+            if cell in inks and count not in (0, 1):
+                scene.put(cell.name, text(ORIGIN, str(count), 0.42, inks[cell], bold=True))
+            elif cell not in inks and count:
+                scene.put(cell.name, *_seeds(count))
+
+
+def _seeds(count: int) -> list[Shape]:
+    """A ring of seeds round their number."""
+    shown = count if 0 < count <= _MOST_SEEDS else 0
+    angles = (2 * math.pi * seed / max(shown, 6) for seed in range(shown))
+    ring = [
+        circle((0.31 * math.sin(angle), -0.31 * math.cos(angle)), 0.075, "#4f7a3a", "#2c4620", 0.015)
+        for angle in angles
+    ]
+    return [*ring, text(ORIGIN, str(count), 0.3 if shown else 0.44, bold=True)]
+
+
+def _add_panels(scene: Scene, game: BoardGame[Any], board: Board) -> None:
+    scores, others = game.scores(board), other_fields(board)
+    counted = [one for one in board._layout.own_fields if one.shape == "players" and one.slot.kind == "number"]
+    for player, name in enumerate(game.players):
+        items = {field.name.replace("_", " "): getattr(board, field.name)[player] for field in counted}
+        if scores and not any(list(getattr(board, field.name)) == list(scores) for field in counted):
+            items["points"] = scores[player]
+        if items:
+            scene.panel(
+                name.capitalize(),
+                *(Item(None, f"{label} {value}", label) for label, value in items.items()),
+                player=player,
+            )
+    for field in counted:
+        others.pop(field.name.replace("_", " "), None)
+    scene.note = "; ".join(f"{name}: {words}" for name, words in others.items() if len(words) <= 24)
