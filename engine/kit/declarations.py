@@ -1,4 +1,4 @@
-"""Makes the game for some options out of its class, checks what it declares, and translates it."""
+"""Makes the game for some options out of its class, and checks what it declares."""
 
 import re
 from collections.abc import Mapping
@@ -7,7 +7,6 @@ from typing import Any, get_args
 
 from trellis.kit import faults
 from trellis.kit.board import Board
-from trellis.kit.compiler.program import Program, Untranslatable
 from trellis.kit.compiler.sources import Sources
 from trellis.kit.compiler.unit import Place
 from trellis.kit.game import BoardGame, Repetition
@@ -20,7 +19,7 @@ from trellis.plugins.options import declared_in
 MAX_PLAYERS, MAX_TERMS, MAX_PIECES = 6, 16, 26
 
 
-def translate(author: type[BoardGame[Any]], options: Mapping[str, Any]) -> Program:
+def instantiate(author: type[BoardGame[Any]], options: Mapping[str, Any]) -> tuple[BoardGame[Any], Layout]:
     sources = Sources(author._sources)
     with faults.running(sources, place_of(author), SETUP_EVENTS):
         if author.__abstractmethods__:
@@ -31,12 +30,7 @@ def translate(author: type[BoardGame[Any]], options: Mapping[str, Any]) -> Progr
         _check(game)
         layout = Layout(game, _board_class(author))
         _check_repetition(game.repetition, layout)
-    try:
-        return Program(game, layout)
-    except Untranslatable as failure:
-        raise faults.blamed(sources, failure.place, failure.error) from failure.error
-    except ValueError as error:  # About the rules as a whole
-        raise faults.blamed(sources, place_of(author), error) from None
+    return game, layout
 
 
 def place_of(author: type[BoardGame[Any]]) -> Place:

@@ -3,14 +3,14 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from traceback import walk_tb
+from typing import Any
 
 from trellis.errors import PositionError
 from trellis.kit.board import Refused
-from trellis.kit.compiler.program import Program
 from trellis.kit.compiler.sources import Sources
 from trellis.kit.compiler.unit import Place
 from trellis.kit.compiler.values import Unsupported
+from trellis.kit.game import BoardGame
 from trellis.kit.patience import KIT_FOLDER, STEP_EVENTS, Endless, patience
 from trellis.plugins.blame import GameError, at_line
 
@@ -32,6 +32,8 @@ _NOT_THE_AUTHORS = (KIT_FOLDER, os.path.dirname(os.__file__) + os.sep + "context
 
 def blamed(sources: Sources, place: Place, error: BaseException) -> GameError:
     """The message for an error at a place, or at the author's last line in its traceback."""
+    from traceback import walk_tb
+
     for frame, line in walk_tb(error.__traceback__):
         if (file := frame.f_code.co_filename) in sources or _is_beside(file, place.file):
             place = Place(file, line, frame.f_code.co_name)
@@ -44,12 +46,16 @@ def blamed(sources: Sources, place: Place, error: BaseException) -> GameError:
     return at_line(place.file, place.line, place.function, sources.line(place.file, place.line), cause)
 
 
-def explain(program: Program, status: int) -> GameError:
-    """The message for what compiled rules, or the interpreter, report by number."""
-    if status in _BREACHES or not status:
-        method, cause = _BREACHES[status or NOT_A_MOVE]
-        return blamed(program.sources, program.place_of(method), PositionError(cause))
-    return blamed(program.sources, *program.unit.sites[abs(status) - 1])
+def breach(game: BoardGame[Any], status: int) -> GameError:
+    """The message for what compiled rules, or the interpreter, report by one of the numbers above."""
+    method, cause = _BREACHES.get(status, _BREACHES[NOT_A_MOVE])
+    return blamed(Sources(game._sources), place_of(game, method), PositionError(cause))
+
+
+def place_of(game: BoardGame[Any], method: str) -> Place:
+    """Where the author defines a method, or else `moves`."""
+    code = getattr(game, method if game.overrides(method) else "moves").__code__
+    return Place(code.co_filename, code.co_firstlineno, code.co_name)
 
 
 @contextmanager

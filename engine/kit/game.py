@@ -23,6 +23,9 @@ else:
     State = TypeVar("State", bound=Board)
 
 
+REPETITIONS = (None, "draw", "loss", "illegal")  # As game.h numbers them
+
+
 class Repetition(NamedTuple):
     """What it means when a position comes up for the `count`-th time. A loss is for the player who brings it about.
 

@@ -29,8 +29,9 @@ class Spot(NamedTuple):
 class Way:
     """Where one direction leads on one grid."""
 
-    def __init__(self, grid: "Grid", after: dict[int, Cell]) -> None:
-        self.after = after  # By the bit that it starts from
+    def __init__(self, grid: "Grid", direction: Direction) -> None:
+        self.direction = direction
+        self.after = after = grid._follow(direction)  # By the bit that it starts from
         self.targets = grid.cells(after.values())
         sources: dict[int, int] = {}
         for bit, target in after.items():
@@ -119,7 +120,7 @@ class Grid:
         if not isinstance(direction, Direction):
             raise TypeError(f"expected a direction, such as N or N + E, not {quote(direction)}")
         if direction not in self._ways:
-            way = Way(self, self._follow(direction))
+            way = Way(self, direction)
             self._ways[direction] = self._distinct_ways.setdefault(way.strides, way)
         return self._ways[direction]
 

@@ -11,6 +11,7 @@ from trellis.kit.marks import tabulated
 from trellis.kit.moves import Move
 
 Game = BoardGame[Any]
+MOST_SKIPS = 100  # Of turns in a row without a step
 _PLANE_BITS = 1024  # About so many features are spent on each field that has a value for each cell.
 
 

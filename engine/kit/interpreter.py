@@ -5,25 +5,32 @@ It does what table.h does, on the same states and with the same numbers for move
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
+from typing import Any
 
-from trellis.cext.kit.interpreted import Interpreted
+from trellis.cext.game import Game
 from trellis.kit import faults, hooks
 from trellis.kit.board import Board, Refused
-from trellis.kit.compiler.program import Program
-from trellis.kit.compiler.source import MAX_MOVES, MOST_SKIPS, REPETITIONS, repetition_mask
+from trellis.kit.compiler.sources import Sources
+from trellis.kit.game import REPETITIONS, BoardGame
+from trellis.kit.layout import Layout
 from trellis.kit.moves import Move, Offer
+from trellis.kit.numbering import MAX_MOVES, Numbering
+from trellis.kit.outline import Outline
 from trellis.kit.patience import STEP_EVENTS
 
 _LARGEST_LOGIT = 1e6
 
 
 class Interpreter:
-    def __init__(self, program: Program) -> None:
-        self.program, self.game, self.layout, self.numbering = program, program.game, program.layout, program.numbering
-        self.plane_count = len(hooks.plane_names(self.layout)) + program.piece_planes
+    def __init__(self, game: BoardGame[Any], layout: Layout, outline: Outline) -> None:
+        self.game, self.layout, self.outline = game, layout, outline
+        self.numbering = Numbering(layout.grid, outline.families)
+        self.plane_count = len(hooks.plane_names(layout)) + outline.piece_planes
         self.words = (self.layout.grid.bit_count + 63) // 64
 
-    def core(self) -> Interpreted:
+    def core(self) -> Game:
+        from trellis.cext.kit.interpreted import Interpreted
+
         layout, rule, count = self.layout, self.game.repetition, max(self.numbering.count, 1)
         sizes = {
             "player_count": len(layout.players),
@@ -31,27 +38,27 @@ class Interpreter:
             "max_moves": min(count, MAX_MOVES),
             "term_count": len(self.game.terms),
             "feature_words": self.plane_count * self.words + hooks.level_count(layout),
-            "stages": len(self.program.actors),
+            "stages": len(layout.players) * (1 + layout.has_chance),
             "kinds": len(self.numbering.kinds),
             "cells": len(self.numbering.cells),
             "repetition": REPETITIONS.index(rule and rule.rule),
             "repetition_count": rule.count if rule else 2,
         }
         offsets = tuple(layout.fields[name].offset for name in ("_mover", "_chance", "_winners", "_passes"))
-        return Interpreted(self, sizes, offsets, repetition_mask(self.program), bool(rule and rule.positional))
+        return Interpreted(self, sizes, offsets, layout.repetition_mask(rule), bool(rule and rule.positional))
 
     def running(self, method: str, events: int = STEP_EVENTS) -> AbstractContextManager[None]:
-        return faults.running(self.program.sources, self.program.place_of(method), events)
+        return faults.running(Sources(self.game._sources), faults.place_of(self.game, method), events)
 
     def settle(self, board: Board) -> None:
         """Pass the turn on, as `blocked` says, until someone can move or the game is over."""
-        for _ in range(MOST_SKIPS + 1 if self.game.overrides("blocked") else 0):
+        for _ in range(hooks.MOST_SKIPS + 1 if self.game.overrides("blocked") else 0):
             if board._winners or board._chance or self.can_move(board):
                 return
             with self.running("blocked"):
                 hooks.skip_turn(self.game, board)
         if self.game.overrides("blocked"):
-            raise faults.explain(self.program, faults.STUCK)
+            raise faults.breach(self.game, faults.STUCK)
 
     def can_move(self, board: Board) -> bool:
         return next(self._legal(board), None) is not None
@@ -72,7 +79,7 @@ class Interpreter:
                     if bits >> bit & 1:
                         weights[self.numbering.number(family, origin, bit)] = offer.weights[family]
         if len(weights) > MAX_MOVES:
-            raise faults.explain(self.program, faults.TOO_MANY_MOVES)
+            raise faults.breach(self.game, faults.TOO_MANY_MOVES)
         return weights
 
     def refusal(self, board: Board, number: int) -> str | None:
@@ -85,11 +92,11 @@ class Interpreter:
         return None
 
     def _legal(self, board: Board) -> Iterator[int]:
-        is_sure = board._chance or not self.program.may_refuse
+        is_sure = board._chance or not self.outline.may_refuse
         return (number for number in self.offered(board) if is_sure or self.refusal(board, number) is None)
 
     def _step(self, board: Board, move: Move) -> None:
-        hooks.take_step(self.game, board, move, board._chance, self.program.can_pass)
+        hooks.take_step(self.game, board, move, board._chance, self.numbering.can_pass)
 
     # ---- What `Interpreted` asks
 
@@ -97,7 +104,7 @@ class Interpreter:
         board = self.layout.unpack(state)
         if legal := list(self._legal(board)):
             return legal
-        raise faults.explain(self.program, faults.NO_OUTCOMES if board._chance else faults.NO_MOVES)
+        raise faults.breach(self.game, faults.NO_OUTCOMES if board._chance else faults.NO_MOVES)
 
     def play(self, state: bytes, number: int) -> bytes:
         board = self.layout.unpack(state)

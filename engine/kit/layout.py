@@ -12,7 +12,7 @@ from trellis.kit.pieces import Piece
 
 if TYPE_CHECKING:
     from trellis.kit.board import Board
-    from trellis.kit.game import BoardGame
+    from trellis.kit.game import BoardGame, Repetition
 
 MAX_STATE_BYTES = 2048
 _SETUP_KEYS = ("to_move", "pieces", "winners", "ending", "grid")
@@ -98,6 +98,14 @@ class Layout:
             for piece in owned
         }
         return found | {piece.name: (None, piece) for piece in self.pieces if piece.neutral}
+
+    def repetition_mask(self, rule: "Repetition | None") -> bytes:
+        """The bytes of a state that make up a position for a rule on repetition."""
+        mask = bytearray(self.size)
+        for name, field in self.fields.items():
+            if rule and (name in ("_owned", "_kinds") if rule.positional else name not in (*rule.ignore, "_passes")):
+                mask[field.offset : field.offset + field.size * field.width] = b"\xff" * (field.size * field.width)
+        return bytes(mask)
 
     def blank(self) -> "Board":
         """A board without pieces, with each field as it was declared."""

@@ -9,7 +9,7 @@ from trellis.kit.cells import Cell, Cells
 from trellis.kit.grid import Grid
 from trellis.kit.moves import Family, Move
 
-MAX_ACTIONS = 65_535
+MAX_ACTIONS, MAX_MOVES = 65_535, 2048  # In a game, and in one position
 TOO_FAR = ValueError("on so large a board a move goes straight, or at most two steps; make it two steps of a turn")
 
 
@@ -20,6 +20,7 @@ class Numbering:
         self.grid, self.cells = grid, list(grid.centers)
         self.families = sorted(set(families), key=_order)
         self.kinds = sorted({family.kind for family in self.families})
+        self.can_pass = any(family.verb == "pass" for family in self.families)
         self.is_short_sighted = False
         self.width = len(self.cells)  # The numbers that each origin of a `move` has
         if sum(map(self.size, self.families)) > MAX_ACTIONS:

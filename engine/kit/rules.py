@@ -1,7 +1,5 @@
 """Presents a game written with the kit as the rules that the rest of Trellis knows."""
 
-import os
-import warnings
 from collections import Counter
 from collections.abc import Hashable, Mapping
 from contextlib import nullcontext
@@ -12,10 +10,9 @@ from trellis.cext.game import Game
 from trellis.errors import PositionError, printable, quote
 from trellis.fields import Field
 from trellis.games.rules import NOBODY, Option, Rules
-from trellis.kit import declarations, faults, hooks, setups
+from trellis.kit import declarations, hooks, setups
 from trellis.kit.board import Board, Refused
-from trellis.kit.compiler import build
-from trellis.kit.compiler.source import c_source
+from trellis.kit.builder import Builder
 from trellis.kit.game import BoardGame
 from trellis.kit.interpreter import Interpreter
 from trellis.kit.moves import Move
@@ -28,7 +25,6 @@ if TYPE_CHECKING:
     from trellis.draw.editor import Editor
     from trellis.draw.scene import Scene
 
-INTERPRET_VARIABLE = "TRELLIS_INTERPRET"
 _MOST_REMEMBERED = 256
 
 
@@ -39,10 +35,11 @@ class KitRules(Rules):
 
     def __init__(self, options: Mapping[str, Any]) -> None:
         super().__init__(options)
-        program = declarations.translate(self.author, options)
-        self.game, self.layout, self.numbering = program.game, program.layout, program.numbering
+        self.game, self.layout = declarations.instantiate(self.author, options)
         self.players = self.layout.players
-        self.interpreter = Interpreter(program)
+        builder = Builder(self.name, self.game, self.layout)
+        self.interpreter = Interpreter(self.game, self.layout, builder.outline)
+        self.numbering = self.interpreter.numbering
         self._tokens: dict[bytes, dict[int, str]] = {}
         board = self.layout.blank()
         with self.interpreter.running("start", SETUP_EVENTS):
@@ -52,33 +49,13 @@ class KitRules(Rules):
         self._declared_start = self.layout.pack(board)
         self.interpreter.settle(board)
         self._start = self.layout.pack(board)
-        self.core = self._compiled() or self.interpreted
+        self.core = builder.compiled(self._start) or self.interpreted
         self.parallel = not self.core.interpreted  # type: ignore[misc]
 
     @cached_property
     def interpreted(self) -> Game:
         """The same rules as `core`, run as Python."""
         return self.interpreter.core()
-
-    def _compiled(self) -> Game | None:
-        from trellis.kit.compiler.loading import load
-
-        if os.environ.get(INTERPRET_VARIABLE, "") not in ("", "0"):
-            return None
-        program = self.interpreter.program
-        source = c_source(program)
-        library = build.shipped_library(self.name, source)
-        if library is None and (compiler := build.find_compiler()):
-            library = build.cached_library(source, compiler)
-        if library is None:
-            warnings.warn(f"{self.name}: {build.NO_COMPILER}", RuntimeWarning, stacklevel=1)
-            return None
-        for place in program.unit.prints[:1]:
-            silent = f"compiled rules do not print or stop; set {INTERPRET_VARIABLE}=1 to run them as Python"
-            warnings.warn(printable(f"{place.file}, line {place.line}: {silent}"), RuntimeWarning, stacklevel=1)
-        return load(
-            library, source, self._start, lambda status, _: faults.explain(program, status), self.game.symmetric
-        )
 
     @classmethod
     def read_options(cls, options: Field, setup: Field) -> dict[str, Any]:
@@ -220,7 +197,7 @@ class KitRules(Rules):
     def planes(self, state: bytes) -> dict[str, list[list[bool]]]:
         """What a net sees of the cells: each plane by its name, in rows from the top of the picture."""
         grid, size, words = self.layout.grid, 8 * self.interpreter.words, self.core.features_of(state)
-        own = [f"plane {number + 1}" for number in range(self.interpreter.program.piece_planes)]
+        own = [f"plane {number + 1}" for number in range(self.interpreter.outline.piece_planes)]
         names = [*hooks.plane_names(self.layout), *(own if self.game.overrides("planes") else self.layout.sorts())]
         bits = (int.from_bytes(words[size * at : size * (at + 1)], "little") for at in range(len(names)))
         return {

@@ -4,17 +4,17 @@ The C holds all that the source and the options mean, and the contract's version
 it imports, or of a notebook's variable can bring up a stale library.
 """
 
-import os
-import shlex
+import atexit
 import shutil
-import sys
-from hashlib import blake2b
+import subprocess
+import tempfile
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
 from trellis.cext import variant
 from trellis.errors import PositionError, printable
-from trellis.exact.cache import cache_folder
+from trellis.kit.cache import digest, folder, sealed, toolchain, unsealed
 
 FLAGS = (
     "-O2",
@@ -27,47 +27,31 @@ FLAGS = (
     "-Wno-psabi",
 )
 TUNED_FLAGS = ("-mavx2", "-mbmi", "-mbmi2", "-mpopcnt")
-NO_COMPILER = (
-    "there is no C compiler, so these rules are interpreted, which is a thousand times slower; "
-    "`pip install ziglang` gets one"
-)
-_MOST_KEPT = 200
+_MOST_KEPT = 1000  # Files in the cache
 _LONGEST_BUILD = 300  # Seconds
-
-
-def stamp(source: str) -> str:
-    return blake2b(source.encode(), digest_size=16).hexdigest()
 
 
 def stamped(source: str) -> str:
     """C whose library shows which C it was made from."""
-    return f'{source}\n__attribute__((visibility("default"))) const char trellis_stamp[] = "{stamp(source)}";\n'
+    return (
+        f'{source}\n__attribute__((visibility("default"))) const char trellis_stamp[] = "{digest(source.encode())}";\n'
+    )
 
 
 def shipped_library(name: str, source: str) -> Path | None:
     """The library that was built with Trellis for a game that ships, if it is from this very C."""
     spec = find_spec(f"trellis.cext.games.kit_{name}") if name.isidentifier() else None
     library = Path(spec.origin) if spec and spec.origin else None
-    return library if library and stamp(source).encode() in library.read_bytes() else None
-
-
-def find_compiler() -> list[str] | None:
-    """The command for $CC, the system's compiler, or that of the package ziglang."""
-    chosen = shlex.split(os.environ.get("CC", ""))
-    for command in [chosen] if chosen else [["cc"], ["gcc"], ["clang"]]:
-        if program := shutil.which(command[0]):
-            return [program, *command[1:]]
-    return [sys.executable, "-m", "ziglang", "cc"] if find_spec("ziglang") else None
+    return library if library and digest(source.encode()).encode() in library.read_bytes() else None
 
 
 def cached_library(source: str, compiler: list[str]) -> Path:
     flags = [*FLAGS, *(TUNED_FLAGS if variant.NAME != "portable" else ())]
     if "ziglang" in compiler:
         flags += ["-mcpu=baseline"] if variant.NAME == "portable" else ["-mcpu=x86_64_v3"]
-    program = Path(compiler[0]).stat()
-    key = stamp(repr((source, compiler, flags, program.st_size, program.st_mtime_ns, os.uname().machine, sys.platform)))
-    library = cache_folder() / "rules" / f"{key}.so"
-    if _is_whole(library):
+    key = digest(repr((source, flags, toolchain(compiler))).encode())
+    library = folder() / f"{key}.so"
+    if unsealed(library):
         return library
     try:
         return _build(source, [*compiler, *flags], library)
@@ -75,26 +59,14 @@ def cached_library(source: str, compiler: list[str]) -> Path:
         return _build(source, [*compiler, *flags], _scratch_folder() / library.name)
 
 
-def _is_whole(library: Path) -> bool:
-    """Loading half a library would crash, so each ends in a digest of the rest."""
-    try:
-        data = library.read_bytes()
-    except OSError:
-        return False
-    return blake2b(data[:-16], digest_size=16).digest() == data[-16:]
-
-
 def _build(source: str, command: list[str], library: Path) -> Path:
-    import subprocess
-    import tempfile
-
     from filelock import FileLock
 
     library.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(library.with_suffix(".lock")), tempfile.TemporaryDirectory(dir=library.parent) as folder:
-        if _is_whole(library):
+    with FileLock(library.with_suffix(".lock")), tempfile.TemporaryDirectory(dir=library.parent) as scratch:
+        if unsealed(library):
             return library
-        code, draft = Path(folder, "rules.c"), Path(folder, "rules.so")
+        code, draft = Path(scratch, "rules.c"), Path(scratch, "rules.so")
         code.write_text(source, encoding="utf-8")
         try:
             done = subprocess.run(
@@ -110,25 +82,19 @@ def _build(source: str, command: list[str], library: Path) -> Path:
                 "set CC to another, or set TRELLIS_INTERPRET=1"
             )
         data = draft.read_bytes()
-        draft.write_bytes(data + blake2b(data, digest_size=16).digest())
+        draft.write_bytes(sealed(data))
         draft.replace(library)
-    _forget_the_oldest(library.parent)
+    _forget_the_oldest()
     return library
 
 
-def _forget_the_oldest(folder: Path) -> None:
-    from contextlib import suppress
-
+def _forget_the_oldest() -> None:
     with suppress(OSError):  # Another process may be doing the same.
-        for library in sorted(folder.glob("*.so"), key=lambda path: path.stat().st_atime)[:-_MOST_KEPT]:
-            for path in folder.glob(f"{library.stem}.*"):
-                path.unlink()
+        for path in sorted(folder().glob("*.*"), key=lambda path: path.stat().st_atime)[:-_MOST_KEPT]:
+            path.unlink()
 
 
 def _scratch_folder() -> Path:
-    import atexit
-    import tempfile
-
-    folder = Path(tempfile.mkdtemp(prefix="trellis-"))
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    return folder
+    scratch = Path(tempfile.mkdtemp(prefix="trellis-"))
+    atexit.register(shutil.rmtree, scratch, ignore_errors=True)
+    return scratch

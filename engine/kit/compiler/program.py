@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from trellis.kit import hooks
+from trellis.kit import faults, hooks
 from trellis.kit.board import Refused
 from trellis.kit.compiler.sources import Sources
 from trellis.kit.compiler.translator import Translator
-from trellis.kit.compiler.unit import INT_LIMIT, Place, Unit
+from trellis.kit.compiler.unit import INT_LIMIT, Unit
 from trellis.kit.compiler.values import FLOAT, ArrayRef, BoardRef, MoveRef, OfferRef, Static, Unsupported, Value
 from trellis.kit.compiler.writer import Dead
 from trellis.kit.fields import Slot
@@ -15,6 +15,8 @@ from trellis.kit.game import BoardGame
 from trellis.kit.layout import Layout
 from trellis.kit.moves import Family
 from trellis.kit.numbering import Numbering
+from trellis.kit.outline import Outline
+from trellis.kit.patience import SETUP_EVENTS
 
 HINTS = ("prior", "forcing", "irreversible")
 MOST_PLANES = 256
@@ -26,13 +28,6 @@ _PARAMETERS = {
     "terms": "const State *board, double *terms",
     **dict.fromkeys(HINTS, "const State *board, Move move, double *answer"),
 }
-
-
-class Untranslatable(Exception):
-    """Holds the author's line, and the exception that says what is wrong with it."""
-
-    def __init__(self, place: Place, error: Exception) -> None:
-        self.place, self.error = place, error
 
 
 class Actor(NamedTuple):
@@ -58,18 +53,26 @@ class Program:
         ]
         for actor in self.actors:
             self._offer(actor)
-        self.numbering = Numbering(layout.grid, (family for actor in self.actors for family in actor.families))
-        self.can_pass = any(family.verb == "pass" for family in self.numbering.families)
+        with faults.running(self.sources, faults.place_of(game, "moves"), SETUP_EVENTS):
+            self.numbering = Numbering(layout.grid, (family for actor in self.actors for family in actor.families))
         self.piece_planes = 0
         for actor in self.actors:
             self._rules(actor)
             self._hints(actor)
         self.may_refuse = any(isinstance(site.error, Refused) for site in self.unit.sites)
 
-    def place_of(self, method: str) -> Place:
-        """Where the author defines a method, or else `moves`."""
-        code = getattr(self.game, method if self.game.overrides(method) else "moves").__code__
-        return Place(code.co_filename, code.co_firstlineno, code.co_name)
+    def outline(self) -> Outline:
+        first_print = next((f"{place.file}, line {place.line}" for place in self.unit.prints), "")
+        return Outline(self.numbering.families, self.layout.endings, self.piece_planes, self.may_refuse, first_print)
+
+    def explain(self, status: int) -> Exception:
+        """The error for what a hook returned."""
+        is_site = 0 < abs(status) <= len(self.unit.sites)
+        return (
+            faults.blamed(self.sources, *self.unit.sites[abs(status) - 1])
+            if is_site
+            else faults.breach(self.game, status)
+        )
 
     def _offer(self, actor: Actor) -> None:
         board = BoardRef("board", actor.mover, writable=False)
@@ -81,7 +84,7 @@ class Program:
     def _rules(self, actor: Actor) -> None:
         board = BoardRef("board", actor.mover, writable=True)
         if actor.families:
-            flags = Static(actor.by_chance), Static(self.can_pass)
+            flags = Static(actor.by_chance), Static(self.numbering.can_pass)
             self._translate(actor, "step", "after", hooks.take_step, board, MoveRef(actor.families), *flags)
         if self.game.overrides("blocked") and not actor.by_chance:
             self._translate(actor, "skip", "blocked", hooks.skip_turn, board)
@@ -109,13 +112,13 @@ class Program:
             error = Unsupported(
                 f"planes() must always return the same number of sets, and with the fields at most {MOST_PLANES}"
             )
-            raise Untranslatable(self.place_of("planes"), error)
+            raise faults.blamed(self.sources, faults.place_of(self.game, "planes"), error)
         self.piece_planes = count.value
 
     def _translate(
         self, actor: Actor, hook: str, method: str, function: Callable[..., Any], *given: Value
     ) -> Value | None:
-        t, answer = Translator(self.unit, self.sources, self.place_of(method)), None
+        t, answer = Translator(self.unit, self.sources, faults.place_of(self.game, method)), None
         try:
             answer = t.call(Static(function), [Static(self.game), *given], {})
             if hook in HINTS:
@@ -126,9 +129,11 @@ class Program:
         except Dead:
             pass
         except RecursionError:
-            raise Untranslatable(t.place, Unsupported("this is nested too deeply to be compiled")) from None
+            raise faults.blamed(
+                self.sources, t.place, Unsupported("this is nested too deeply to be compiled")
+            ) from None
         except Exception as error:
-            raise Untranslatable(t.place, error) from error
+            raise faults.blamed(self.sources, t.place, error) from error
         name = actor.functions[hook] = f"{hook}_{len(self.functions)}"
         self.functions.append(
             f"static inline int {name}({_PARAMETERS[hook]}, int *fuel) {{\n{t.text()}\nreturn 0;\n}}\n"

@@ -8,12 +8,11 @@ from trellis import cext
 from trellis.kit import hooks
 from trellis.kit.compiler.places import member
 from trellis.kit.compiler.program import HINTS, Actor, Program
+from trellis.kit.game import REPETITIONS
 from trellis.kit.layout import Layout
 from trellis.kit.moves import Family
+from trellis.kit.numbering import MAX_MOVES
 
-MAX_MOVES = 2048  # As in game.h
-MOST_SKIPS = 100
-REPETITIONS = (None, "draw", "loss", "illegal")
 _C_TYPES = {"B": "uint8_t", "b": "int8_t", "H": "uint16_t", "h": "int16_t", "i": "int32_t", "Q": "Set"}
 _SORTS = {"place": 1, "remove": 1, "pick": 1, "step": 2, "move": 4, "dice": 16}  # As in offers.h; others are 8.
 
@@ -42,16 +41,6 @@ def c_source(program: Program) -> str:
     )
 
 
-def repetition_mask(program: Program) -> bytes:
-    """The bytes of a state that make up a position for the rule on repetition."""
-    layout, rule = program.layout, program.game.repetition
-    mask = bytearray(layout.size)
-    for name, field in layout.fields.items() if rule else ():
-        if rule and (name in ("_owned", "_kinds") if rule.positional else name not in (*rule.ignore, "_passes")):
-            mask[field.offset : field.offset + field.size * field.width] = b"\xff" * (field.size * field.width)
-    return bytes(mask)
-
-
 @cache
 def _header(path: str) -> str:
     with open(path, encoding="utf-8") as file:  # noqa: PTH123
@@ -69,7 +58,7 @@ def _constants(program: Program) -> dict[str, int | str]:
         "SIDES": 2 if len(layout.players) == 2 else 1,
         "ACTION_COUNT": max(numbering.count, 1),
         "MAX_MOVES": min(max(numbering.count, 1), MAX_MOVES),
-        "MOST_SKIPS": MOST_SKIPS,
+        "MOST_SKIPS": hooks.MOST_SKIPS,
         "KIND_COUNT": len(numbering.kinds),
         "SHORT_SIGHTED": numbering.is_short_sighted,
         "PAIR_WIDTH": numbering.width,
@@ -117,7 +106,7 @@ def _geometry(program: Program) -> str:
         _list([image[cell].bit if cell else bit for bit, cell in enumerate(grid.at)])
         for image in grid.symmetries[: None if program.game.symmetric else 1]
     )
-    mask = repetition_mask(program)
+    mask = program.layout.repetition_mask(program.game.repetition)
     words = [f"{int.from_bytes(mask[at : at + 8], 'little'):#x}ULL" for at in range(0, len(mask), 8)]
     tables: dict[str, Iterable[object]] = {
         "int16_t INDEX_OF[]": [cell.index for cell in grid.at],
