@@ -64,11 +64,11 @@ def main():
 @click.option("--time", default=0.01, help="Seconds for each move of the side without odds.")
 @click.option("--nodes", type=int, help="Nodes for each move, instead of a time.")
 @click.option("--games", default=200)
-@click.option("--practice", default=15_000, help="Games of training, for the match `scratch`.")
+@click.option("--training-games", default=15_000, help="Games of training, for the match `scratch`.")
 @click.option("--out", type=Path, default=ROOT / "build/strength", help="Matches resume from here.")
 @only
 @workers
-def match(names, time, nodes, games, practice, out, only, workers):
+def match(names, time, nodes, games, training_games, out, only, workers):
     """Play the named matches, or all, and print a row of the table for each."""
     limit, amount, unit = ("nodes", nodes, "nodes") if nodes else ("time", time, "s")
     for name in names or MATCHES:
@@ -76,8 +76,8 @@ def match(names, time, nodes, games, practice, out, only, workers):
         for game in only or plan.games:
             start, ours, folder = trellis.load(BOARDS[game]), plan.ours, out / f"{name}-{game}-{amount:g}{unit}"
             if "{trained}" in ours:
-                run = train(start, out=out / f"training-{game}-{practice}", games=practice, workers=workers)
-                ours, folder = ours.format(trained=run.weights), folder.with_name(f"{folder.name}-{practice}")
+                run = train(start, out=out / f"training-{game}-{training_games}", games=training_games, workers=workers)
+                ours, folder = ours.format(trained=run.weights), folder.with_name(f"{folder.name}-{training_games}")
             agents = [f"{ours}{limit}={amount * plan.our_odds}", f"{plan.theirs}{limit}={amount * plan.their_odds}"]
             records = []
             book = _write_book(start, out / f"openings-{game}-{games}.jsonl", (games + 1) // 2)

@@ -8,13 +8,13 @@ from tests.exact.small_games import small_cups
 from trellis import games, speed
 from trellis.exact.solver import Solver
 from trellis.learn import weights_file
-from trellis.learn.lessons import DEFAULT_DEPTH, Session, practise
 from trellis.learn.model import Model
+from trellis.learn.selfplay import DEFAULT_DEPTH, Task, play_games
 from trellis.position import unwrap
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 DEPTHS = {"centerpede": 8, "creepers": 5, "cups": 10, "connect4": 15, "breakthrough": 10}
-PRACTICE_GAMES = {"centerpede": 1, "connect4": 100}
+SELFPLAY_GAMES = {"centerpede": 1, "connect4": 100}
 
 
 def workloads():
@@ -31,8 +31,8 @@ def workloads():
     found["connect4/proof"] = proof(trellis.load({"game": "connect4", "moves": "4444433352"}))
     found["centerpede/proof"] = proof(example("centerpede-win"))
     found["cups/exact table"] = exact_table()
-    for game, count in PRACTICE_GAMES.items():
-        found[f"{game}/practice"], found[f"{game}/fitting"] = training(game, count)
+    for game, count in SELFPLAY_GAMES.items():
+        found[f"{game}/selfplay"], found[f"{game}/fitting"] = training(game, count)
     return found
 
 
@@ -71,7 +71,7 @@ def training(game, count):
     start = trellis.load({"game": game})
     rules, _ = unwrap(start)
     model = Model(rules, width=64, seed=0)
-    session = Session(start, model.weights(weights_file.new_header(rules, "")), DEFAULT_DEPTH, [*range(count)], 1e9)
-    lessons = b"".join(practise(session))
-    model.learn(lessons, progress=0, seed=0)
-    return partial(practise, session), partial(model.learn, lessons, progress=0, seed=1)
+    task = Task(start, model.weights(weights_file.new_header(rules, "")), DEFAULT_DEPTH, [*range(count)], 1e9)
+    samples = b"".join(play_games(task))
+    model.learn(samples, progress=0, seed=0)
+    return partial(play_games, task), partial(model.learn, samples, progress=0, seed=1)

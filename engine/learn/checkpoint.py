@@ -31,7 +31,7 @@ class Generation(msgspec.Struct, frozen=True):
     seconds: float
     games: int
     positions: int
-    value_error: float  # The root mean square, against the lessons' targets
+    value_error: float  # The root mean square, against the samples' targets
     policy_loss: float
     test_games: int
     score: float | None  # None if there was no time for a pair of games
@@ -39,7 +39,7 @@ class Generation(msgspec.Struct, frozen=True):
     kept: bool
 
 
-class Ledger(msgspec.Struct):
+class TrainingState(msgspec.Struct):
     """The settings of a run that its net does not show, and how far it has come."""
 
     seed: int
@@ -75,16 +75,16 @@ def claimed(folder: Path) -> Iterator[None]:
         lock.release()
 
 
-def save(folder: Path, rules: Rules, ledger: Ledger, model: Model, best: Weights) -> None:
-    """A checkpoint is the best weights, with the ledger and the model as two more arrays."""
-    extras = {"ledger": np.frombuffer(msgspec.json.encode(ledger), np.uint8), "memory": model.memory.astype("<f4")}
+def save(folder: Path, rules: Rules, state: TrainingState, model: Model, best: Weights) -> None:
+    """A checkpoint is the best weights, with the training state and the model as two more arrays."""
+    extras = {"ledger": np.frombuffer(msgspec.json.encode(state), np.uint8), "memory": model.memory.astype("<f4")}
     write_atomically(folder / CHECKPOINT, weights_file.encode(best, rules, **extras))
     write_atomically(folder / WEIGHTS, weights_file.encode(best, rules))
-    lines = [{"format": FORMAT, **msgspec.structs.asdict(generation)} for generation in ledger.generations]
+    lines = [{"format": FORMAT, **msgspec.structs.asdict(generation)} for generation in state.generations]
     write_atomically(folder / LOG, msgspec.json.Encoder().encode_lines(lines))
 
 
-def load(folder: Path, rules: Rules) -> tuple[Ledger, Model, Weights] | None:
+def load(folder: Path, rules: Rules) -> tuple[TrainingState, Model, Weights] | None:
     path = os.fspath(folder / CHECKPOINT)
     if not os.path.lexists(path):
         return None
@@ -93,21 +93,21 @@ def load(folder: Path, rules: Rules) -> tuple[Ledger, Model, Weights] | None:
         if best.header.options != rules.changed_options():
             raise PositionError("holds a run with other options")
         with npz.opened(path) as archive:
-            ledger = _read_ledger(npz.read_array(archive, "ledger", "|u1").data)
+            state = _read_state(npz.read_array(archive, "ledger", "|u1").data)
             memory = npz.read_array(archive, "memory", "<f4")
-        model = Model(rules, best.width, ledger.seed, best.header.feature_version)
+        model = Model(rules, best.width, state.seed, best.header.feature_version)
         values = np.frombuffer(memory.data, "<f4")
         if memory.shape != model.memory.shape or not np.isfinite(values).all():
             raise PositionError("memory: damaged")
         model.memory[:] = values.reshape(memory.shape)
-    return ledger, model, best
+    return state, model, best
 
 
-def _read_ledger(data: bytes) -> Ledger:
+def _read_state(data: bytes) -> TrainingState:
     try:
         version = msgspec.json.decode(data, type=dict).get("format")
         if isinstance(version, int) and version > FORMAT:
             raise PositionError(f"format {version} needs a newer Trellis; this one reads format {FORMAT}")
-        return msgspec.json.decode(data, type=Ledger)
+        return msgspec.json.decode(data, type=TrainingState)
     except msgspec.DecodeError as error:
         raise PositionError(f"ledger: damaged: {error}") from None

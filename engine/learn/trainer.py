@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 from trellis.arena.executor import Executor, Pending
 from trellis.learn import checkpoint, trials
-from trellis.learn.checkpoint import Generation, Ledger
+from trellis.learn.checkpoint import Generation, TrainingState
 from trellis.learn.correction import UNCHANGED, Correction
 from trellis.learn.cutoff import Cutoff, Overdue
-from trellis.learn.lessons import Session, practise
 from trellis.learn.model import Model
+from trellis.learn.selfplay import Task, play_games
 from trellis.learn.trials import Outcome, Player
 from trellis.learn.weights_file import ENGINES, Weights
 from trellis.position import Position, unwrap
@@ -32,7 +32,7 @@ _TEST_SHARE = 0.02  # No opening of a test is waited for after this,
 _PATIENCE = 4  # and one that is going on is dropped after this many times as long.
 _TEST_NODES = 500
 CALIBRATION_NODES = {"mcts": 200, "alphabeta": 1500}
-# Searches are far dearer than practice. These many games of practice pay for one opening of each kind.
+# Searches are far dearer than self-play. These many games of self-play pay for one opening of each kind.
 _GAMES_PER_TEST = 500
 _GAMES_PER_CALIBRATION = 3000
 _VARIANT_OPENINGS = 100
@@ -61,7 +61,7 @@ class Trainer:
         start: Position,
         folder: Path,
         budget: Budget,
-        resumed: tuple[Ledger, Model, Weights],
+        resumed: tuple[TrainingState, Model, Weights],
         executor: Executor,
         stop: threading.Event,
         progress: Callable[[Progress], object],
@@ -69,16 +69,16 @@ class Trainer:
     ) -> None:
         self._start, self._rules = start, unwrap(start)[0]
         self._folder, self._budget = folder, budget
-        self.ledger, self._model, self.best = resumed
+        self.state, self._model, self.best = resumed
         self._executor, self._stop, self._progress = executor, stop, progress
         self._saved_at = self._plotted_at = began
-        self._began = began - self.ledger.seconds
-        self._was_spent = self.ledger.seconds >= _LEARNING_SHARE * budget.seconds
+        self._began = began - self.state.seconds
+        self._was_spent = self.state.seconds >= _LEARNING_SHARE * budget.seconds
         self._losses = (0.0, 0.0)
 
     def run(self, variants: Sequence[Position]) -> None:
         self._save()
-        tests = len(self.ledger.generations)
+        tests = len(self.state.generations)
         while self._done() < 1 and not self._stop.is_set():
             self._learn(until=min(self._done() + 1 / _GENERATIONS, 1))
             self._test()
@@ -89,9 +89,9 @@ class Trainer:
         if not self.best.header.corrections and not self._stop.is_set():
             self._calibrate()
         self._save()
-        if len(self.ledger.generations) > tests:
+        if len(self.state.generations) > tests:
             self._plot()
-        if not self.ledger.games and not self._stop.is_set():
+        if not self.state.games and not self._stop.is_set():
             _log.warning("no game of self-play ended in time, so the net has learned nothing; give it more minutes")
 
     def _left(self, share: float = 1) -> float:
@@ -103,10 +103,10 @@ class Trainer:
 
     def _done(self) -> float:
         by_time = self._seconds() / (_LEARNING_SHARE * self._budget.seconds)
-        return min(max(by_time, self.ledger.games / self._budget.games), 1)
+        return min(max(by_time, self.state.games / self._budget.games), 1)
 
     def _tested_games(self) -> int:
-        return self.ledger.generations[-1].games if self.ledger.generations else 0
+        return self.state.generations[-1].games if self.state.generations else 0
 
     def _play(self, start: Position, players: list[Player], purpose: str, count: int, seconds: float) -> list[Outcome]:
         """The games from `count` openings, or from as many as there is time for."""
@@ -122,12 +122,12 @@ class Trainer:
         return trials.play(self._executor, start, players, self._seeds(purpose, count), give_up, cutoff)
 
     def _seeds(self, purpose: str, count: int) -> list[int]:
-        rng = random.Random(f"{self.ledger.seed} {purpose} {self.ledger.games}")
+        rng = random.Random(f"{self.state.seed} {purpose} {self.state.games}")
         return [rng.getrandbits(63) for _ in range(count)]
 
     def _learn(self, until: float) -> None:
         """Workers play the next round while this one is fitted."""
-        ledger, pending = self.ledger, self._order_round()
+        state, pending = self.state, self._order_round()
         while pending:
             games = []
             for task in pending:
@@ -135,35 +135,35 @@ class Trainer:
                     games += task.result()
             if not games:
                 return
-            lessons = b"".join(games)
-            ledger.games += len(games)
-            ledger.positions += self._model.count(lessons)
+            samples = b"".join(games)
+            state.games += len(games)
+            state.positions += self._model.count(samples)
             pending = self._order_round() if self._done() < until and not self._stop.is_set() else []
             cutoff = Cutoff(self._left(_FITTING_SHARE), self._stop)
-            self._losses = self._model.learn(lessons, self._done(), self._seeds("fit", 1)[0], cutoff)
+            self._losses = self._model.learn(samples, self._done(), self._seeds("fit", 1)[0], cutoff)
             self._report()
             if time.monotonic() - self._saved_at > _SAVE_SECONDS:
                 self._save()
 
     def _order_round(self) -> list[Pending]:
-        ledger, budget = self.ledger, self._budget
-        fitting = _ROUND_POSITIONS * ledger.games / ledger.positions if ledger.positions else 16
-        count = math.ceil(min(fitting, max(budget.games / _FEWEST_ROUNDS, 16), budget.games - ledger.games))
+        state, budget = self.state, self._budget
+        fitting = _ROUND_POSITIONS * state.games / state.positions if state.positions else 16
+        count = math.ceil(min(fitting, max(budget.games / _FEWEST_ROUNDS, 16), budget.games - state.games))
         seeds = self._seeds("practice", count)
         share = math.ceil(count / max(self._executor.slots, 1))
         weights, seconds = self._model.weights(self.best.header), budget.seconds / _FEWEST_ROUNDS
         parts = (seeds[first : first + share] for first in range(0, count, share))
         cutoff = Cutoff(self._left(_LEARNING_SHARE), self._stop)
-        sessions = (Session(self._start, weights, ledger.depth, part, seconds, cutoff) for part in parts)
-        return [cutoff.watch(self._executor).submit(practise, session) for session in sessions]
+        tasks = (Task(self._start, weights, state.depth, part, seconds, cutoff) for part in parts)
+        return [cutoff.watch(self._executor).submit(play_games, task) for task in tasks]
 
     def _test(self) -> None:
         """A candidate has learned more than the best has, so it takes over unless it is clearly weaker."""
-        ledger = self.ledger
-        if self._tested_games() == ledger.games or self._stop.is_set():
+        state = self.state
+        if self._tested_games() == state.games or self._stop.is_set():
             return
         candidate = self._model.weights(self.best.header._replace(corrections={}, also=[]))
-        openings = max(10, min((ledger.games - self._tested_games()) // _GAMES_PER_TEST, 500))
+        openings = max(10, min((state.games - self._tested_games()) // _GAMES_PER_TEST, 500))
         players = [Player("alphabeta", _TEST_NODES, weights) for weights in (candidate, self.best)]
         outcomes = self._play(self._start, players, "test", openings, _TEST_SHARE * self._budget.seconds)
         if self._stop.is_set():
@@ -171,18 +171,18 @@ class Trainer:
         score, error = trials.match_score(outcomes)
         measured = trials.measured_score(outcomes)
         generation = Generation(
-            number=len(ledger.generations) + 1,
+            number=len(state.generations) + 1,
             seconds=round(self._seconds(), 2),
-            games=ledger.games,
-            positions=ledger.positions,
+            games=state.games,
+            positions=state.positions,
             value_error=round(math.sqrt(self._losses[0]), 4),
             policy_loss=round(self._losses[1], 4),
             test_games=len(outcomes),
             score=measured and round(measured, 4),
-            elo=round(ledger.best_elo() + 400 * math.log10(score / (1 - score)), 1),
+            elo=round(state.best_elo() + 400 * math.log10(score / (1 - score)), 1),
             kept=score + 2 * error >= 0.5,
         )
-        ledger.generations.append(generation)
+        state.generations.append(generation)
         if generation.kept:
             self.best = candidate
         self._save()
@@ -191,7 +191,7 @@ class Trainer:
         self._report()
 
     def _calibrate(self) -> None:
-        games = min(self.ledger.games // _GAMES_PER_CALIBRATION, 2000)
+        games = min(self.state.games // _GAMES_PER_CALIBRATION, 2000)
         seconds = self._left() / len(ENGINES)
         corrections = {}
         for engine in ENGINES:
@@ -217,16 +217,16 @@ class Trainer:
             _log.warning("the minutes ended a test of other options; the same command runs it in full")
 
     def _report(self) -> None:
-        self._progress(Progress(self._done(), self.ledger.games, self.ledger.positions, tuple(self.ledger.generations)))
+        self._progress(Progress(self._done(), self.state.games, self.state.positions, tuple(self.state.generations)))
 
     def _save(self) -> None:
-        self.ledger.seconds, self._saved_at = self._seconds(), time.monotonic()
-        checkpoint.save(self._folder, self._rules, self.ledger, self._model, self.best)
+        self.state.seconds, self._saved_at = self._seconds(), time.monotonic()
+        checkpoint.save(self._folder, self._rules, self.state, self._model, self.best)
 
     def _plot(self) -> None:
         from trellis.learn.curve import learning_curve
 
-        write_atomically(self._folder / checkpoint.CURVE, learning_curve(self._rules.name, self.ledger.generations))
+        write_atomically(self._folder / checkpoint.CURVE, learning_curve(self._rules.name, self.state.generations))
         self._plotted_at = time.monotonic()
 
 

@@ -17,10 +17,10 @@ from trellis.errors import PositionError, printable, quote
 from trellis.fields import Field
 from trellis.games.rules import Rules
 from trellis.learn import checkpoint, weights_file
-from trellis.learn.checkpoint import Generation, Ledger
+from trellis.learn.checkpoint import Generation, TrainingState
 from trellis.learn.correction import Correction
-from trellis.learn.lessons import DEFAULT_DEPTH, MAX_DEPTH
 from trellis.learn.model import Model
+from trellis.learn.selfplay import DEFAULT_DEPTH, MAX_DEPTH
 from trellis.learn.trainer import Budget, Progress, Trainer
 from trellis.learn.weights_file import Weights
 from trellis.position import Position, unwrap
@@ -89,36 +89,36 @@ def train(
         resumed = _resume(folder, rules, origin, asked)
         trainer = Trainer(start, folder, budget, resumed, executor, stop, progress or (lambda _: None), began)
         trainer.run(variants)
-    ledger, header = trainer.ledger, trainer.best.header
+    state, header = trainer.state, trainer.best.header
     return Training(
         game=rules.name,
         weights=str(folder / checkpoint.WEIGHTS),
         finished=not stop.is_set(),
-        seconds=round(ledger.seconds, 2),
-        games=ledger.games,
-        positions=ledger.positions,
-        elo=ledger.best_elo(),
-        generations=tuple(ledger.generations),
+        seconds=round(state.seconds, 2),
+        games=state.games,
+        positions=state.positions,
+        elo=state.best_elo(),
+        generations=tuple(state.generations),
         corrections=header.corrections,
         also=header.also,
     )
 
 
-def _resume(folder: Path, rules: Rules, command: str, asked: dict[str, int]) -> tuple[Ledger, Model, Weights]:
+def _resume(folder: Path, rules: Rules, command: str, asked: dict[str, int]) -> tuple[TrainingState, Model, Weights]:
     """The run in a folder, or a new one."""
     stored = checkpoint.load(folder, rules)
     if stored is None:
-        ledger = Ledger(seed=asked.get("seed", 0), depth=asked.get("depth", DEFAULT_DEPTH))
-        model = Model(rules, asked.get("width", network.WIDTHS[0]), ledger.seed)
-        return ledger, model, model.weights(weights_file.new_header(rules, command))
-    ledger, model, best = stored
-    for name, kept in (("width", model.width), ("depth", ledger.depth), ("seed", ledger.seed)):
+        state = TrainingState(seed=asked.get("seed", 0), depth=asked.get("depth", DEFAULT_DEPTH))
+        model = Model(rules, asked.get("width", network.WIDTHS[0]), state.seed)
+        return state, model, model.weights(weights_file.new_header(rules, command))
+    state, model, best = stored
+    for name, kept in (("width", model.width), ("depth", state.depth), ("seed", state.seed)):
         if asked.get(name, kept) != kept:
             raise PositionError(f"{printable(str(folder))}: holds a run whose {name} is {kept}, not {asked[name]}")
     commands = best.header.command.split("\n")
     if commands[-1] != command:
         best = best._replace(header=best.header._replace(command="\n".join([*commands, command])))
-    return ledger, model, best
+    return state, model, best
 
 
 def _read_settings(width: Field, depth: Field, seed: Field) -> dict[str, int]:

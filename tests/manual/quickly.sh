@@ -25,7 +25,7 @@ trellis() {
 
 python() {
     case "$*" in
-        "-m bench.strength match"*) command python "$@" --games 2 --nodes 16 --practice 16 --workers 1 --out runs ;;
+        "-m bench.strength match"*) command python "$@" --games 2 --nodes 16 --training-games 16 --workers 1 --out runs ;;
         "-m bench.strength calibration"*) command python "$@" --only connect4 --games 10 --workers 1 --plot plot.png ;;
         *) command python "$@" ;;
     esac

@@ -1,4 +1,4 @@
-"""Self-play's lessons, and the gradient that learns them."""
+"""Self-play's samples, and the gradient that learns them."""
 
 import itertools
 import math
@@ -8,27 +8,27 @@ import pytest
 
 import trellis
 from tests.learn.nets import random_weights, rules_of
-from trellis.cext.learn.descent import Descent
 from trellis.cext.learn.network import UNIT
-from trellis.cext.learn.practice import Practice
+from trellis.cext.learn.optimiser import Optimiser
+from trellis.cext.learn.selfplay import SelfPlay
 from trellis.cext.search.evaluator import Evaluator
 from trellis.exact import build_table
 from trellis.learn import weights_file
-from trellis.learn.lessons import Session, practise
 from trellis.learn.model import Model
+from trellis.learn.selfplay import Task, play_games
 from trellis.position import unwrap
 
 
-def lessons_in(data, core):
+def samples_in(data, core):
     state = ("state", f"V{math.ceil(core.state_size / 8) * 8}")
     return np.frombuffer(data, [("target", "f4"), ("count", "i4"), ("moves", "16u2"), ("shares", "16u2"), state])
 
 
-def state_in(lesson, core):
-    return lesson["state"].tobytes()[: core.state_size]
+def state_in(sample, core):
+    return sample["state"].tobytes()[: core.state_size]
 
 
-def test_without_a_trace_a_target_is_the_value_one_step_ahead():
+def test_with_lambda_0_a_target_is_the_value_one_step_ahead():
     rules = rules_of("cups", planting="ahead")
     core, net = rules.core, random_weights(rules).network(rules)
 
@@ -39,28 +39,28 @@ def test_without_a_trace_a_target_is_the_value_one_step_ahead():
         return 1 - winner if winner < 2 else 1 / (1 + math.exp(-net.logit_of(state)))
 
     turns = set()
-    practice = Practice(net.fork(), 1, 0, 0.2, 0.25, 0.5)
-    for lesson in lessons_in(b"".join(practice.play(rules.start(), seed) for seed in range(10)), core):
-        state = state_in(lesson, core)
+    selfplay = SelfPlay(net.fork(), 1, 0, 0.2, 0.25, 0.5)
+    for sample in samples_in(b"".join(selfplay.play(rules.start(), seed) for seed in range(10)), core):
+        state = state_in(sample, core)
         if core.outlook_of(state)["winner"] < 2:
-            assert lesson["target"] == value(state)
+            assert sample["target"] == value(state)
             continue
         turns.add(turn := core.turn_of(state))
         values = [value(core.after(state, move)) for move in core.candidates_of(state) or core.moves_of(state)]
         expected = np.dot(values, core.odds_of(state)) if turn == 2 else (max, min)[turn](values)
-        assert lesson["target"] == pytest.approx(expected, abs=1e-5)
+        assert sample["target"] == pytest.approx(expected, abs=1e-5)
     assert turns == {0, 1, 2}
 
 
 def test_a_seed_gives_one_game_and_its_moves_are_legal():
     rules = rules_of("centerpede")
-    practice = Practice(Evaluator(rules.core), 1, 0.8, 0.1, 0.25, 0.5)
-    first, other, again = (practice.play(rules.start(), seed) for seed in (1, 2, 1))
+    selfplay = SelfPlay(Evaluator(rules.core), 1, 0.8, 0.1, 0.25, 0.5)
+    first, other, again = (selfplay.play(rules.start(), seed) for seed in (1, 2, 1))
     assert first == again != other
-    for lesson in lessons_in(first, rules.core):
-        moves = lesson["moves"][: lesson["count"]].tolist()
-        assert len(set(moves) & set(rules.core.moves_of(state_in(lesson, rules.core)))) == len(moves)
-        assert not moves or lesson["shares"].sum() == pytest.approx(65000, abs=10)
+    for sample in samples_in(first, rules.core):
+        moves = sample["moves"][: sample["count"]].tolist()
+        assert len(set(moves) & set(rules.core.moves_of(state_in(sample, rules.core)))) == len(moves)
+        assert not moves or sample["shares"].sum() == pytest.approx(65000, abs=10)
 
 
 def test_a_rival_plays_one_side_by_the_hand_written_terms():
@@ -68,15 +68,15 @@ def test_a_rival_plays_one_side_by_the_hand_written_terms():
     core, net = rules.core, random_weights(rules).network(rules)
 
     def sides_that_strayed(rivalry, seed):
-        lessons = lessons_in(Practice(net.fork(), 1, 0, 0, 0.25, rivalry).play(rules.start(), seed), core)
+        samples = samples_in(SelfPlay(net.fork(), 1, 0, 0, 0.25, rivalry).play(rules.start(), seed), core)
         return {
-            core.turn_of(state_in(lesson, core))
-            for lesson, following in itertools.pairwise(lessons)
-            if lesson["count"] > 1
+            core.turn_of(state_in(sample, core))
+            for sample, following in itertools.pairwise(samples)
+            if sample["count"] > 1
             and state_in(following, core)
             not in [
-                core.after(state_in(lesson, core), move)
-                for move in lesson["moves"][lesson["shares"] == lesson["shares"].max()].tolist()
+                core.after(state_in(sample, core), move)
+                for move in sample["moves"][sample["shares"] == sample["shares"].max()].tolist()
             ]
         }
 
@@ -90,16 +90,16 @@ def test_a_rival_plays_one_side_by_the_hand_written_terms():
 def test_the_fit_sees_the_same_net_as_the_search():
     rules = rules_of("connect4")
     weights = random_weights(rules)
-    net, descent = weights.network(rules), Descent(rules.core, 64, weights.rows, 0.1, 0.02)
+    net, optimiser = weights.network(rules), Optimiser(rules.core, 64, weights.rows, 0.1, 0.02)
     parameters = np.frombuffer(weights.parameters, np.int16) / UNIT
-    np.frombuffer(descent.memory, np.float32)[: len(parameters)] = parameters
-    lesson = np.zeros(1, lessons_in(b"", rules.core).dtype)
+    np.frombuffer(optimiser.memory, np.float32)[: len(parameters)] = parameters
+    sample = np.zeros(1, samples_in(b"", rules.core).dtype)
     _, state = unwrap(trellis.load({"game": "connect4", "moves": "1474"}))  # Its own mirror image
-    lesson["state"] = state
-    error, _ = descent.learn(lesson.tobytes(), bytes(4), 0, 0)
+    sample["state"] = state
+    error, _ = optimiser.learn(sample.tobytes(), bytes(4), 0, 0)
     assert math.sqrt(error) == pytest.approx(1 / (1 + math.exp(-net.logit_of(state))), abs=0.002)
     with pytest.raises(IndexError):
-        descent.learn(lesson.tobytes(), np.uint32(1).tobytes(), 0, 0)
+        optimiser.learn(sample.tobytes(), np.uint32(1).tobytes(), 0, 0)
 
 
 @pytest.mark.slow
@@ -110,10 +110,10 @@ def test_self_play_approaches_the_exact_values_and_moves_of_a_game_with_dice():
     table, untrained, rounds = build_table(rules, state, memory=256), model.weights(header), 60
     for number in range(rounds):
         seeds = list(range(200 * number, 200 * (number + 1)))
-        lessons = b"".join(practise(Session(start, model.weights(header), 1, seeds, math.inf)))
-        model.learn(lessons, number / rounds, number)
-    fresh = b"".join(practise(Session(start, model.weights(header), 1, list(range(10**6, 10**6 + 50)), math.inf)))
-    states = [state_in(lesson, core) for lesson in lessons_in(fresh, core)]
+        samples = b"".join(play_games(Task(start, model.weights(header), 1, seeds, math.inf)))
+        model.learn(samples, number / rounds, number)
+    fresh = b"".join(play_games(Task(start, model.weights(header), 1, list(range(10**6, 10**6 + 50)), math.inf)))
+    states = [state_in(sample, core) for sample in samples_in(fresh, core)]
 
     def faults(weights):
         net = weights.network(rules)

@@ -1,4 +1,4 @@
-"""Fits a net's parameters, as floats, to lessons: the gradient of layout.pxd's formula, and Adam.
+"""Fits a net's parameters, as floats, to samples: the gradient of layout.pxd's formula, and Adam.
 
 Both losses are cross-entropies, which keeps the logit calibrated. A position has few of the features and few of the
 moves, so the gradient is sparse, and a step of Adam visits only the blocks of parameters that its batch touched.
@@ -17,7 +17,7 @@ from trellis.cext.bits.random cimport Rng, below, seeded
 from trellis.cext.bits.word cimport lowest
 from trellis.cext.game cimport MAX_STATE_WORDS, MAX_TERMS, Game, State, set_watch
 from trellis.cext.learn.layout cimport BLOCK, MAX_FEATURE_WORDS, MAX_FEATURES, MAX_WIDTH, Layout, lay_out, policy_row
-from trellis.cext.learn.lesson cimport BREADTH, Lesson, lesson_size
+from trellis.cext.learn.sample cimport BREADTH, Sample, sample_size
 
 
 cdef extern from *:
@@ -27,10 +27,10 @@ from trellis.cext.search.limits cimport Limits, Meter, Watcher, may_step, may_vi
 
 cdef enum:
     BATCH = 512
-    POLICY_ONE_IN = 3  # A lesson's moves cost more than its value and matter less, so most are passed over.
+    POLICY_ONE_IN = 3  # A sample's moves cost more than its value and matter less, so most are passed over.
     VECTORS = 8  # Of floats in a block
     CACHE_LINE = 64
-    SURVEYED = 255  # Lessons, to find which features are usually on
+    SURVEYED = 255  # Samples, to find which features are usually on
 
 
 cdef struct Pass:  # One position on its way through the net
@@ -63,7 +63,7 @@ cdef inline void add_scaled(float* sums, float scale, const float* addends, int 
 
 
 @cython.final
-cdef class Descent:
+cdef class Optimiser:
     """Its `memory` is four rows of floats: the parameters, Adam's two moments, and the gradient."""
 
     cdef Game game
@@ -99,16 +99,16 @@ cdef class Descent:
         self.touched_storage = bytearray(stride // BLOCK)
         self.touched = self.touched_storage
 
-    def learn(self, bytes lessons not None, bytes order not None, float rate, uint64_t seed, Limits limits=None):
-        """Learn the lessons whose 32-bit indices are in `order`, each in a random one of its symmetries.
+    def learn(self, bytes samples not None, bytes order not None, float rate, uint64_t seed, Limits limits=None):
+        """Learn the samples whose 32-bit indices are in `order`, each in a random one of its symmetries.
 
-        Returns the mean loss of the values and of the moves, each lesson's as it was before the net learned it.
-        The limits may end it after any lesson.
+        Returns the mean loss of the values and of the moves, each sample's as it was before the net learned it.
+        The limits may end it after any sample.
         """
-        cdef const char* first = lessons
+        cdef const char* first = samples
         cdef const uint32_t* indices = <const uint32_t*><const char*>order
-        cdef Py_ssize_t i, size = lesson_size(self.game), count = len(order) // sizeof(uint32_t)
-        cdef Py_ssize_t available = len(lessons) // size
+        cdef Py_ssize_t i, size = sample_size(self.game), count = len(order) // sizeof(uint32_t)
+        cdef Py_ssize_t available = len(samples) // size
         cdef Rng rng = seeded(seed)
         cdef Py_ssize_t done = 0
         cdef Watcher watcher
@@ -116,17 +116,17 @@ cdef class Descent:
         self.meter = self.limits.start_meter(True)
         for i in range(count):
             if indices[i] >= available:
-                raise IndexError(f"there are only {available} lessons")
+                raise IndexError(f"there are only {available} samples")
         self.value_loss = self.policy_loss = self.policy_count = 0
         with nogil:
-            self.limits.watch(&self.meter, &watcher)  # An interpreted game may have to replay a lesson's moves.
+            self.limits.watch(&self.meter, &watcher)  # An interpreted game may have to replay a sample's moves.
             self.survey(first, size, indices, min(count, SURVEYED))
             self.shift_biases(1)
             for i in range(count):
                 if i + 1 < count:
                     prefetch(first + indices[i + 1] * size)
-                    prefetch(first + indices[i + 1] * size + sizeof(Lesson) + CACHE_LINE // 2)
-                if not self.study(<const Lesson*>(first + indices[i] * size), &rng):
+                    prefetch(first + indices[i + 1] * size + sizeof(Sample) + CACHE_LINE // 2)
+                if not self.backpropagate(<const Sample*>(first + indices[i] * size), &rng):
                     break
                 done += 1
                 if done % BATCH == 0:
@@ -139,11 +139,11 @@ cdef class Descent:
         return self.value_loss / max(done, 1), self.policy_loss / max(self.policy_count, 1)
 
     @property
-    def lesson_size(self):
-        return lesson_size(self.game)
+    def sample_size(self):
+        return sample_size(self.game)
 
-    cdef void survey(self, const char* lessons, Py_ssize_t size, const uint32_t* indices, int count) noexcept nogil:
-        """Find the features that are on in most of some lessons."""
+    cdef void survey(self, const char* samples, Py_ssize_t size, const uint32_t* indices, int count) noexcept nogil:
+        """Find the features that are on in most of some samples."""
         cdef uint64_t words[MAX_FEATURE_WORDS]
         cdef uint8_t seen[MAX_FEATURES]
         cdef int i, feature
@@ -152,7 +152,7 @@ cdef class Descent:
         for i in range(count):
             if not may_step(self.limits, &self.meter):
                 return
-            self.game.features(lessons + indices[i] * size + sizeof(Lesson), words)
+            self.game.features(samples + indices[i] * size + sizeof(Sample), words)
             for feature in range(64 * self.game.feature_words):
                 seen[feature] += words[feature >> 6] >> (feature & 63) & 1
         for feature in range(64 * self.game.feature_words):
@@ -166,29 +166,29 @@ cdef class Descent:
                     add_scaled(self.parameters + self.at.biases + stage * width, sign,
                                self.parameters + feature * width, width)
 
-    cdef bint study(self, const Lesson* original, Rng* rng) noexcept nogil:
+    cdef bint backpropagate(self, const Sample* original, Rng* rng) noexcept nogil:
         """Return whether there was time."""
         cdef uint64_t image[MAX_STATE_WORDS]
         cdef Pass work
-        cdef Lesson lesson = original[0]
+        cdef Sample sample = original[0]
         cdef const State* state = original + 1
         cdef int i, symmetry = below(rng, self.game.symmetry_count + 1) - 1
         if not may_visit(self.limits, &self.meter):
             return False
         if below(rng, POLICY_ONE_IN):
-            lesson.count = 0
+            sample.count = 0
         if symmetry >= 0:
             if self.game.reflect(state, symmetry, image):
-                lesson.target = 1 - lesson.target
-            for i in range(lesson.count):
-                lesson.moves[i] = self.game.reflect_move(state, symmetry, lesson.moves[i])
+                sample.target = 1 - sample.target
+            for i in range(sample.count):
+                sample.moves[i] = self.game.reflect_move(state, symmetry, sample.moves[i])
             state = image
         self.forward(state, &work)
         if self.meter.cut:
             return False
-        self.study_value(lesson.target, &work)
-        if lesson.count:
-            self.study_moves(state, &lesson, &work)
+        self.backpropagate_value(sample.target, &work)
+        if sample.count:
+            self.backpropagate_policy(state, &sample, &work)
         self.backward(&work)
         return True
 
@@ -225,7 +225,7 @@ cdef class Descent:
             level = work.levels[i]
             work.hidden[i] = min(<float>1, <float>0.25 * (level + abs(level)) * (level + abs(level)))
 
-    cdef void study_value(self, float target, Pass* work) noexcept nogil:
+    cdef void backpropagate_value(self, float target, Pass* work) noexcept nogil:
         cdef int i, width = self.at.width
         cdef int outputs = self.at.outputs + work.stage * width, offset = self.at.offsets + work.stage
         cdef int scales = self.at.scales + work.stage * self.game.term_count
@@ -241,28 +241,28 @@ cdef class Descent:
         for i in range(width):
             work.slopes[i] = error * self.parameters[outputs + i]
 
-    cdef void study_moves(self, const State* state, const Lesson* lesson, Pass* work) noexcept nogil:
+    cdef void backpropagate_policy(self, const State* state, const Sample* sample, Pass* work) noexcept nogil:
         cdef float hints[BREADTH]
         cdef float weights[BREADTH]
         cdef int rows[BREADTH]
         cdef int i, policy, player = self.game.turn(state), scale = self.at.prior_scales + work.stage
         cdef float error, top = -1e30, total = 0, shares = 0
-        self.game.priors(state, lesson.moves, lesson.count, hints)
-        for i in range(lesson.count):
-            rows[i] = policy_row(&self.at, player, lesson.moves[i])
+        self.game.priors(state, sample.moves, sample.count, hints)
+        for i in range(sample.count):
+            rows[i] = policy_row(&self.at, player, sample.moves[i])
             weights[i] = (self.parameters[scale] * hints[i] + self.parameters[self.at.policy_offsets + rows[i]]
                           + dot(self.parameters + self.at.policy + rows[i] * BLOCK, work.hidden, BLOCK))
             top = max(top, weights[i])
-            shares += lesson.shares[i]
-        for i in range(lesson.count):
-            self.policy_loss += lesson.shares[i] / shares * (top - weights[i])
+            shares += sample.shares[i]
+        for i in range(sample.count):
+            self.policy_loss += sample.shares[i] / shares * (top - weights[i])
             weights[i] = expf(weights[i] - top)
             total += weights[i]
         self.policy_loss += logf(total)
         self.policy_count += 1
 
-        for i in range(lesson.count):
-            error = weights[i] / total - lesson.shares[i] / shares
+        for i in range(sample.count):
+            error = weights[i] / total - sample.shares[i] / shares
             policy = self.at.policy + rows[i] * BLOCK
             self.gradient[scale] += error * hints[i]
             self.gradient[self.at.policy_offsets + rows[i]] += error

@@ -1,8 +1,8 @@
-"""Self-play that makes lessons as fast as a net can learn them, by looking only a step or two ahead.
+"""Self-play that makes samples as fast as a net can learn them, by looking only a step or two ahead.
 
 A position's target is its value by lookahead, plus a share of the surprise that followed:
 
-    target[t] = value[t] + trace * (target[t + 1] - what the lookahead expected of the step that was taken)
+    target[t] = value[t] + lambda * (target[t + 1] - what the lookahead expected of the step that was taken)
 
 This is Q*(lambda) of Harutyunyan et al. (2016). The luck of a roll and the cost of an exploring move cancel out of it.
 
@@ -18,12 +18,12 @@ from libc.string cimport memcpy, memset
 
 from trellis.cext.bits.random cimport Rng, below, seeded, uniform, weighted
 from trellis.cext.game cimport CHANCE, FIRST, MAX_MOVES, MAX_STATE_WORDS, MAX_TERMS, NOBODY, Game, Move, Outlook, State
-from trellis.cext.learn.lesson cimport ALL_SHARES, BREADTH, Lesson, lesson_size
+from trellis.cext.learn.sample cimport ALL_SHARES, BREADTH, Sample, sample_size
 from trellis.cext.search.evaluator cimport Evaluator
 from trellis.cext.search.limits cimport Limits, Meter, may_step, may_visit
 
 cdef enum:
-    MAX_LESSONS = 1000  # Of one game, which is then left unfinished
+    MAX_SAMPLES = 1000  # Of one game, which is then left unfinished
     SHORT_OPENING = 8  # Most games begin with up to this many random moves,
     LONG_OPENING = 60  # and the rest with up to this many, so that the net meets lopsided positions too.
     LONG_OPENING_ONE_IN = 6
@@ -82,38 +82,40 @@ cdef class Rival(Evaluator):
 
 
 @cython.final
-cdef class Practice:
+cdef class SelfPlay:
     """Plays an evaluator against itself and against rivals."""
 
     cdef Game game
     cdef Evaluator evaluator
     cdef int depth
-    cdef float trace  # Lambda
-    cdef float whim  # How often a move is chosen at random
-    cdef float doubt  # A move's share falls by e for each `doubt` mean shortfalls that its logit lies below the best.
+    cdef float td_lambda
+    cdef float epsilon  # How often a move is chosen at random
+    cdef float temperature  # Of the policy target's softmax, in units of the moves' mean shortfall from the best
     cdef float rivalry  # The share of games in which a rival plays one side
     cdef Rival rival
     cdef int rivals_side
     cdef Rng rng
     cdef Limits limits
     cdef Meter meter
-    cdef Py_ssize_t lesson_size
-    cdef bytearray lessons
+    cdef Py_ssize_t sample_size
+    cdef bytearray samples
 
-    def __cinit__(self, Evaluator evaluator not None, int depth, float trace, float whim, float doubt, float rivalry):
-        if depth <= 0 or doubt <= 0:
-            raise ValueError("the depth and the doubt must be positive")
+    def __cinit__(
+        self, Evaluator evaluator not None, int depth, float td_lambda, float epsilon, float temperature, float rivalry
+    ):
+        if depth <= 0 or temperature <= 0:
+            raise ValueError("the depth and the temperature must be positive")
         self.game = evaluator.game
         self.evaluator = evaluator
-        self.depth, self.trace, self.whim, self.doubt = depth, trace, whim, doubt
+        self.depth, self.td_lambda, self.epsilon, self.temperature = depth, td_lambda, epsilon, temperature
         self.rival, self.rivalry = Rival(self.game), rivalry if self.game.term_count else 0
-        self.lesson_size = lesson_size(self.game)
-        self.lessons = bytearray(MAX_LESSONS * self.lesson_size)
+        self.sample_size = sample_size(self.game)
+        self.samples = bytearray(MAX_SAMPLES * self.sample_size)
 
     def play(self, bytes start, uint64_t seed, Limits limits=None):
-        """The lessons of one game, or None if the limits cut it short."""
+        """The samples of one game, or None if the limits cut it short."""
         cdef uint64_t state[MAX_STATE_WORDS]
-        cdef char* lessons = self.lessons
+        cdef char* samples = self.samples
         cdef int count
         memcpy(state, self.game.view(start), self.game.state_size)
         self.rng = seeded(seed)
@@ -123,9 +125,9 @@ cdef class Practice:
             self.rivals_side = below(&self.rng, 2) if uniform(&self.rng) < self.rivalry else NOBODY
             self.rival.change_taste(&self.rng)
             self.open_at_random(state)
-            count = self.play_out(state, lessons)
+            count = self.play_out(state, samples)
         self.limits.check()
-        return None if self.meter.stopped else PyBytes_FromStringAndSize(lessons, count * self.lesson_size)
+        return None if self.meter.stopped else PyBytes_FromStringAndSize(samples, count * self.sample_size)
 
     cdef void open_at_random(self, State* state) noexcept nogil:
         """Play some random moves, but none that ends the game."""
@@ -135,7 +137,7 @@ cdef class Practice:
         cdef int count, index, turn = self.game.turn(state)
         cdef int longest = SHORT_OPENING if below(&self.rng, LONG_OPENING_ONE_IN) else LONG_OPENING
         cdef int left = below(&self.rng, longest + 1)
-        for _ in range(MAX_LESSONS):
+        for _ in range(MAX_SAMPLES):
             if left == 0 or turn == NOBODY or not may_step(self.limits, &self.meter):
                 return
             count = self.game.moves(state, moves)
@@ -150,41 +152,41 @@ cdef class Practice:
             if turn != NOBODY:
                 memcpy(state, child, self.game.state_size)
 
-    cdef int play_out(self, State* state, char* lessons) noexcept nogil:
-        """Write a lesson for each position until the winner is certain, and return how many."""
-        cdef float expected[MAX_LESSONS]
-        cdef Lesson* lesson
+    cdef int play_out(self, State* state, char* samples) noexcept nogil:
+        """Write a sample for each position until the winner is certain, and return how many."""
+        cdef float expected[MAX_SAMPLES]
+        cdef Sample* sample
         cdef Outlook outlook
         cdef Move move
         cdef int count = 0, turn = self.game.turn(state)
-        while turn != NOBODY and count < MAX_LESSONS and may_visit(self.limits, &self.meter):
-            lesson = <Lesson*>(lessons + count * self.lesson_size)
-            memset(lesson, 0, self.lesson_size)
-            memcpy(lesson + 1, state, self.game.state_size)
+        while turn != NOBODY and count < MAX_SAMPLES and may_visit(self.limits, &self.meter):
+            sample = <Sample*>(samples + count * self.sample_size)
+            memset(sample, 0, self.sample_size)
+            memcpy(sample + 1, state, self.game.state_size)
             count += 1
             self.game.outlook(state, &outlook)
             if outlook.winner != NOBODY:
-                lesson.target = outlook.winner == FIRST
+                sample.target = outlook.winner == FIRST
                 break
             if turn == CHANCE:
-                move = self.roll(state, lesson, &expected[count - 1])
+                move = self.roll(state, sample, &expected[count - 1])
             else:
-                move = self.choose(state, lesson, &expected[count - 1])
+                move = self.choose(state, sample, &expected[count - 1])
             if may_step(self.limits, &self.meter):
                 turn = self.game.play(state, move)
 
-        cdef const Lesson* following
+        cdef const Sample* following
         cdef float swing
         cdef int index
         for index in range(count - 2, -1, -1):
-            lesson = <Lesson*>(lessons + index * self.lesson_size)
-            following = <const Lesson*>(<char*>lesson + self.lesson_size)
+            sample = <Sample*>(samples + index * self.sample_size)
+            following = <const Sample*>(<char*>sample + self.sample_size)
             # What follows a blunder says little about the position before it.
-            swing = fabsf(lesson.target - expected[index]) if lesson.count else 0
-            lesson.target += self.trace * max(0, 1 - 4 * swing) * (following.target - expected[index])
+            swing = fabsf(sample.target - expected[index]) if sample.count else 0
+            sample.target += self.td_lambda * max(0, 1 - 4 * swing) * (following.target - expected[index])
         return count
 
-    cdef Move roll(self, const State* state, Lesson* lesson, float* expected) noexcept nogil:
+    cdef Move roll(self, const State* state, Sample* sample, float* expected) noexcept nogil:
         cdef Move outcomes[MAX_MOVES]
         cdef double odds[MAX_MOVES]
         cdef int i, count = self.game.moves(state, outcomes)
@@ -193,27 +195,27 @@ cdef class Practice:
         cdef float score
         for i in range(count):
             score = score_of(self.logit_after(self.evaluator, state, outcomes[i], self.depth - 1))
-            lesson.target += odds[i] * score
+            sample.target += odds[i] * score
             if i == drawn:
                 expected[0] = score
         return outcomes[drawn]
 
-    cdef Move choose(self, const State* state, Lesson* lesson, float* expected) noexcept nogil:
+    cdef Move choose(self, const State* state, Sample* sample, float* expected) noexcept nogil:
         cdef Choice choice
         cdef float side = 1 if self.game.turn(state) == FIRST else -1
         self.consider(self.evaluator, state, self.depth, &choice)
-        lesson.target = score_of(side * choice.logits[choice.best])
+        sample.target = score_of(side * choice.logits[choice.best])
         if choice.count > 1:
-            self.share_out(&choice, lesson)
+            self.set_policy_target(&choice, sample)
         if self.game.turn(state) == self.rivals_side:
             self.consider(self.rival, state, self.depth, &choice)
             expected[0] = score_of(self.logit_after(self.evaluator, state, choice.moves[choice.best], self.depth - 1))
             return choice.moves[choice.best]
-        cdef int chosen = below(&self.rng, choice.count) if uniform(&self.rng) < self.whim else choice.best
+        cdef int chosen = below(&self.rng, choice.count) if uniform(&self.rng) < self.epsilon else choice.best
         expected[0] = score_of(side * choice.logits[chosen])
         return choice.moves[chosen]
 
-    cdef void share_out(self, const Choice* choice, Lesson* lesson) noexcept nogil:
+    cdef void set_policy_target(self, const Choice* choice, Sample* sample) noexcept nogil:
         """Moves are measured against each other, since one game's blunder is smaller than another's nuance."""
         cdef float weights[BREADTH]
         cdef float best = choice.logits[choice.best], shortfalls = 0.01, total = 0
@@ -221,12 +223,12 @@ cdef class Practice:
         for i in range(choice.count):
             shortfalls += min(best - choice.logits[i], <float>BLUNDER)
         for i in range(choice.count):
-            weights[i] = expf((choice.logits[i] - best) * (choice.count - 1) / (self.doubt * shortfalls))
+            weights[i] = expf((choice.logits[i] - best) * (choice.count - 1) / (self.temperature * shortfalls))
             total += weights[i]
-        lesson.count = choice.count
+        sample.count = choice.count
         for i in range(choice.count):
-            lesson.moves[i] = choice.moves[i]
-            lesson.shares[i] = <uint16_t>(ALL_SHARES * weights[i] / total + 0.5)
+            sample.moves[i] = choice.moves[i]
+            sample.shares[i] = <uint16_t>(ALL_SHARES * weights[i] / total + 0.5)
 
     cdef void consider(self, Evaluator judge, const State* state, int depth, Choice* choice) noexcept nogil:
         """Evaluate some moves, and look deeper at whichever seems best until one stays so."""

@@ -4,8 +4,8 @@ from trellis.cext.search.evaluator import Evaluator
 from trellis.cext.search.limits import Limits
 
 @final
-class Practice:
+class SelfPlay:
     def __new__(
-        cls, evaluator: Evaluator, depth: int, trace: float, whim: float, doubt: float, rivalry: float
-    ) -> Practice: ...
+        cls, evaluator: Evaluator, depth: int, td_lambda: float, epsilon: float, temperature: float, rivalry: float
+    ) -> SelfPlay: ...
     def play(self, start: bytes, seed: int, limits: Limits | None = None) -> bytes | None: ...

@@ -1,4 +1,4 @@
-# What self-play hands to the fit. Lessons lie side by side in one buffer, each followed by its state, and both fill
+# What self-play hands to the fit. Samples lie side by side in one buffer, each followed by its state, and both fill
 # whole words.
 
 from libc.stdint cimport uint16_t
@@ -10,12 +10,12 @@ cdef enum:
     ALL_SHARES = 65000
 
 
-cdef struct Lesson:
+cdef struct Sample:
     float target  # The first player's expected score; being an estimate without bias, it may lie outside 0 to 1.
     int count  # Of moves; 0 where there was no choice
     Move moves[BREADTH]
     uint16_t shares[BREADTH]  # How likely each is to be the best, out of ALL_SHARES
 
 
-cdef inline Py_ssize_t lesson_size(Game game) noexcept:
-    return sizeof(Lesson) + (game.state_size + 7) // 8 * 8
+cdef inline Py_ssize_t sample_size(Game game) noexcept:
+    return sizeof(Sample) + (game.state_size + 7) // 8 * 8
