@@ -1,7 +1,6 @@
 # Random games of Centerpede: uniform ones, played without listing any moves, and short guided ones.
 
-from libc.math cimport exp
-
+from trellis.cext.bits.logistic cimport sigmoid
 from trellis.cext.bits.random cimport Rng, below
 from trellis.cext.bits.wide cimport Wide, count_cells, nth_cell
 from trellis.cext.game cimport FIRST, MAX_PLAYOUT_STEPS, NOBODY, SECOND, Move, Playout, finished
@@ -90,4 +89,4 @@ cdef inline Playout short_playout(const Board* start, Rng* rng) noexcept nogil:
     write_terms(&board, terms)
     for i in range(TERMS):
         logit += terms[i]
-    return finished(1 / (1 + exp(-logit)), length)
+    return finished(sigmoid(<double>logit), length)

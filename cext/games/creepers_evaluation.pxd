@@ -5,8 +5,9 @@
 # as one that has been, and positions from any point of a turn can be compared. A lead in points counts for more as the
 # limit draws near. The weights, with a name for each measure, are in trellis/games/creepers/weights.py.
 
-from libc.math cimport expf, sqrtf
+from libc.math cimport sqrtf
 
+from trellis.cext.bits.logistic cimport sigmoid
 from trellis.cext.bits.square cimport OUTSIDE, all_fields, around
 from trellis.cext.bits.wide cimport Wide, any_cell, count_cells, no_cells, one_cell
 from trellis.cext.games.creepers_ends cimport fitting_shapes, has_support, is_obstacle, shapes_left
@@ -250,4 +251,4 @@ cdef inline void write_terms(const Board* board, const Garden* garden, const Wei
 cdef inline float expected_score(const Board* board, const Garden* garden, const Weights* weights) noexcept nogil:
     cdef float terms[TERMS]
     write_terms(board, garden, weights, terms)
-    return 1 / (1 + expf(-(terms[0] + terms[1] + terms[2] + terms[3] + terms[4])))
+    return sigmoid(terms[0] + terms[1] + terms[2] + terms[3] + terms[4])

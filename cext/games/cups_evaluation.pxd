@@ -1,7 +1,8 @@
 # The static evaluation of CUPS. engine/games/cups/evaluation.py names the terms and holds their weights.
 
-from libc.math cimport expf, logf
+from libc.math cimport logf
 
+from trellis.cext.bits.logistic cimport sigmoid
 from trellis.cext.bits.word cimport highest, lowest, popcount
 from trellis.cext.game cimport CHANCE, NOBODY, Move
 from trellis.cext.games.cups_grid cimport Squares, behind, count, forward, holds, last_square, only, row_bits
@@ -115,7 +116,7 @@ cdef inline float score_after(const Variant* variant, const Weights* weights, Bo
     cdef float terms[TERMS]
     if roll(variant, &board, outcome) == NOBODY:
         return plants_score(variant, &board)
-    return 1 / (1 + expf(-weigh_turn(variant, weights, &board, terms)))
+    return sigmoid(weigh_turn(variant, weights, &board, terms))
 
 
 cdef inline void weigh(const Variant* variant, const Weights* weights, const Board* board, float* terms) noexcept nogil:

@@ -13,6 +13,7 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from trellis.cext.bits.lanes cimport LANES, Lanes, from_floats, to_floats
+from trellis.cext.bits.logistic cimport sigmoid
 from trellis.cext.bits.random cimport Rng, below, seeded
 from trellis.cext.bits.word cimport lowest
 from trellis.cext.game cimport MAX_STATE_WORDS, MAX_TERMS, Game, State, set_watch
@@ -232,7 +233,7 @@ cdef class Optimiser:
         cdef float logit = self.parameters[offset] + dot(self.parameters + outputs, work.hidden, width)
         for i in range(self.game.term_count):
             logit += self.parameters[scales + i] * work.terms[i]
-        cdef float error = 1 / (1 + expf(-logit)) - target
+        cdef float error = sigmoid(logit) - target
         self.value_loss += error * error
 
         self.gradient[offset] += error

@@ -16,6 +16,7 @@ from libc.math cimport expf, fabsf, logf
 from libc.stdint cimport uint16_t, uint64_t
 from libc.string cimport memcpy, memset
 
+from trellis.cext.bits.logistic cimport sigmoid
 from trellis.cext.bits.random cimport Rng, below, seeded, uniform, weighted
 from trellis.cext.game cimport CHANCE, FIRST, MAX_MOVES, MAX_STATE_WORDS, MAX_TERMS, NOBODY, Game, Move, Outlook, State
 from trellis.cext.learn.sample cimport ALL_SHARES, BREADTH, Sample, sample_size
@@ -36,10 +37,6 @@ cdef struct Choice:  # The moves that were looked at in a position
     int best
     Move moves[BREADTH]
     float logits[BREADTH]  # For the player who chooses
-
-
-cdef inline float score_of(float logit) noexcept nogil:
-    return 1 / (1 + expf(-logit))
 
 
 cdef inline float logit_of(float score) noexcept nogil:
@@ -194,7 +191,7 @@ cdef class SelfPlay:
         cdef int drawn = weighted(&self.rng, odds, count)
         cdef float score
         for i in range(count):
-            score = score_of(self.logit_after(self.evaluator, state, outcomes[i], self.depth - 1))
+            score = sigmoid(self.logit_after(self.evaluator, state, outcomes[i], self.depth - 1))
             sample.target += odds[i] * score
             if i == drawn:
                 expected[0] = score
@@ -204,15 +201,15 @@ cdef class SelfPlay:
         cdef Choice choice
         cdef float side = 1 if self.game.turn(state) == FIRST else -1
         self.consider(self.evaluator, state, self.depth, &choice)
-        sample.target = score_of(side * choice.logits[choice.best])
+        sample.target = sigmoid(side * choice.logits[choice.best])
         if choice.count > 1:
             self.set_policy_target(&choice, sample)
         if self.game.turn(state) == self.rivals_side:
             self.consider(self.rival, state, self.depth, &choice)
-            expected[0] = score_of(self.logit_after(self.evaluator, state, choice.moves[choice.best], self.depth - 1))
+            expected[0] = sigmoid(self.logit_after(self.evaluator, state, choice.moves[choice.best], self.depth - 1))
             return choice.moves[choice.best]
         cdef int chosen = below(&self.rng, choice.count) if uniform(&self.rng) < self.epsilon else choice.best
-        expected[0] = score_of(side * choice.logits[chosen])
+        expected[0] = sigmoid(side * choice.logits[chosen])
         return choice.moves[chosen]
 
     cdef void set_policy_target(self, const Choice* choice, Sample* sample) noexcept nogil:
@@ -296,5 +293,5 @@ cdef class SelfPlay:
         cdef int i, count = self.game.moves(state, outcomes)
         self.game.odds(state, outcomes, count, odds)
         for i in range(count):
-            mean += odds[i] * score_of(self.logit_after(judge, state, outcomes[i], depth - 1))
+            mean += odds[i] * <float>sigmoid(self.logit_after(judge, state, outcomes[i], depth - 1))
         return mean
