@@ -100,7 +100,8 @@ INLINE Set lanes_up(Set set, int lanes) {
 
 INLINE Set offset(Set set, int bits) {
     int lanes = bits >> 6, rest = bits & 63;
-    return rest ? lanes_up(set, lanes) << rest | lanes_up(set, lanes + 1) >> (64 - rest) : lanes_up(set, lanes);
+    if (!rest) return lanes_up(set, lanes);
+    return lanes_up(set, lanes) << rest | lanes_up(set, lanes + 1) >> (64 - rest);
 }
 
 /* set - 1, as one long number */
