@@ -6,6 +6,7 @@ from trellis.kit import Board, BoardGame, Move, N, Offer, SquareGrid
 class ConnectFour(BoardGame):
     """Drop a stone into a column. Four in a row win."""
 
+    name = "kit-connect4"
     players = ("x", "o")
     colors = ("#f2c230", "#d2452f")
     grid = SquareGrid(7, 6)

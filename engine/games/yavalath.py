@@ -1,0 +1,28 @@
+"""Yavalath, which Cameron Browne's program Ludi invented in 2007."""
+
+from trellis.kit import Board, BoardGame, HexGrid, Move, Offer, option
+
+
+class Yavalath(BoardGame):
+    """Four in a row wins, but three in a row loses.
+
+    White begins. A move puts a stone on an empty cell. You win with a straight line of four or more of your stones,
+    even if the move also makes a line of three. Otherwise a line of three loses. A full board is a draw.
+    """
+
+    side = option(5, "cells along an edge", low=3, high=10)
+
+    def __init__(self) -> None:
+        self.grid = HexGrid(self.side)
+
+    def moves(self, board: Board, offer: Offer) -> None:
+        offer.place(board.empty)
+
+    def after(self, board: Board, move: Move) -> None:
+        if board.mine.has_line(3):
+            if board.mine.has_line(4):
+                board.win("four in a row")
+            else:
+                board.lose("three in a row")
+        elif not board.empty:
+            board.draw("full board")
