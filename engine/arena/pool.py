@@ -9,6 +9,7 @@ import socket
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from multiprocessing.connection import Connection
@@ -56,8 +57,9 @@ class PoolExecutor(Executor):
         self._threads.shutdown(wait=False, cancel_futures=True)
         for worker in workers:
             worker.process.child.terminate()
+        deadline = time.monotonic() + _EXIT_SECONDS
         for worker in workers:
-            worker.process.end(_EXIT_SECONDS)
+            worker.process.end(max(0.0, deadline - time.monotonic()))
         self._threads.shutdown()
         for worker in workers:
             worker.connection.close()

@@ -36,6 +36,7 @@ def _failure(error: Exception) -> bytes:
 
 
 if __name__ == "__main__":
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # Unwind, so that agents are closed in good order.
-    with suppress(EOFError, ConnectionError):
+    # Unwind, so that agents are closed in good order. A SystemExit would be blamed on the plug-in that it hits.
+    with suppress(EOFError, ConnectionError, KeyboardInterrupt):
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         serve(Connection(int(sys.argv[1])))

@@ -2,12 +2,14 @@ import itertools
 import os
 import signal
 import sys
+import time
 
 import pytest
 
 import trellis
 from tests.arena.matches import is_alive
-from tests.arena.tasks import die_once, pid_of_worker
+from tests.arena.tasks import die_once, hang_in_a_step, pid_of_worker
+from trellis.agents.process import GuardedProcess
 from trellis.arena.executor import open_executor
 
 
@@ -45,6 +47,17 @@ def test_a_task_whose_worker_dies_runs_again_and_no_worker_is_left(tmp_path):
 def test_a_task_that_kills_every_worker_ends_the_run():
     with open_executor(2) as executor, pytest.raises(trellis.PositionError, match=r"workers in a row died.*signal 9"):
         list(executor.map(signal.raise_signal, [signal.SIGKILL]))
+
+
+def test_a_worker_in_the_middle_of_a_plug_ins_step_ends_when_it_is_asked_to(tmp_path, monkeypatch):
+    statuses, end = [], GuardedProcess.end
+    monkeypatch.setattr(GuardedProcess, "end", lambda process, _: statuses.append(end(process, 30)))
+    with open_executor(2) as executor:
+        pending = executor.submit(hang_in_a_step, tmp_path / "stepping")
+        while not (tmp_path / "stepping").exists():
+            assert not pending.done()
+            time.sleep(0.01)
+    assert statuses == [0]
 
 
 def test_a_cluster_without_dask_names_the_extra(monkeypatch):
