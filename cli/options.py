@@ -12,8 +12,8 @@ from trellis.document import display_name, located
 from trellis.errors import PositionError
 from trellis.fields import Field, plain
 from trellis.position import Position, play_moves, rewind
-from trellis.search.settings import LIMITS, RESOURCES
-from trellis.spec import read_assignments
+from trellis.search.settings import RESOURCES
+from trellis.spec import LIMITS, read_assignments
 
 
 class Whole(click.ParamType):  # type: ignore[type-arg]  # Generic only in the newest Click
@@ -35,7 +35,7 @@ class Seconds(click.ParamType):  # type: ignore[type-arg]  # Generic only in the
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
         endless = plain(str(value)) in ("inf", "infinity")
-        return math.inf if endless else LIMITS["time"].read(Field(value, _name_of(param)))
+        return math.inf if endless else float(LIMITS["time"].read(Field(value, _name_of(param))))
 
 
 class Destination(click.ParamType):  # type: ignore[type-arg]  # Generic only in the newest Click

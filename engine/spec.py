@@ -1,12 +1,19 @@
 """Reads the description of an agent: a kind with settings, such as `mcts:plain=1,nodes=2000`."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from trellis import document
 from trellis.errors import quote
 from trellis.fields import Field, plain
+from trellis.options import Option
 
 MAX_LENGTH = 4096
+MAX_SECONDS, MAX_NODES, MAX_DEPTH = 10**9, 10**15, 100
+LIMITS = {
+    "time": Option(None, "seconds", low=1e-6, high=MAX_SECONDS),
+    "nodes": Option(None, "nodes", low=1, high=MAX_NODES),
+    "depth": Option(None, "steps", low=1, high=MAX_DEPTH),
+}
 
 
 def split_spec(spec: Field) -> tuple[str, str]:
@@ -32,13 +39,14 @@ def read_assignments(assignments: Iterable[str], place: str) -> dict[str, object
     return values
 
 
-def read_pairs(parts: Iterable[str], place: Field) -> dict[str, str]:
+def read_pairs(parts: Iterable[str], place: Field, spell: Callable[[str], str] = plain) -> dict[str, str]:
+    """The value of each name. `spell` gives a name's one spelling, or nothing for what is no name."""
     given: dict[str, str] = {}
     for part in parts:
-        name, equals, value = part.partition("=")
-        if not equals or not value.strip():
+        written, _, value = part.partition("=")
+        if not (name := spell(written)) or not value.strip():
             place.fail(f"expected NAME=VALUE, not {quote(part)}")
-        if plain(name) in given:
-            place.fail(f"{quote(plain(name))} is given twice")
-        given[plain(name)] = value.strip()
+        if name in given:
+            place.fail(f"{quote(name)} is given twice")
+        given[name] = value.strip()
     return given

@@ -8,9 +8,6 @@ from trellis.errors import PositionError
 from trellis.games.rules import SECOND, Rules
 from trellis.position import Position, play_move, unwrap
 
-MAX_SECONDS = 10**6
-MAX_NODES = 10**15
-MAX_DEPTH = 100
 _MOVES_TO_COME = 25  # What a player on the clock plans for
 _OVERHEAD = 0.01  # Seconds that a move may cost besides its search: pipes, the runner, a busy machine
 _RESERVED_MOVES = 50  # For this many moves, the overhead that the increment does not pay for is kept back.

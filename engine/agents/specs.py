@@ -2,13 +2,14 @@
 
 import os
 import re
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from trellis.agents.agent import MAX_DEPTH, MAX_NODES, MAX_SECONDS, Limits
+from trellis.agents.agent import Limits
 from trellis.errors import quote
 from trellis.fields import Field, plain
-from trellis.spec import read_settings, split_spec
+from trellis.spec import LIMITS, read_pairs, read_settings, split_spec
 
 if TYPE_CHECKING:
     from trellis.plugins.program import Program
@@ -17,9 +18,8 @@ SEARCHES = ("auto", "mcts", "alphabeta")
 KINDS = ("random", "greedy", *SEARCHES, "python", "ugi", "openspiel")
 MAX_NAME = 100
 
-_LIMITS = ("time", "nodes", "depth")
 # The settings that are read here, by kind. `name` is for all.
-_OWN = {"python": _LIMITS, "ugi": _LIMITS, **dict.fromkeys(SEARCHES, ("weights",))}
+_OWN: dict[str, Iterable[str]] = {"python": LIMITS, "ugi": LIMITS, **dict.fromkeys(SEARCHES, ("weights",))}
 _UGI_OPTION = re.compile(r"\s*option\.([^=]+)=(.*)", re.IGNORECASE)
 _PYTHON_TARGET = re.compile(r"(.+?:\s*\w+\s*),(.*)")  # And its settings. A file's name may hold commas.
 
@@ -51,12 +51,14 @@ def read_spec(spec: Field, folder: str = "") -> AgentSpec:
             options.append((option[1].strip(), option[2].strip()))
         else:
             others.append(part)
-    settings = read_settings(Field(",".join(own), spec.path), ("name", "weights", *_LIMITS))
+    settings = read_settings(Field(",".join(own), spec.path), ("name", "weights", *LIMITS))
     rest = ",".join(others).strip()
     if kind in ("random", "greedy"):
         read_settings(Field(rest, spec.path), known)
     elif kind == "python" and (target := _PYTHON_TARGET.fullmatch(rest)):
-        rest, options = target[1], _read_keywords(Field(target[2], spec.path))
+        # Unlike our own settings these keep their case, since they name Python parameters.
+        keywords = read_pairs(filter(str.strip, target[2].split(",")), spec, _parameter)
+        rest, options = target[1], list(keywords.items())
 
     name = settings["name"]
     if not name.missing and len(name.text()) > MAX_NAME:
@@ -66,26 +68,13 @@ def read_spec(spec: Field, folder: str = "") -> AgentSpec:
     if weights is not None:
         weights = os.path.expanduser(weights)  # noqa: PTH111 - Path's can raise
         weights = "none" if plain(weights) == "none" else str(Path(folder, weights))
-    limits = read_limits(*(settings[key] for key in _LIMITS))
+    limits = read_limits(settings)
     return AgentSpec(text, text if name.missing else name.text(), kind, rest, limits, tuple(options), weights, folder)
 
 
-def _read_keywords(settings: Field) -> list[tuple[str, str]]:
-    """Unlike our own settings these keep their case, since they name Python parameters."""
-    keywords: dict[str, str] = {}
-    for part in filter(str.strip, settings.text().split(",")):
-        name, _, value = map(str.strip, part.partition("="))
-        if not (name.isidentifier() and value):
-            settings.fail(f"expected NAME=VALUE, not {quote(part)}")
-        if name in keywords:
-            settings.fail(f"{quote(name)} is given twice")
-        keywords[name] = value
-    return list(keywords.items())
+def read_limits(given: Mapping[str, Field]) -> Limits:
+    return Limits(*(limit.read(given[name]) for name, limit in LIMITS.items()))
 
 
-def read_limits(time: Field, nodes: Field, depth: Field) -> Limits:
-    return Limits(
-        None if time.missing else time.number(1e-4, MAX_SECONDS),
-        None if nodes.missing else nodes.integer(1, MAX_NODES),
-        None if depth.missing else depth.integer(1, MAX_DEPTH),
-    )
+def _parameter(name: str) -> str:
+    return name.strip() if name.strip().isidentifier() else ""

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from trellis import document
 from trellis.agents import DEFAULT_TIMEOUT
-from trellis.agents.agent import MAX_SECONDS, NO_LIMITS, Limits
+from trellis.agents.agent import NO_LIMITS, Limits
 from trellis.agents.pinning import pinned
 from trellis.agents.specs import AgentSpec, read_limits, read_spec
 from trellis.arena.book import Book
@@ -22,6 +22,7 @@ from trellis.fields import Field, bare
 from trellis.position import Position
 from trellis.record import MAX_STEPS
 from trellis.sources import open_game
+from trellis.spec import LIMITS
 
 FORMAT = 1
 MAX_AGENTS = 64
@@ -31,7 +32,8 @@ _SHARED = ("game", "games", "out", "seed", "time", "nodes", "depth", "book", "op
 _PLACES = ("workers", "cluster")
 _TOURNAMENT = ("agents", "gauntlet", "clock", "sprt", "sprt_alpha", "sprt_beta", "sprt_model")
 _SELFPLAY = ("agent", "temperature", "temperature_steps", "noise")
-_LIMITS = ("time", "nodes", "depth", "clock")
+_LONGEST_CLOCK = 10**6  # Seconds, of a timeout too
+_LIMITS = (*LIMITS, "clock")
 # Text copied from a web page has no-break spaces, which TOML allows only inside strings.
 _STRING_OR_ODD_SPACE = re.compile(r"""("(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')|[\u00a0\u202f]""")
 _HINTS = {"```": "remove the ``` lines around the settings", r"[=\[,]\s*+[“”„‘’]": 'use straight double quotes (")'}
@@ -126,7 +128,7 @@ def read_selfplay(keywords: Mapping[str, Any]) -> Run:
 
 def _read_run(given: _Given, agents: tuple[AgentSpec, ...], games: int, default: Limits, **particulars: Any) -> Run:
     start = given.start()
-    limits, clock = read_limits(given["time"], given["nodes"], given["depth"]), _read_clock(given["clock"])
+    limits, clock = read_limits(given), _read_clock(given["clock"])
     if clock and limits != NO_LIMITS:
         given["clock"].fail("give a clock or a limit per move, not both")
     path = given.path("book")
@@ -139,7 +141,7 @@ def _read_run(given: _Given, agents: tuple[AgentSpec, ...], games: int, default:
         clock=clock,
         opening_steps=given["opening_steps"].integer(0, 1000, default=0 if book else 4),
         max_steps=given["max_steps"].integer(1, MAX_STEPS, default=2000),
-        timeout=given["timeout"].number(0.001, MAX_SECONDS, default=DEFAULT_TIMEOUT),
+        timeout=given["timeout"].number(0.001, _LONGEST_CLOCK, default=DEFAULT_TIMEOUT),
         book_digest=book.label if book else None,
         **particulars,
     )
@@ -200,7 +202,7 @@ def _read_clock(field: Field) -> Clock | None:
     parts = _parts(field, "+")
     if len(parts) not in (1, 2):
         field.fail(f"expected SECONDS+INCREMENT, such as 10+0.1, not {quote(field.value)}")
-    return Clock(parts[0].number(0.001, MAX_SECONDS), parts[1].number(0, MAX_SECONDS) if parts[1:] else 0.0)
+    return Clock(parts[0].number(0.001, _LONGEST_CLOCK), parts[1].number(0, _LONGEST_CLOCK) if parts[1:] else 0.0)
 
 
 def _read_sprt(given: _Given) -> Sprt | None:

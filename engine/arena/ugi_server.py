@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from trellis import __version__, document
-from trellis.agents.agent import MAX_DEPTH, MAX_NODES, MAX_SECONDS, Limits
+from trellis.agents.agent import Limits
 from trellis.agents.search import warm_up
 from trellis.analysis import Analysis
 from trellis.errors import PositionError, printable, quote, unknown
@@ -17,6 +17,7 @@ from trellis.games.rules import CHANCE, FIRST, NOBODY, Rules
 from trellis.position import Position, from_document, play_moves, unwrap
 from trellis.record import MAX_STEPS, read_step
 from trellis.search.engine import Engine
+from trellis.spec import LIMITS, MAX_DEPTH, MAX_SECONDS
 
 _SPINS = {"Threads": (0, 256), "Hash": (0, 2**20), "Seed": (0, 2**31 - 1)}  # 0 threads or MB: as in the engine's spec
 _GO = ("movetime", "nodes", "depth", "p1time", "p2time", "p1inc", "p2inc")
@@ -268,7 +269,7 @@ def _read_go(words: list[str]) -> Limits:
     timed = not (fields["p1time"].missing and fields["p2time"].missing)
     return Limits(
         None if fields["movetime"].missing else max(seconds("movetime"), 1e-4),
-        None if fields["nodes"].missing else fields["nodes"].integer(1, MAX_NODES),
+        LIMITS["nodes"].read(fields["nodes"]),
         None if fields["depth"].missing else max(fields["depth"].integer(0, MAX_DEPTH), 1),
         (seconds("p1time"), seconds("p2time")) if timed else None,
         (seconds("p1inc"), seconds("p2inc")),

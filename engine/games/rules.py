@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from trellis.cext.game import Game
 from trellis.fields import Field
+from trellis.options import Option, read_options
 
 if TYPE_CHECKING:
     from trellis.cext.exact.index import Index
@@ -16,11 +17,6 @@ if TYPE_CHECKING:
 
 # Who acts, as `Game.turn_of` numbers them.
 FIRST, SECOND, CHANCE, NOBODY = range(4)
-
-
-class Option(NamedTuple):
-    default: Any
-    meaning: str
 
 
 class Pattern(NamedTuple):
@@ -55,9 +51,8 @@ class Rules(ABC):
 
     @classmethod
     def read_options(cls, options: Field, setup: Field) -> dict[str, Any]:
-        """Every option as JSON data, checked. The setup is there for games in which it implies options."""
-        options.entries((), kind="option")
-        return {}
+        """Every option as JSON data, checked. Override it for lists, or if the setup implies options."""
+        return read_options(cls.known_options, options)
 
     @abstractmethod
     def start(self) -> bytes:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from trellis.cext.game import Game
 from trellis.errors import PositionError, printable, quote
 from trellis.fields import Field
-from trellis.games.rules import NOBODY, Option, Rules
+from trellis.games.rules import NOBODY, Rules
 from trellis.kit import declarations, hooks, setups
 from trellis.kit.board import Board, Refused
 from trellis.kit.builder import Builder
@@ -56,11 +56,6 @@ class KitRules(Rules):
     def interpreted(self) -> Game:
         """The same rules as `core`, run as Python."""
         return self.interpreter.core()
-
-    @classmethod
-    def read_options(cls, options: Field, setup: Field) -> dict[str, Any]:
-        declared = declared_in(cls.author)
-        return {name: declared[name].read(field) for name, field in options.entries(declared, kind="option").items()}
 
     def start(self) -> bytes:
         return self._start
@@ -215,7 +210,7 @@ def attributes_for(author: type[BoardGame[Any]]) -> dict[str, Any]:
         "name": name,
         "summary": printable((author.__doc__ or "").strip().partition("\n")[0].removesuffix(".")) or "A board game",
         "players": tuple(printable(str(player)) for player in players),
-        "known_options": {name: Option(found.default, found.meaning) for name, found in declared_in(author).items()},
+        "known_options": declared_in(author),
         "has_chance": author.overrides("chances"),
         "terms": dict(author.terms) if isinstance(author.terms, Mapping) else {},
     }

@@ -5,7 +5,8 @@ which `get_include` finds, and gives Python a subclass of `Rules`.
 """
 
 from trellis.fields import Field
-from trellis.games.rules import Option, Rules
+from trellis.games.rules import Rules
+from trellis.options import Option
 from trellis.plugins.conformance import check
 from trellis.plugins.game import PythonGame
 from trellis.plugins.headers import get_include

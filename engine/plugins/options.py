@@ -1,41 +1,22 @@
 """The options of a Python game."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import TypeVar, cast
 
 from trellis.fields import Field
+from trellis.options import FAR, Option
 
 Value = TypeVar("Value", bool, int, float, str)
-_FAR = 10**9
 
 
-class Declared(NamedTuple):
+class Declared(Option):
     """An option as it stands in a game's class. An instance sees the chosen value in its place, or else the default."""
-
-    default: bool | int | float | str
-    meaning: str
-    low: float = -_FAR
-    high: float = _FAR
-    choices: Sequence[str] = ()
 
     def __get__(self, game: object, kind: type | None = None) -> object:
         return self if game is None else self.default
 
-    def read(self, field: Field) -> Any:
-        if isinstance(self.default, bool):
-            return field.flag(self.default)
-        if isinstance(self.default, int):
-            return field.integer(int(self.low), int(self.high), self.default)
-        if isinstance(self.default, float):
-            return field.number(self.low, self.high, self.default)
-        if self.choices:
-            return field.choice(self.choices, self.default)
-        return self.default if field.missing else field.text()
 
-
-def option(
-    default: Value, meaning: str, *, low: float = -_FAR, high: float = _FAR, choices: Sequence[str] = ()
-) -> Value:
+def option(default: Value, meaning: str, *, low: float = -FAR, high: float = FAR, choices: Sequence[str] = ()) -> Value:
     """Declare an option in a game's class: `goal = option(50, "the points that win", low=1)`, read as `self.goal`.
 
     The default gives its type. Numbers may have bounds, and text may have choices.
@@ -44,7 +25,7 @@ def option(
         raise TypeError("an option's default must be true, false, a number or text")
     if choices and not all(isinstance(choice, str) for choice in (default, *choices)):
         raise TypeError("only text has choices; give a number `low` and `high`")
-    declared = Declared(default, meaning, low, high, tuple(choices))
+    declared = Declared(default, meaning, low=low, high=high, choices=choices)
     declared.read(Field(default, "the default"))
     return cast(Value, declared)
 

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from trellis.cext.plugin import Bridge
 from trellis.cext.plugin_referee import Breach, Referee
-from trellis.fields import Field
-from trellis.games.rules import Option, Rules
+from trellis.games.rules import Rules
 from trellis.plugins import features
 from trellis.plugins.blame import Blame
 from trellis.plugins.game import PythonGame
@@ -58,11 +57,6 @@ class PythonRules(Rules):
             twin.share(self.core)
             self._lenses[version] = twin
         return self._lenses[version]
-
-    @classmethod
-    def read_options(cls, options: Field, setup: Field) -> dict[str, Any]:
-        declared = declared_in(cls.author)
-        return {name: declared[name].read(field) for name, field in options.entries(declared, kind="option").items()}
 
     def start(self) -> bytes:
         return self._start
@@ -137,7 +131,7 @@ def attributes_for(author: type[PythonGame[Any]]) -> dict[str, Any]:
         "name": name,
         "summary": (author.__doc__ or "").strip().partition("\n")[0].removesuffix(".") or "A game written in Python",
         "players": tuple(author.players),
-        "known_options": {name: Option(found.default, found.meaning) for name, found in declared_in(author).items()},
+        "known_options": declared_in(author),
         "has_chance": author.chances is not PythonGame.chances,
         "terms": dict(author.terms),
     }

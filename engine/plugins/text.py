@@ -5,7 +5,8 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from trellis.games.rules import Option, Rules
+from trellis.games.rules import Rules
+from trellis.options import Option
 
 # Control characters, half characters, and marks that break lines or turn text round. Boards may use any others.
 _STEERING = re.compile("[\0-\t\v-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -29,12 +30,16 @@ def guards_for(base: type[Rules], attributes: dict[str, Any]) -> dict[str, Any]:
     def line(text: object) -> str:
         return harmless_line(str(text))
 
+    def reworded(option: Option) -> Option:
+        bounds = {key: getattr(option, key) for key in ("low", "high", "choices") if hasattr(option, key)}
+        return Option(option[0], line(option[1]), **bounds)
+
     return {
         "summary": line(get("summary", "")),
         "players": tuple(map(line, get("players", ()))),
         "terms": {line(name): line(meaning) for name, meaning in get("terms").items()},
         "patterns": {line(name): each._replace(meaning=line(each.meaning)) for name, each in get("patterns").items()},
-        "known_options": {name: Option(each[0], line(each[1])) for name, each in get("known_options").items()},
+        "known_options": {name: reworded(each) for name, each in get("known_options").items()},
         "diagram": _guarded(base.diagram, harmless),
         **{name: _guarded(getattr(base, name), harmless_line) for name in ("kind_of", "ending", "why_illegal")},
     }

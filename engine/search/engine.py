@@ -18,7 +18,8 @@ from trellis.search.budget import Budget
 from trellis.search.findings import Findings
 from trellis.search.reporting import describe
 from trellis.search.session import Session
-from trellis.search.settings import LIMITS, Spec, for_game, read_spec
+from trellis.search.settings import Spec, for_game, read_limit, read_spec
+from trellis.spec import LIMITS
 
 DEFAULT_SECONDS = 1.0
 _MAX_TOP = 10**6
@@ -105,7 +106,7 @@ class Engine:
         kept = {name: value for name, value in self._spec.settings.items() if name in ("threads", "memory", "weights")}
         with self._exclusively():
             session = self._session_of(rules, Spec("alphabeta", kept))
-            seconds = None if time is None else LIMITS["time"].read(Field(time, "time"))
+            seconds = read_limit("time", time)
             budget = Budget(rules.core, seconds, None, None, _checked(stop))
             return _report(position, session, budget, progress, lambda: session.solve(state, budget, count, on_build))
 
@@ -159,7 +160,7 @@ class Engine:
 
     def _budget(self, rules: Rules, stop: Event | None, **given: float | None) -> Budget:
         limits: dict[str, Any] = {
-            name: self._spec.settings.get(name) if value is None else LIMITS[name].read(Field(value, name))
+            name: self._spec.settings.get(name) if value is None else read_limit(name, value)
             for name, value in given.items()
         }
         if not any(limits.values()):

@@ -6,56 +6,38 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from trellis.fields import Field
-from trellis.spec import read_settings, split_spec
+from trellis.options import Option
+from trellis.spec import LIMITS, read_settings, split_spec
 
 KINDS = ("auto", "mcts", "alphabeta")
 DEFAULT_MEMORY = 256
 
 
-class Setting(NamedTuple):
-    default: float | None
-    low: float
-    high: float
-    whole: bool = False
-
-    def read(self, field: Field) -> float:
-        if (self.low, self.high, self.whole) == (0, 1, True):
-            return field.flag(False)
-        if self is LIMITS["time"] and isinstance(field.value, float) and field.value == math.inf:
-            return math.inf
-        return field.integer(int(self.low), int(self.high)) if self.whole else field.number(self.low, self.high)
-
-
-LIMITS = {
-    "time": Setting(None, 1e-6, 1e9),  # Seconds
-    "nodes": Setting(None, 1, 10**15, whole=True),
-    "depth": Setting(None, 1, 100, whole=True),  # Steps
-}
 RESOURCES = {
-    "threads": Setting(None, 1, 256, whole=True),
-    "memory": Setting(None, 1, 2**20, whole=True),  # Megabytes
-    "table": Setting(None, 0, 1, whole=True),  # Use a game's exact table. On for `auto` only, unless said otherwise.
+    "threads": Option(1, "threads that search", low=1, high=256),
+    "memory": Option(DEFAULT_MEMORY, "megabytes", low=1, high=2**20),
+    "table": Option(False, "use a game's exact table; on for `auto` unless said otherwise"),
 }
 TUNABLES = {
     "auto": {},
     "mcts": {
-        "plain": Setting(0, 0, 1, whole=True),  # Textbook UCT, to which nothing below applies
-        "proof": Setting(0.05, 0, 1),  # The share of the limits that first goes to looking for a forced result
-        "exploration": Setting(0.7, 0.001, 100),  # The weight of the priors in PUCT
-        "widening": Setting(0.05, 0, 1),  # How far below the best a move without a place in the tree is taken to be
-        "temperature": Setting(1.2, 0.05, 100),  # Of the softmax over the priors
-        "minimax": Setting(0.3, 0, 0.95),  # The weight of the evaluations' minimax against the simulations' mean
-        "playout": Setting(0, 0, 1),  # The weight of a guided playout against the evaluation; 1 if there is none
+        "plain": Option(False, "textbook UCT, to which nothing below applies"),
+        "proof": Option(0.05, "the share of the limits that first goes to looking for a forced result", low=0, high=1),
+        "exploration": Option(0.7, "the weight of the priors in PUCT", low=0.001, high=100),
+        "widening": Option(0.05, "how far below the best a move outside the tree is taken to be", low=0, high=1),
+        "temperature": Option(1.2, "of the softmax over the priors", low=0.05, high=100),
+        "minimax": Option(0.3, "the weight of the evaluations' minimax against their mean", low=0, high=0.95),
+        "playout": Option(0.0, "a guided playout's weight against the evaluation; 1 without one", low=0, high=1),
     },
     "alphabeta": {
-        "selective": Setting(1, 0, 1, whole=True),  # 0 gives plain expectiminimax's value, and switches off the rest.
-        "proof": Setting(0, 0, 1),
-        "reduction": Setting(0.5, 0, 10),  # A late move loses this times ln(depth) * ln(its place) steps of depth,
-        "prior_reduction": Setting(0.3, 0, 10),  # and this many for each logit that its prior lies below the best.
-        "futility": Setting(0.5, 0, 100),  # The most logits that a step near the horizon is taken to change
-        "width": Setting(2, 0.1, 1000),  # At most this times (2 + depth * depth) moves of a node are searched.
-        "history": Setting(1, 0, 100),  # The weight of history and killers against the priors, in ordering moves
-        "quiescence": Setting(4, 0, 20, whole=True),  # Forcing steps searched beyond the horizon
+        "selective": Option(True, "0 gives plain expectiminimax's value, and switches off the rest"),
+        "proof": Option(0.0, "as in MCTS", low=0, high=1),
+        "reduction": Option(0.5, "a late move loses this times ln(depth) * ln(its place) steps", low=0, high=10),
+        "prior_reduction": Option(0.3, "and this many for each logit of its prior below the best", low=0, high=10),
+        "futility": Option(0.5, "the most logits that a step near the horizon is taken to change", low=0, high=100),
+        "width": Option(2.0, "at most this times (2 + depth * depth) moves are searched", low=0.1, high=1000),
+        "history": Option(1.0, "the weight of history and killers against the priors in ordering", low=0, high=100),
+        "quiescence": Option(4, "forcing steps searched beyond the horizon", low=0, high=20),
     },
 }
 
@@ -79,11 +61,17 @@ def read_spec(spec: Field, **overrides: object) -> Spec:
     return Spec(kind, settings)
 
 
+def read_limit(name: str, value: object) -> Any:
+    """A limit that a caller gives, or None. Unlike a spec, a caller may give endless time."""
+    endless = name == "time" and isinstance(value, float) and value == math.inf
+    return math.inf if endless else LIMITS[name].read(Field(value, name))
+
+
 def for_game(spec: Spec, tuning: Mapping[str, str], evaluates: bool) -> Spec:
     """The search that runs, with all its settings: the spec's first, then the game's, then the defaults."""
     kind, chosen = read_spec(Field(tuning.get("auto", "mcts"))) if spec.kind == "auto" else (spec.kind, {})
-    settings: dict[str, Any] = {name: setting.default for name, setting in TUNABLES[kind].items()}
-    settings |= {"threads": 1, "memory": DEFAULT_MEMORY, "table": spec.kind == "auto"}
+    settings: dict[str, Any] = {name: setting.default for name, setting in (TUNABLES[kind] | RESOURCES).items()}
+    settings["table"] = spec.kind == "auto"
     settings |= read_spec(Field(f"{kind}:{tuning.get(kind, '')}")).settings | chosen | spec.settings
     if kind == "mcts" and (settings["playout"] == 1 or not evaluates):
         settings |= {"playout": 1, "minimax": 0}

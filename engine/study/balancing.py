@@ -13,7 +13,6 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from trellis.agents.agent import MAX_NODES, MAX_SECONDS
 from trellis.arena.executor import MAX_WORKERS, Executor, open_executor
 from trellis.arena.runner import Runner
 from trellis.arena.runs import tournament
@@ -23,7 +22,7 @@ from trellis.fields import Field
 from trellis.position import Position, owner
 from trellis.search.engine import Engine
 from trellis.sources import open_game
-from trellis.spec import split_spec
+from trellis.spec import MAX_NODES, MAX_SECONDS, split_spec
 from trellis.storage import write_atomically
 from trellis.study import estimates
 from trellis.study.balance_page import balance_page

@@ -87,7 +87,8 @@ def test_hostile_arguments_of_a_search(keyword):
 @pytest.mark.parametrize(("kind", "name"), [(kind, name) for kind, known in TUNABLES.items() for name in known])
 def test_a_search_answers_at_both_ends_of_a_settings_range(kind, name):
     position = trellis.load({"game": "cups", "moves": "p@a2 z@a1 p@b2"})
-    for value in TUNABLES[kind][name].low, TUNABLES[kind][name].high:
+    setting = TUNABLES[kind][name]
+    for value in (0, 1) if isinstance(setting.default, bool) else (setting.low, setting.high):
         analysis = trellis.analyze(position, engine=f"{kind}:{name}={value}", nodes=100, memory=1)
         assert analysis.best in position.moves()
         assert all(0 <= move.value <= 1 for move in analysis.moves)

@@ -10,13 +10,12 @@ from trellis.games.creepers.board import Board, decode
 from trellis.games.creepers.garden import DEFAULT_ROWS, DEFAULT_STARTS, Garden, read_rows, read_starts
 from trellis.games.creepers.notation import COLOURS, FIELDS, KINDS, SHAPE_KINDS, SHAPES, Exit, kind_name
 from trellis.games.creepers.weights import TERMS, WEIGHTS
-from trellis.games.rules import Option, Pattern, Rules
+from trellis.games.rules import Pattern, Rules
+from trellis.options import Option
 
 if TYPE_CHECKING:
     from trellis.draw.editor import Editor
     from trellis.draw.scene import Scene
-
-_LOWEST_LIMIT = 30
 
 
 class Creepers(Rules):
@@ -24,8 +23,8 @@ class Creepers(Rules):
     summary = "Grow vines through a 12x12 garden, on two levels, with tiles drawn at random"
     players = COLOURS
     known_options: ClassVar[Mapping[str, Option]] = {
-        "limit": Option(_LOWEST_LIMIT, "points that win, 30 to 50"),
-        "first": Option("bright", "who starts: bright or dark"),
+        "limit": Option(30, "points that win, 30 to 50", low=30, high=setups.TOP_SCORE),
+        "first": Option("bright", "who starts: bright or dark", choices=COLOURS),
         "garden": Option(DEFAULT_ROWS, "12 strings of 12 fields, rank 12 first"),
         "starts": Option(DEFAULT_STARTS, "each colour's start field and heading"),
     }
@@ -59,12 +58,8 @@ class Creepers(Rules):
     def read_options(cls, options: Field, setup: Field) -> dict[str, Any]:
         given = options.entries(cls.known_options, kind="option")
         rows = read_rows(given["garden"])
-        return {
-            "limit": given["limit"].integer(_LOWEST_LIMIT, setups.TOP_SCORE, default=_LOWEST_LIMIT),
-            "first": given["first"].choice(COLOURS, default="bright", kind="colour"),
-            "garden": rows,
-            "starts": read_starts(given["starts"], rows),
-        }
+        chosen = {name: cls.known_options[name].read(given[name]) for name in ("limit", "first")}
+        return chosen | {"garden": rows, "starts": read_starts(given["starts"], rows)}
 
     def start(self) -> bytes:
         return self._start

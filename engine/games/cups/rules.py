@@ -8,7 +8,8 @@ from trellis.fields import Field
 from trellis.games.cups import evaluation, notation
 from trellis.games.cups.board import PLAYERS, Board, Square
 from trellis.games.cups.setup import OPTIONS, START_STASH, read_options, read_setup
-from trellis.games.rules import NOBODY, Option, Pattern, Rules
+from trellis.games.rules import NOBODY, Pattern, Rules
+from trellis.options import Option
 
 if TYPE_CHECKING:
     from trellis.cext.exact.index import Index

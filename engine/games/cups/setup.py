@@ -6,25 +6,27 @@ from typing import Any
 from trellis.errors import quote
 from trellis.fields import Field
 from trellis.games.cups.board import CUPS, PLAYERS, Square
-from trellis.games.rules import Option
+from trellis.options import Option
 
 OPTIONS = {
-    "rows": Option(2, "2 to 8, and no more than columns"),
-    "columns": Option(5, "5 to 12"),
-    "die": Option(6, "sides of each die, 2 to 100"),
-    "first": Option("plants", "who starts: plants or zombies"),
-    "goal": Option("clear_row", "where a zombie wins: clear_row (the end of a row without plants) or reach_end"),
-    "planting": Option("anywhere", "anywhere, or ahead (never behind a zombie)"),
+    "rows": Option(2, "2 to 8, and no more than columns", low=2, high=8),
+    "columns": Option(5, "5 to 12", low=5, high=12),
+    "die": Option(6, "sides of each die, 2 to 100", low=2, high=100),
+    "first": Option("plants", "who starts: plants or zombies", choices=PLAYERS),
+    "goal": Option(
+        "clear_row",
+        "where a zombie wins: clear_row (the end of a row without plants) or reach_end",
+        choices=("clear_row", "reach_end"),
+    ),
+    "planting": Option("anywhere", "anywhere, or ahead (never behind a zombie)", choices=("anywhere", "ahead")),
 }
 START_STASH = (10, 15)
-_SIZES = {"rows": (2, 8), "columns": (5, 12)}
-_CHOICES = {"first": PLAYERS, "goal": ("clear_row", "reach_end"), "planting": ("anywhere", "ahead")}
 _KEYS = ("to_move", "grid", "stash")
 
 
 def read_options(options: Field, setup: Field) -> dict[str, Any]:
     given = options.entries(OPTIONS, kind="option")
-    chosen: dict[str, Any] = {name: given[name].integer(*_SIZES[name], OPTIONS[name].default) for name in _SIZES}
+    chosen = {name: OPTIONS[name].read(field) for name, field in given.items()}
     source = options if setup.missing else setup.entries(_KEYS)["grid"]
     if not setup.missing:
         grid = _read_grid(source)
@@ -34,8 +36,7 @@ def read_options(options: Field, setup: Field) -> dict[str, Any]:
             chosen[name] = size
     if chosen["rows"] > chosen["columns"]:
         source.fail(f"{chosen['rows']} rows are more than the {chosen['columns']} columns; zombies walk the long way")
-    chosen["die"] = given["die"].integer(2, 100, OPTIONS["die"].default)
-    return chosen | {name: given[name].choice(values, OPTIONS[name].default) for name, values in _CHOICES.items()}
+    return chosen
 
 
 def read_setup(setup: Field, options: Mapping[str, Any]) -> tuple[int, int, int, int, int]:
@@ -81,6 +82,6 @@ def _read_grid(grid: Field) -> list[str]:
 
 
 def _check_size(grid: Field, name: str, size: int) -> None:
-    low, high = _SIZES[name]
+    low, high = OPTIONS[name].low, OPTIONS[name].high
     if not low <= size <= high:
         grid.fail(f"expected {low} to {high} {name}, not {size}")

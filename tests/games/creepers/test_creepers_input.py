@@ -22,7 +22,7 @@ def garden_with(rank, row):
     ("options", "message"),
     [
         ({"limit": 51}, "options.limit: expected a whole number from 30 to 50"),
-        ({"first": "red"}, "options.first: unknown colour 'red'"),
+        ({"first": "red"}, r"options.first: unknown value 'red' \(known: bright, dark\)"),
         ({"garden": DEFAULT_ROWS[1:]}, "options.garden: expected 12 rows"),
         ({"garden": garden_with(9, "...")}, r"options.garden\[3\]: rank 9 has 3 fields"),
         ({"garden": garden_with(9, "..?.........")}, r"options.garden\[3\]: c9 is '\?'"),
