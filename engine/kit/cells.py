@@ -169,6 +169,10 @@ class Cells:
     def _offset(self, bits: int) -> "Cells":
         return Cells(self.grid, self.bits << bits if bits >= 0 else self.bits >> -bits)
 
+    def _mirrored(self) -> "Cells":
+        """The bits of a set of several words in reverse order."""
+        return Cells(self.grid, int(f"{self.bits:0{64 * self.grid.lanes}b}"[::-1], 2))
+
     def _without_first(self) -> "Cells":
         return Cells(self.grid, self.bits & self.bits - 1)
 
@@ -201,16 +205,23 @@ class Cell(Cells):
         return self.grid.cells(self.shift(direction) for direction in self.grid.each(directions))
 
     def ray(self, directions: Directions, through: Cells) -> Cells:
-        found = self.grid.none
+        found, image, is_wide = self.grid.none, self.grid.none, self.grid.lanes > 1
         for direction in self.grid.each(directions):
             offset = self.grid.way(direction).offset
-            if offset:
+            if offset < 0 and is_wide:  # The last bit of a vector is dear to find, so look for the first in a mirror.
+                line = self._mirrored_beyond(direction)
+                image |= line & (line - through._mirrored())._up_to_first()
+            elif offset:
                 line = self._beyond(direction)
                 stops = line - through
                 found |= line & stops._up_to_first() if offset > 0 else line - stops.last._beyond(direction)
             else:
                 found |= Cells.ray(self, direction, through)
-        return found
+        return found | image._mirrored() if is_wide else found
+
+    @tabulated
+    def _mirrored_beyond(self, direction: Direction) -> Cells:
+        return self._beyond(direction)._mirrored()
 
     @tabulated
     def _beyond(self, direction: Direction) -> Cells:

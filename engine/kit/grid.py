@@ -68,6 +68,7 @@ class Grid:
         if not ordered or ordered[-1].bit >= MAX_BITS:
             raise ValueError("a grid has at least one cell, and at most as many as fit into 19 by 19")
         self.bit_count = ordered[-1].bit + 1
+        self.lanes = lanes_for(self.bit_count)
         self.nowhere = self._cell(Spot("nowhere", self.bit_count, 0, 0, (0, 0)), -1, 0)
         self.at = [self.nowhere] * (self.bit_count + 1)  # By bit
         self.centers: dict[Cell, Point] = {}
@@ -183,6 +184,11 @@ class Grid:
         cell.name, cell.bit, cell.x, cell.y, _, cell.column, cell.row = spot
         cell.index = index
         return cell
+
+
+def lanes_for(bits: int) -> int:
+    """The 64-bit words of a vector that holds so many bits."""
+    return 1 << ((bits - 1) // 64).bit_length()
 
 
 def _rounded(place: complex) -> tuple[int, int]:

@@ -9,7 +9,7 @@ from typing import Literal
 from trellis.errors import quote
 from trellis.kit.cells import Cell
 from trellis.kit.directions import BACKWARD, COMPASS, FORWARD, STRAIGHT, Direction, Directions
-from trellis.kit.grid import Grid, Point, Spot
+from trellis.kit.grid import Grid, Point, Spot, lanes_for
 from trellis.kit.marks import tabulated
 
 LETTERS = "abcdefghijklmnopqrstuvwxyz"
@@ -221,11 +221,6 @@ class Graph(Grid):
             steps = self._units[unit]
             after = {bit: steps[cell.bit] for bit, cell in after.items() if cell.bit in steps}
         return after
-
-
-def lanes_for(bits: int) -> int:
-    """The 64-bit words of a vector that holds so many bits."""
-    return 1 << ((bits - 1) // 64).bit_length()
 
 
 def _pack(spots: list[Spot], places: list[tuple[int, int]], unit: int) -> list[Spot]:

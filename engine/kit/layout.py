@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from trellis.kit.cells import Cells
 from trellis.kit.fields import Array, PerCell, Shaped, Slot, slot_for
-from trellis.kit.grids import lanes_for
 from trellis.kit.marks import tabulated
 from trellis.kit.pieces import Piece
 
@@ -41,7 +40,7 @@ class Layout:
         self.board_class, self.grid, self.pieces = board_class, game.grid, tuple(game.pieces)
         self.players = tuple(game.players)
         self.has_chance = game.overrides("chances")
-        self.lanes = lanes_for(self.grid.bit_count)
+        self.lanes = self.grid.lanes
         self.endings: list[str] = [""]  # Filled in while the rules are translated
         # With one kind of piece that players own, their sets say it all.
         self.kinds = self.pieces if len(self.pieces) > 1 or any(piece.neutral for piece in self.pieces) else ()

@@ -74,6 +74,11 @@ def _up_to_first(t: "Translator", cells: Value) -> Value:
     return t.keep(CELLS, f"up_to_first({t.code(cells, CELLS)})")
 
 
+@_native(Cells._mirrored)
+def _mirrored(t: "Translator", cells: Value) -> Value:
+    return t.keep(CELLS, f"mirrored({t.code(cells, CELLS)})")
+
+
 @_native(Cells._offset)
 def _offset(t: "Translator", cells: Value, bits: Value) -> Value:
     return t.keep(CELLS, f"offset({t.code(cells, CELLS)}, {t.code(bits, INT)})")

@@ -169,18 +169,8 @@ INLINE uint64_t random_word(uint64_t *counter) {
     return trellis_fold(*counter, *counter ^ 0xE7037ED1A0B428DBULL);
 }
 
-/* Draws one of the offered moves by their weights, and returns whether there was one. No branch depends on the draw. */
-INLINE int pick(const Actor *actor, const Offers *offers, uint64_t word, Move *move) {
-    uint64_t before[MOST_SLOTS], total = 0;
-    UNROLL for (int slot = 0; slot < actor->slots; slot++) {
-        before[slot] = total;
-        total += size_of(actor, offers, slot) * (actor->by_chance ? offers->weights[slot] : 1);
-    }
-    if (UNLIKELY(!total)) return 0;
-    uint64_t drawn = actor->by_chance ? (__uint128_t)word * total >> 64 : (uint32_t)word * total >> 32;
-    int slot = 0, origin = NOWHERE, bit;
-    UNROLL for (int other = 1; other < actor->slots; other++) slot += drawn >= before[other];
-    drawn -= before[slot];
+INLINE Move nth_move(const Actor *actor, const Offers *offers, int slot, uint64_t drawn) {
+    int origin = NOWHERE, bit;
     if (actor->by_chance && offers->weights[slot] != 1) drawn /= offers->weights[slot];
 
     Set set = offers->sets[slot];
@@ -195,7 +185,25 @@ INLINE int pick(const Actor *actor, const Offers *offers, uint64_t word, Move *m
         origin = from->origins[chosen], set = from->targets[chosen], drawn -= skipped;
     }
     bit = IS(actor, slot, DICE) ? actor->families[slot].outcomes[drawn] : nth(set, drawn, &set);
-    *move = move_of(actor, slot, origin, bit, set);
+    return move_of(actor, slot, origin, bit, set);
+}
+
+/* Draws one of the offered moves by their weights, and returns whether there was one. No branch depends on the draw. */
+INLINE int pick(const Actor *actor, const Offers *offers, uint64_t word, Move *move) {
+    uint64_t before[MOST_SLOTS], total = 0;
+    UNROLL for (int slot = 0; slot < actor->slots; slot++) {
+        before[slot] = total;
+        total += size_of(actor, offers, slot) * (actor->by_chance ? offers->weights[slot] : 1);
+    }
+    if (UNLIKELY(!total)) return 0;
+    uint64_t drawn = actor->by_chance ? (__uint128_t)word * total >> 64 : (uint32_t)word * total >> 32;
+    if (actor->slots == 2 && actor->families[0].sort != actor->families[1].sort) { /* These need a branch anyway. */
+        *move = drawn < before[1] ? nth_move(actor, offers, 0, drawn) : nth_move(actor, offers, 1, drawn - before[1]);
+        return 1;
+    }
+    int slot = 0;
+    UNROLL for (int other = 1; other < actor->slots; other++) slot += drawn >= before[other];
+    *move = nth_move(actor, offers, slot, drawn - before[slot]);
     return 1;
 }
 

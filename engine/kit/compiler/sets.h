@@ -74,9 +74,14 @@ INLINE unsigned used_lanes(Set set) {
 }
 
 INLINE int first(Set set) {
+#if defined(__BMI__) && LANES == 2
+    uint64_t low = _tzcnt_u64(set[0]), cell = low + (_tzcnt_u64(set[1]) & -(low >> 6));
+    return cell < NOWHERE ? cell : NOWHERE;
+#else
     int lane = __builtin_ctz(used_lanes(set) | 1 << (LANES - 1));
     uint64_t word = set[lane];
     return word ? 64 * lane + __builtin_ctzll(word) : NOWHERE;
+#endif
 }
 
 /* Whole lines of an empty board are common here, so no branch may depend on whether there is a cell. */
@@ -104,6 +109,22 @@ INLINE Set offset(Set set, int bits) {
     return lanes_up(set, lanes) << rest | lanes_up(set, lanes + 1) >> (64 - rest);
 }
 
+/* The bits in reverse order */
+INLINE Set mirrored(Set set) {
+#if defined(__AVX2__) && LANES == 2
+    const Set backwards = {0x08090A0B0C0D0E0F, 0x0001020304050607}, nibbles = {0x0E060A020C040800, 0x0F070B030D050901};
+    set = (Set)_mm_shuffle_epi8((__m128i)set, (__m128i)backwards);
+    return (Set)(_mm_shuffle_epi8((__m128i)(nibbles << 4), (__m128i)(set & 0x0F0F0F0F0F0F0F0FULL)) |
+                 _mm_shuffle_epi8((__m128i)nibbles, (__m128i)(set >> 4 & 0x0F0F0F0F0F0F0F0FULL)));
+#else
+#define SWAPPED(lane) __builtin_bswap64(set[LANES - 1 - lane])
+    set = (Set)EACH_LANE(SWAPPED);
+    set = (set >> 4 & 0x0F0F0F0F0F0F0F0FULL) | (set & 0x0F0F0F0F0F0F0F0FULL) << 4;
+    set = (set >> 2 & 0x3333333333333333ULL) | (set & 0x3333333333333333ULL) << 2;
+    return (set >> 1 & 0x5555555555555555ULL) | (set & 0x5555555555555555ULL) << 1;
+#endif
+}
+
 /* set - 1, as one long number */
 INLINE Set less_one(Set set) {
     Set below = lanes_up(set, 1);
@@ -115,6 +136,11 @@ INLINE Set up_to_first(Set set) { return set ^ less_one(set); }
 INLINE Set without_first(Set set) { return set & less_one(set); }
 
 INLINE int nth(Set set, int n, Set *chosen) {
+#if LANES == 2 /* Two words can stay in registers. */
+    uint64_t in_low = trellis_popcount(set[0]), is_high = -(uint64_t)(n >= in_low);
+    uint64_t word = set[0] ^ (set[0] ^ set[1]) & is_high;
+    int cell = (64 & is_high) + __builtin_ctzll(trellis_nth_bit(word, n - (in_low & is_high)));
+#else
     int before[WORDS], lane = 0;
     before[0] = 0;
     UNROLL for (int next = 1; next < WORDS; next++) {
@@ -122,6 +148,7 @@ INLINE int nth(Set set, int n, Set *chosen) {
         lane += n >= before[next];
     }
     int cell = 64 * lane + __builtin_ctzll(trellis_nth_bit(set[lane], n - before[lane]));
+#endif
     *chosen = ONLY[cell];
     return cell;
 }
