@@ -1,6 +1,8 @@
 """Hex, which Piet Hein invented in 1942, and John Nash again in 1948."""
 
-from trellis.kit import NE, NW, SE, SW, Board, BoardGame, E, HexGrid, Move, Offer, W, option
+from trellis.kit import NE, SE, SW, Board, BoardGame, E, HexGrid, Move, Offer, option
+
+ACROSS = (SW, SE), (NE, E)  # From each of a player's lines to the next
 
 
 class Hex(BoardGame):
@@ -15,13 +17,19 @@ class Hex(BoardGame):
 
     def __init__(self) -> None:
         grid = self.grid = HexGrid(columns=self.size)
-        self.sides = (grid.edge(NW, NE), grid.edge(SW, SE)), (grid.edge(W), grid.edge(E))
+        rows = [grid.rows(number + 1) for number in range(self.size)]
+        columns = [grid.columns(cell.name[0]) for cell in rows[0]]
+        self.lines = tuple(rows), tuple(columns)
+        black, white = rows[0] | rows[-1], columns[0] | columns[-1]
+        self.tints = {black - white: "#8d7a62", white - black: "#f7eedb", black & white: "#c2b49e"}
 
     def moves(self, board: Board, offer: Offer) -> None:
         offer.place(board.empty)
 
     def after(self, board: Board, move: Move) -> None:
-        one, other = self.sides[board.mover]
-        chain = move.to.flood(board.mine)
-        if chain & one and chain & other:
-            board.win("sides joined")
+        lines = self.lines[board.mover]
+        entries = board.mine & board.mine.neighbours(ACROSS[board.mover])
+        if all(entries & line for line in lines[1:]):  # A quick test, which spares most searches for a chain
+            chain = move.to.flood(board.mine)
+            if chain & lines[0] and chain & lines[-1]:
+                board.win("sides joined")
