@@ -16,6 +16,8 @@ from trellis.kit.compiler.values import (
     INT,
     NONE,
     SYMBOL,
+    ArrayRef,
+    BoardRef,
     Cases,
     Group,
     Scalar,
@@ -176,6 +178,8 @@ class Flow(Writer):
         for value in values:
             if isinstance(value, Unusable):
                 return value
+        if isinstance(values[0], ArrayRef | BoardRef) and all(value is values[0] for value in values):
+            return values[0]
         if shape := next((value for value in values if isinstance(value, Group)), None):
             rows = [self._items(value, shape) for value in values]
             if all(row is not None for row in rows):
@@ -216,7 +220,7 @@ class Flow(Writer):
             items = self._items(value, variable)
             return items is not None and all(map(self._fits, variable.items, items))
         if not isinstance(variable, Scalar):
-            return True
+            return isinstance(variable, Unusable) or value is variable
         if variable.kind == SYMBOL:
             cases = self.cases(value)
             return cases is not None and _numbering(variable).keys() >= set(map(identity, cases.meanings.values()))
