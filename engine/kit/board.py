@@ -45,6 +45,11 @@ class Board:
         return (self.mover + 1) % len(self._owned)
 
     @property
+    def awaits_chance(self) -> bool:
+        """Whether a step of chance comes next."""
+        return self._chance
+
+    @property
     def mine(self) -> Cells:
         return self._owned[self.mover]
 
