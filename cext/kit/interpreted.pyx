@@ -6,7 +6,9 @@ from libc.stdint cimport uint64_t
 from libc.string cimport memcpy, memset
 
 from trellis.cext.bits.word cimport mix
-from trellis.cext.game cimport CHANCE, MAX_PLAYERS, MAX_STATE_WORDS, NOBODY, Game, Move, Parts, State, turn_for
+from trellis.cext.game cimport (
+    CHANCE, MAX_PLAYERS, MAX_STATE_WORDS, NOBODY, REPETITION_SCORED, Game, Move, Parts, State, turn_for,
+)
 
 
 @cython.final
@@ -53,7 +55,11 @@ cdef class Interpreted(Game):
         return returns[0]
 
     cdef void returns(self, const State* state, float* returns) noexcept nogil:
-        cdef int player, sharing = 0, winners = byte(state, self.winners_at) or -1
+        cdef int player, sharing = 0, winners = byte(state, self.winners_at)
+        if not winners and self.repetition == REPETITION_SCORED:
+            with gil:
+                winners = self.ask("winners", state, (), 0)
+        winners = winners or -1
         for player in range(self.player_count):
             sharing += winners >> player & 1
         for player in range(self.player_count):

@@ -29,7 +29,7 @@ def instantiate(author: type[BoardGame[Any]], options: Mapping[str, Any]) -> tup
         game.__init__()  # type: ignore[misc]
         _check(game)
         layout = Layout(game, _board_class(author))
-        _check_repetition(game.repetition, layout)
+        _check_repetition(game, layout)
     return game, layout
 
 
@@ -79,14 +79,19 @@ def _check(game: BoardGame[Any]) -> None:
         raise ValueError(f"an option cannot be called {taken[0]!r}, which is a part of every game")
 
 
-def _check_repetition(rule: object, layout: Layout) -> None:
+def _check_repetition(game: BoardGame[Any], layout: Layout) -> None:
+    rule: object = game.repetition
+    if game.overrides("repeated") != (isinstance(rule, Repetition) and rule.rule == "scored"):
+        raise ValueError('repeated() and `repetition = Repetition("scored")` go together')
     if rule is None:
         return
     if (
         not isinstance(rule, Repetition)
-        or rule.rule not in ("draw", "loss", "illegal")
+        or rule.rule not in ("draw", "loss", "illegal", "scored")
         or rule.count not in range(2, 101)
     ):
-        raise ValueError('`repetition` must be like Repetition("draw", 3): "draw", "loss" or "illegal", and 2 to 100')
+        raise ValueError(
+            '`repetition` must be like Repetition("draw", 3): "draw", "loss", "illegal" or "scored", and 2 to 100'
+        )
     for name in set(rule.ignore) - {field.name for field in layout.own_fields}:
         raise ValueError(f"`repetition` ignores {name!r}, which is no field of the board")

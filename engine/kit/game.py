@@ -23,17 +23,17 @@ else:
     State = TypeVar("State", bound=Board)
 
 
-REPETITIONS = (None, "draw", "loss", "illegal")  # As game.h numbers them
+REPETITIONS = (None, "draw", "loss", "illegal", "scored")  # As game.h numbers them
 
 
 class Repetition(NamedTuple):
     """What it means when a position comes up for the `count`-th time. A loss is for the player who brings it about.
 
     A position is the whole board but the fields in `ignore`. If the rule is `positional`, it is only the pieces,
-    whoever is to move, and a pass repeats nothing.
+    whoever is to move, and a pass repeats nothing. If it is "scored", the game's method `repeated` says who has won.
     """
 
-    rule: Literal["draw", "loss", "illegal"]
+    rule: Literal["draw", "loss", "illegal", "scored"]
     count: int = 2  # type: ignore[assignment]
     positional: bool = False
     ignore: tuple[str, ...] = ()
@@ -97,6 +97,9 @@ class BoardGame(ABC, Generic[State]):
 
     def blocked(self, board: State) -> None:
         """The mover has no legal move. If this does not end the game, the turn passes without a step."""
+
+    def repeated(self, board: State) -> None:
+        """A position has come up again under `Repetition("scored")`. End the game; otherwise it is drawn."""
 
     # ---- Hints, all optional
 

@@ -30,6 +30,13 @@ def skip_turn(game: Game, board: Board) -> None:
     board._end_step()
 
 
+def end_by_repetition(game: Game, board: Board) -> None:
+    board._begin_step(stays=True)
+    game.repeated(board)
+    board.draw()
+    board._end_step()
+
+
 def write_terms(game: Game, board: Board, terms: MutableSequence[float]) -> None:
     """From the first player's side."""
     logits = game.evaluate(board)

@@ -60,6 +60,14 @@ class Interpreter:
         if self.game.overrides("blocked"):
             raise faults.breach(self.game, faults.STUCK)
 
+    def ended(self, state: bytes) -> Board:
+        """The board of a game that is over, by its own rules or by repetition."""
+        board = self.layout.unpack(state)
+        if not board._winners and self.game.overrides("repeated"):
+            with self.running("repeated"):
+                hooks.end_by_repetition(self.game, board)
+        return board
+
     def can_move(self, board: Board) -> bool:
         return next(self._legal(board), None) is not None
 
@@ -112,6 +120,9 @@ class Interpreter:
             self._step(board, self.numbering.move(number))
         self.settle(board)
         return self.layout.pack(board)
+
+    def winners(self, state: bytes) -> int:
+        return self.ended(state)._winners
 
     def odds(self, state: bytes) -> dict[int, float]:
         weights = self.offered(self.layout.unpack(state))

@@ -152,17 +152,22 @@ class KitRules(Rules):
 
     # ---- Results and pictures
 
+    def _shown(self, state: bytes) -> Board:
+        return self.interpreter.ended(state) if self.core.turn_of(state) == NOBODY else self.layout.unpack(state)
+
     def scores(self, state: bytes) -> dict[str, int] | None:
+        board = self._shown(state)
         with self.interpreter.running("scores"):
-            points = self.game.scores(self.layout.unpack(state))
+            points = self.game.scores(board)
             return None if points is None else dict(zip(self.players, map(int, points), strict=True))
 
     def ending(self, state: bytes) -> str:
         return printable(self.layout.endings[self.layout.unpack(state)._ending]) or super().ending(state)
 
     def diagram(self, state: bytes) -> str:
+        board = self._shown(state)
         with self.interpreter.running("diagram"):
-            return "\n".join(map(printable, self.game.diagram(self.layout.unpack(state)).split("\n")))
+            return "\n".join(map(printable, self.game.diagram(board).split("\n")))
 
     def picture(self, board: Board) -> "Scene":
         from trellis.draw.scene import Scene
@@ -175,7 +180,7 @@ class KitRules(Rules):
     def scene(self, state: bytes) -> "Scene":
         from trellis.kit.scene import add_step
 
-        board = self.layout.unpack(state)
+        board = self._shown(state)
         scene, tokens = self.picture(board), self._tokens_of(state) if self.core.turn_of(state) != NOBODY else {}
         scene.steps = {token: step for token, step in scene.steps.items() if token in tokens.values()}
         with self.interpreter.running("scene"):

@@ -42,6 +42,7 @@ typedef struct {
     int (*offer)(const State *board, Offers *offers, int *fuel);
     int (*step)(State *board, Move move, int *fuel);
     int (*skip)(State *board, int *fuel);
+    int (*repeated)(State *board, int *fuel);
     int (*features)(const State *board, Set *planes, int64_t *levels, int *fuel);
     int (*terms)(const State *board, double *terms, int *fuel);
     int (*prior)(const State *board, Move move, double *answer, int *fuel);

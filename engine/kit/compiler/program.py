@@ -24,6 +24,7 @@ _PARAMETERS = {
     "offer": "const State *board, Offers *offers",
     "step": "State *board, Move move",
     "skip": "State *board",
+    "repeated": "State *board",
     "features": "const State *board, Set *planes, int64_t *levels",
     "terms": "const State *board, double *terms",
     **dict.fromkeys(HINTS, "const State *board, Move move, double *answer"),
@@ -88,6 +89,8 @@ class Program:
             self._translate(actor, "step", "after", hooks.take_step, board, MoveRef(actor.families), *flags)
         if self.game.overrides("blocked") and not actor.by_chance:
             self._translate(actor, "skip", "blocked", hooks.skip_turn, board)
+        if self.game.overrides("repeated"):
+            self._translate(actor, "repeated", "repeated", hooks.end_by_repetition, board)
 
     def _hints(self, actor: Actor) -> None:
         board = BoardRef("board", actor.mover, writable=False)

@@ -71,7 +71,7 @@ def _constants(program: Program) -> dict[str, int | str]:
         "REPETITION_COUNT": rule.count if rule else 0,
         "POSITIONAL": bool(rule and rule.positional),
         "HAS_CHANCE": layout.has_chance,
-        **{f"HAS_{method.upper()}": game.overrides(method) for method in ("blocked", *HINTS)},
+        **{f"HAS_{method.upper()}": game.overrides(method) for method in ("blocked", "repeated", *HINTS)},
         **{f"SLOTS_{number}": len(actor.families) for number, actor in enumerate(actors)},
         **{
             name[1:].upper(): member(layout, layout.fields[name])

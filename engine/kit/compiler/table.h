@@ -37,8 +37,19 @@ INLINE void share(int winners, float *returns) {
     UNROLL for (int player = 0; player < PLAYER_COUNT; player++) returns[player] = (winners >> player & 1) * each;
 }
 
+/* The winners of a game that is stopped while it could go on, as by repetition. */
+COLD int winners_by_repetition(const trellis_game *game, State board) {
+    int fuel = FUEL, status = ACTORS[actor_of(&board)].repeated(&board, &fuel);
+    if (status) fail(game, status);
+    return board.WINNERS[0];
+}
+
+INLINE int winners_of(const trellis_game *game, const State *board) {
+    return HAS_REPEATED && !board->WINNERS[0] ? winners_by_repetition(game, *board) : board->WINNERS[0];
+}
+
 static void returns(const trellis_game *game, const void *state, float *returns) {
-    share(((const State *)state)->WINNERS[0], returns);
+    share(winners_of(game, state), returns);
 }
 
 /* The hash of cext/bits/word.pxd, of the words of a state under a mask. */
@@ -143,9 +154,23 @@ INLINE int step_at_random(const Actor *actor, State *board, uint64_t *rng, int *
     return NO_MOVES;
 }
 
+/* A playout keeps no history, but a scored repetition may be forced, and it would then go on to the limit of steps.
+ * So it looks for cycles in Brent's way: it compares with one earlier position, which it renews ever more seldom. */
+typedef struct { uint64_t key; int renewal; } Landmark;
+enum { LANDMARK_STRIDE = 4 };
+
+INLINE int has_come_round(Landmark *landmark, State board, int steps) {
+    if (steps % LANDMARK_STRIDE) return 0;
+    uint64_t key = repetition_key(0, &board);
+    if (key && key == landmark->key) return 1;
+    if (steps >= landmark->renewal) *landmark = (Landmark){key, steps + steps / 4 + 4 * LANDMARK_STRIDE};
+    return 0;
+}
+
 FLAT int32_t playout(const trellis_game *game, const void *state, uint64_t *rng, float *returns) {
     State board = *(const State *)state;
     uint64_t counter = *rng;
+    Landmark landmark = {0};
     int steps = 0, skips = 0, skipped_at = -1, work = 0, status = 0;
     while (!board.WINNERS[0] && steps < TRELLIS_MAX_PLAYOUT_STEPS) {
         int fuel = FUEL;
@@ -159,6 +184,7 @@ FLAT int32_t playout(const trellis_game *game, const void *state, uint64_t *rng,
             continue;
         }
         steps++;
+        if (HAS_REPEATED && has_come_round(&landmark, board, steps)) break;
         if (UNLIKELY((work += FUEL - fuel) > SLOW_WORK)) {
             if (game->interrupted(game)) break;
             work = 0;
@@ -166,7 +192,7 @@ FLAT int32_t playout(const trellis_game *game, const void *state, uint64_t *rng,
     }
     if (status) fail(game, status);
     *rng = counter;
-    share(board.WINNERS[0], returns);
+    share(status ? 0 : winners_of(game, &board), returns);
     return steps;
 }
 
