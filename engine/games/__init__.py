@@ -23,7 +23,8 @@ BUILT_IN = {
     "connect4": "trellis.games.connect4.rules:Connect4",
     "breakthrough": "trellis.games.breakthrough.rules:Breakthrough",
 }
-LIBRARY = ("othello", "go", "hex", "yavalath", "amazons")  # Written with the kit, each in the module of its name
+# Written with the kit, each in the module of its name
+LIBRARY = ("othello", "go", "hex", "yavalath", "amazons", "checkers", "oware", "losalamos", "backgammon")
 FILES_VARIABLE = "TRELLIS_GAMES"
 OPENSPIEL = "openspiel:"
 
