@@ -1,9 +1,9 @@
 """The static evaluation of a position, taken apart into its terms."""
 
-import math
 import os
 from typing import Any, NamedTuple
 
+from trellis.numerics import sigmoid
 from trellis.position import Position, owner, unwrap
 
 
@@ -42,7 +42,7 @@ def evaluate(position: Position, *, weights: str | os.PathLike[str] | None = Non
     if score is None:
         logits, meaning_of = explain(rules, state, weights), meanings(rules)
         terms = tuple(Term(name, sign * logit + 0.0, meaning_of[name]) for name, logit in logits.items())
-        value = (1 + math.tanh(sum(term.logit for term in terms) / 2)) / 2
+        value = sigmoid(sum(term.logit for term in terms))
     else:
         terms, value = (), score if sign == 1 else 1 - score
     return Evaluation(position.game, position.to_move, position.result, player, value, terms)

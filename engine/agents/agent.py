@@ -1,11 +1,11 @@
 """What every agent is: something that picks a move in a game, within limits."""
 
-import math
 from abc import ABC, abstractmethod
 from typing import NamedTuple, Self
 
 from trellis.errors import PositionError
 from trellis.games.rules import SECOND, Rules
+from trellis.numerics import sigmoid
 from trellis.position import Position, play_move, unwrap
 
 _MOVES_TO_COME = 25  # What a player on the clock plans for
@@ -112,8 +112,7 @@ class Agent(ABC):
 
         For an agent that does not search, these are the static evaluation and one visit for its move.
         """
-        logit = sum(game.rules.core.terms_of(game.state))
-        return (1 + math.tanh(logit / 2)) / 2, {self.pick(game, limits): 1}
+        return sigmoid(sum(game.rules.core.terms_of(game.state))), {self.pick(game, limits): 1}
 
     def close(self) -> None:  # noqa: B027 - most agents hold nothing
         """End the agent's process, if it has one."""

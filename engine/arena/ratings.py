@@ -17,9 +17,10 @@ from scipy.optimize import brentq
 from scipy.sparse.csgraph import connected_components
 from scipy.special import expit, log_expit
 
+from trellis.numerics import ELO_PER_LOGIT
+
 Array: TypeAlias = NDArray[np.float64]
 
-ELO_PER_LOGIT = 400 / math.log(10)
 _CHI_SQUARED_95 = 1.959964**2
 _PRIOR_VARIANCE = 1.0  # That of four decisive games. It keeps a few results that happen to agree from looking certain.
 

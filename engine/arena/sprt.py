@@ -10,10 +10,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from trellis.fields import Field
+from trellis.numerics import ELO_PER_LOGIT, score_at
 
 MODELS = ("logistic", "normalized")
 MAX_ELO = 2000
-_NORMALIZED_UNIT = 800 / math.log(10)
+_NORMALIZED_UNIT = 2 * ELO_PER_LOGIT
 _EMPTY_BIN = 1e-3
 
 
@@ -63,7 +64,7 @@ def normalized_elo(counts: Sequence[int]) -> float | None:
 
 
 def _with_elo(observed: list[float], elo: float) -> list[float]:
-    expected = 1 / (1 + 10 ** (-elo / 400))
+    expected = score_at(elo)
     return _likeliest(observed, [score - expected for score in _scores(observed)])
 
 

@@ -11,6 +11,7 @@ from trellis.arena.sprt import normalized_elo
 from trellis.arena.tally import Counts, Tally
 from trellis.document import located
 from trellis.errors import printable
+from trellis.numerics import score_at
 
 
 class Score(NamedTuple):
@@ -160,7 +161,7 @@ def _sides(tally: Tally) -> tuple[Side, ...]:
     if score in (0, 1):  # Nothing shows how far a pair's games differ, so assume that they are one and the same.
         results = Results(singles=[a + b for a, b in zip(results.pairs[::2], results.singles, strict=True)])
     lead = difference(results)
-    low, high = (1 / (1 + 10 ** (-elo / 400)) for elo in (lead.low, lead.high))
+    low, high = score_at(lead.low), score_at(lead.high)
     low, high = min(low, score), max(high, score)  # A finite rating stops short of 0% and 100%.
     first, second = tally.players
     return (

@@ -14,6 +14,7 @@ from trellis.analysis import Analysis
 from trellis.errors import PositionError, printable, quote, unknown
 from trellis.fields import Field
 from trellis.games.rules import CHANCE, FIRST, NOBODY, Rules
+from trellis.numerics import ELO_PER_LOGIT, logit_of
 from trellis.position import Position, from_document, play_moves, unwrap
 from trellis.record import MAX_STEPS, read_step
 from trellis.search.engine import Engine
@@ -199,7 +200,7 @@ class UgiServer:
 
     def _inform(self, analysis: Analysis) -> None:
         value = min(max(analysis.value, _SUREST), 1 - _SUREST)
-        score = f"cp {round(400 * math.log10(value / (1 - value)))}"
+        score = f"cp {round(ELO_PER_LOGIT * logit_of(value))}"
         if analysis.ends_in is not None:
             score = f"mate {analysis.ends_in if value > 0.5 else -analysis.ends_in}"
         speed = round(analysis.nodes / max(analysis.seconds, 1e-6))

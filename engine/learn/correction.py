@@ -1,7 +1,8 @@
 """The map from an engine's value to the score that follows it in self-play."""
 
-import math
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+from trellis.numerics import logit_of, sigmoid
 
 if TYPE_CHECKING:
     import numpy as np
@@ -22,7 +23,7 @@ class Correction(NamedTuple):
     def apply(self, value: float) -> float:
         if self == UNCHANGED or not 0 < value < 1:
             return value
-        return (1 + math.tanh(self.bend(math.log(value / (1 - value))) / 2)) / 2
+        return sigmoid(self.bend(logit_of(value)))
 
     def bend(self, logits: Logits) -> Logits:
         """In operators alone, so that fitting can pass an array and `analyze` need not import NumPy."""

@@ -10,6 +10,7 @@ from trellis.cext.search.evaluator import Evaluator
 from trellis.cext.search.limits import Limits
 from trellis.cext.search.proof import Prover
 from trellis.games.rules import CHANCE, SECOND, Rules
+from trellis.numerics import sigmoid
 from trellis.search.budget import Budget
 from trellis.search.findings import Findings, Row
 from trellis.search.proving import Proof, Verdict
@@ -208,7 +209,7 @@ class Session:
         child = self.rules.core.after(state, move)
         if (result := self.rules.core.result_of(child)) is not None:
             return Row([move], result, True, 1 if result in (0, 1) else None, 0)
-        return Row([move], (1 + math.tanh(self.evaluator.logit_of(child) / 2)) / 2, False, None, 0)
+        return Row([move], sigmoid(self.evaluator.logit_of(child)), False, None, 0)
 
 
 def _loses(row: Row, player: int) -> bool:

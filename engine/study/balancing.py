@@ -19,6 +19,7 @@ from trellis.arena.runs import tournament
 from trellis.arena.settings import MAX_GAMES, read_selfplay
 from trellis.errors import PositionError
 from trellis.fields import Field
+from trellis.numerics import score_at
 from trellis.position import Position, owner
 from trellis.search.engine import Engine
 from trellis.sources import open_game
@@ -138,7 +139,7 @@ class _Study:
         for ratio, pairing in zip(RATIOS, standings.pairings, strict=True):
             elo = Estimate(pairing.elo, pairing.elo_low, pairing.elo_high)
             mean = (pairing.wins + pairing.draws / 2) / pairing.games
-            low, high = (1 / (1 + 10 ** (-bound / 400)) for bound in (elo.low, elo.high))
+            low, high = score_at(elo.low), score_at(elo.high)
             score = Estimate(mean, min(low, mean), max(high, mean))
             duels.append(Duel(ratio, pairing.games, score, elo, pairing.games - pairing.distinct_games))
         return tuple(duels)
