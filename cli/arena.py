@@ -13,7 +13,7 @@ from trellis.errors import counted, printable
 from trellis.wording import signed
 
 if TYPE_CHECKING:
-    from trellis.arena.runner import Progress
+    from trellis.arena.runner import RunProgress
     from trellis.arena.standings import Pairing, SprtState, Standing, Standings
 
 _RUN_FLAGS = [
@@ -47,7 +47,7 @@ def play_and_report(run: Callable[..., "Standings"], game: str, as_json: bool, s
     bar = None
     with ExitStack() as stack:
 
-        def show(progress: "Progress") -> None:
+        def show(progress: "RunProgress") -> None:
             nonlocal bar
             if bar is None:
                 from tqdm import tqdm
@@ -66,7 +66,7 @@ def play_and_report(run: Callable[..., "Standings"], game: str, as_json: bool, s
     print_standings(standings, as_json)
 
 
-def _standing(progress: "Progress") -> str:
+def _standing(progress: "RunProgress") -> str:
     leaders = sorted(progress.scores.items(), key=lambda entry: -entry[1])[:_NAMES_ON_BAR]
     parts = [] if progress.llr is None else [f"LLR {signed(progress.llr, 2)}"]
     parts += [counted(progress.forfeits, "forfeit")] if progress.forfeits else []

@@ -37,7 +37,7 @@ def command(game: str, assignments: tuple[str, ...], also: tuple[str, ...], as_j
 
     The best net so far is always in DIR/weights.npz, for --weights or an agent's weights=FILE. Ctrl-C saves the run.
     """
-    from trellis.learn.trainer import Progress
+    from trellis.learn.trainer import TrainingProgress
     from trellis.learn.training import train
 
     start = sources.with_options(sources.open_game(game), read_assignments(assignments, "--option"))
@@ -50,7 +50,7 @@ def command(game: str, assignments: tuple[str, ...], also: tuple[str, ...], as_j
 
     with interruptible() as stop, live_line() as show:
 
-        def watch(progress: Progress) -> None:
+        def watch(progress: TrainingProgress) -> None:
             nonlocal shown
             for generation in progress.generations[shown:]:
                 show("")

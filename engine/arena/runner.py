@@ -27,7 +27,7 @@ _BATCH_SECONDS = 0.1  # Long enough to hide a round trip and an fsync, and short
 _LARGEST_BATCH = 500
 
 
-class Progress(NamedTuple):
+class RunProgress(NamedTuple):
     games: int  # On the disk, those of earlier starts included
     total: int
     scores: dict[str, float]  # Each agent's share of its points; in self-play, each player's
@@ -42,7 +42,7 @@ class Runner:
     def __init__(
         self,
         run: Run,
-        progress: Callable[[Progress], object] | None,
+        progress: Callable[[RunProgress], object] | None,
         on_game: Callable[[dict[str, Any]], object] | None,
         shards: "ShardWriter | None" = None,
     ) -> None:
@@ -149,7 +149,7 @@ class Runner:
             scores = dict(zip(tally.players, (first, 1 - first), strict=True)) if tally.games else {}
         known = {name: score for name, score in scores.items() if score is not None}
         total, llr = max(self._total, tally.games), tally.sprt and tally.llr
-        self._progress(Progress(tally.games, total, known, tally.forfeits.total(), llr))
+        self._progress(RunProgress(tally.games, total, known, tally.forfeits.total(), llr))
 
     def _warn_of_repeats(self) -> None:
         openings, pairs = len(self._run.book or ()), (self._run.games + 1) // 2

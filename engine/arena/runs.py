@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from trellis.arena.executor import Executor
-from trellis.arena.runner import Progress, Runner
+from trellis.arena.runner import Runner, RunProgress
 from trellis.arena.settings import read_selfplay, read_tournament
 from trellis.position import Position
 
@@ -39,7 +39,7 @@ def tournament(
     workers: int | None = None,
     cluster: str | None = None,
     executor: Executor | None = None,
-    progress: Callable[[Progress], object] | None = None,
+    progress: Callable[[RunProgress], object] | None = None,
     on_game: Callable[[dict[str, Any]], object] | None = None,
 ) -> "Standings":
     """Play `games` games in each pairing of the agents, or resume doing so in the folder `out`.
@@ -74,7 +74,7 @@ def selfplay(
     workers: int | None = None,
     cluster: str | None = None,
     executor: Executor | None = None,
-    progress: Callable[[Progress], object] | None = None,
+    progress: Callable[[RunProgress], object] | None = None,
     on_game: Callable[[dict[str, Any]], object] | None = None,
 ) -> "Standings":
     """Let one agent play both sides, and write its games and NumPy shards for training to the folder `out`.

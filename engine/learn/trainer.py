@@ -48,7 +48,7 @@ class Budget(NamedTuple):
     games: float
 
 
-class Progress(NamedTuple):
+class TrainingProgress(NamedTuple):
     done: float  # From 0 to 1
     games: int
     positions: int
@@ -64,7 +64,7 @@ class Trainer:
         resumed: tuple[TrainingState, Model, Weights],
         executor: Executor,
         stop: threading.Event,
-        progress: Callable[[Progress], object],
+        progress: Callable[[TrainingProgress], object],
         began: float,
     ) -> None:
         self._start, self._rules = start, unwrap(start)[0]
@@ -217,7 +217,9 @@ class Trainer:
             _log.warning("the minutes ended a test of other options; the same command runs it in full")
 
     def _report(self) -> None:
-        self._progress(Progress(self._done(), self.state.games, self.state.positions, tuple(self.state.generations)))
+        self._progress(
+            TrainingProgress(self._done(), self.state.games, self.state.positions, tuple(self.state.generations))
+        )
 
     def _save(self) -> None:
         self.state.seconds, self._saved_at = self._seconds(), time.monotonic()

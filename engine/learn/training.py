@@ -21,7 +21,7 @@ from trellis.learn.checkpoint import Generation, TrainingState
 from trellis.learn.correction import Correction
 from trellis.learn.model import Model
 from trellis.learn.selfplay import DEFAULT_DEPTH, MAX_DEPTH
-from trellis.learn.trainer import Budget, Progress, Trainer
+from trellis.learn.trainer import Budget, Trainer, TrainingProgress
 from trellis.learn.weights_file import Weights
 from trellis.position import Position, unwrap
 
@@ -62,7 +62,7 @@ def train(
     cluster: str | None = None,
     command: str | None = None,
     stop: threading.Event | None = None,
-    progress: Callable[[Progress], object] | None = None,
+    progress: Callable[[TrainingProgress], object] | None = None,
 ) -> Training:
     """Learn a game by self-play, or resume doing so, in the folder `out`.
 

@@ -24,7 +24,7 @@ from trellis.spec import LIMITS
 DEFAULT_SECONDS = 1.0
 _MAX_TOP = 10**6
 
-Progress = Callable[[Analysis], None]
+OnAnalysis = Callable[[Analysis], None]
 
 
 class Engine:
@@ -71,7 +71,7 @@ class Engine:
         depth: int | None = None,
         top: int = 3,
         stop: Event | None = None,
-        progress: Progress | None = None,
+        progress: OnAnalysis | None = None,
         hurry: bool = False,
     ) -> Analysis:
         """Search until the first limit is reached, the value is proven, or `stop` (a `threading.Event`) is set.
@@ -94,7 +94,7 @@ class Engine:
         time: float | None = None,
         top: int = 1,
         stop: Event | None = None,
-        progress: Progress | None = None,
+        progress: OnAnalysis | None = None,
         on_build: Callable[[float], None] | None = None,
     ) -> Analysis:
         """Search until the value is exact. If `time` or `stop` ends that first, the result is not `exact`.
@@ -181,7 +181,7 @@ def analyze(
     seed: int = 0,
     weights: str | os.PathLike[str] | None = None,
     stop: Event | None = None,
-    progress: Progress | None = None,
+    progress: OnAnalysis | None = None,
 ) -> Analysis:
     """`Engine.analyze` with a new engine. A search that only time limits uses all cores, unless told otherwise."""
     settings = read_spec(Field(engine, "engine"), nodes=nodes, depth=depth, threads=threads).settings
@@ -199,7 +199,7 @@ def solve(
     threads: int | None = None,
     memory: int | None = None,
     stop: Event | None = None,
-    progress: Progress | None = None,
+    progress: OnAnalysis | None = None,
     on_build: Callable[[float], None] | None = None,
 ) -> Analysis:
     """`Engine.solve` with a new engine."""
@@ -222,7 +222,7 @@ def _checked(stop: Event | None) -> Event | None:
 
 
 def _report(
-    position: Position, session: Session, budget: Budget, progress: Progress | None, search: Callable[[], Findings]
+    position: Position, session: Session, budget: Budget, progress: OnAnalysis | None, search: Callable[[], Findings]
 ) -> Analysis:
     def analysis_of(findings: Findings) -> Analysis:
         return describe(position, findings, session.source, session.evaluator, budget)
