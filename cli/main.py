@@ -11,7 +11,7 @@ import click
 
 from trellis import __version__, games
 from trellis.cli import commands, interruption, streams
-from trellis.errors import PositionError, WriteError, printable, quote, unknown
+from trellis.errors import OperationalError, PositionError, printable, quote, unknown
 
 _HELP = ["--help", "-h"]
 
@@ -94,7 +94,7 @@ def _explain(error: BaseException, name: str) -> tuple[str, int]:
         case click.ClickException():
             return f"error: {error.format_message()}", error.exit_code
         case PositionError():
-            return f"error: {error}", 1 if isinstance(error, WriteError) else 2
+            return f"error: {error}", 1 if isinstance(error, OperationalError) else 2
         case MemoryError():
             return "error: out of memory; try a smaller --memory", 1
         case OSError():

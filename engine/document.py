@@ -12,7 +12,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, BinaryIO, NoReturn
 
-from trellis.errors import PositionError, WriteError, printable, quote
+from trellis.errors import PositionError, printable, quote, reworded
 
 MAX_BYTES = 4 * 2**20
 MAX_NESTING = 64
@@ -44,8 +44,7 @@ def located(place: str) -> Iterator[None]:
     try:
         yield
     except PositionError as error:
-        kind = WriteError if isinstance(error, WriteError) else PositionError
-        raise kind(f"{printable(place)}: {error}") from None
+        raise reworded(error, f"{printable(place)}: {error}") from None
 
 
 def display_name(path: str | os.PathLike[str]) -> str:

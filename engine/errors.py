@@ -1,5 +1,6 @@
-"""The error for bad input, and the wording that its messages share."""
+"""The errors, and the wording that their messages share."""
 
+import errno
 from collections.abc import Iterable
 
 _LONGEST_QUOTE = 60
@@ -9,8 +10,34 @@ class PositionError(ValueError):
     """Bad input. The message names the place and the cause."""
 
 
-class WriteError(PositionError):
-    """The system failed to write a file, as on a full disk. A command then exits with status 1, not 2."""
+class OperationalError(PositionError):
+    """The system failed, and the input may be good. A command then exits with status 1, not 2."""
+
+
+class WriteError(OperationalError):
+    """A file could not be written, as on a full disk."""
+
+
+class WorkerError(OperationalError):
+    """A worker could not start or kept dying, or the cluster was lost."""
+
+
+class BusyError(OperationalError):
+    """Another process holds the folder."""
+
+
+class OutOfMemoryError(OperationalError):
+    """The system refused the memory that was asked for."""
+
+
+def failure_of(error: BaseException) -> type[PositionError]:
+    """The class for a file that cannot be written: bad input, unless no other name for the file would help."""
+    return WriteError if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EIO) else PositionError
+
+
+def reworded(error: PositionError, message: str) -> PositionError:
+    """An error with another message, which still tells a failure of the system from bad input."""
+    return (type(error) if isinstance(error, OperationalError) else PositionError)(message)
 
 
 def printable(text: str) -> str:

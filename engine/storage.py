@@ -14,11 +14,10 @@ from pathlib import Path
 from typing import Any
 
 from trellis.document import MAX_BYTES, TOO_LARGE, located
-from trellis.errors import PositionError, WriteError, printable
+from trellis.errors import PositionError, WriteError, failure_of, printable
 from trellis.position import Position
 
 _LIST_OF_CELLS = re.compile(r'\[\n(?: +"\w{1,4}",?\n)+ *\]')
-_SYSTEM_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EIO)  # No other name for the file would help.
 
 
 def save(position: Position, path: str | os.PathLike[str]) -> None:
@@ -68,8 +67,7 @@ def require_writable(path: str | os.PathLike[str]) -> None:
         elif not os.access(path, os.W_OK):
             raise OSError(errno.EACCES, os.strerror(errno.EACCES))
     except (OSError, ValueError) as error:
-        kind = WriteError if getattr(error, "errno", None) in _SYSTEM_FAULTS else PositionError
-        raise kind(_unwritable(path, error)) from None
+        raise failure_of(error)(_unwritable(path, error)) from None
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from trellis import __version__
 from trellis.arena.cluster_task import entry_point
 from trellis.arena.executor import Executor, Pending, Task
-from trellis.errors import PositionError, printable, quote
+from trellis.errors import PositionError, WorkerError, printable, quote, reworded
 
 CONNECT_SECONDS = 10.0
 JOIN_SECONDS = 600.0  # For a first worker, which a batch system may have yet to start
@@ -38,7 +38,8 @@ class ClusterExecutor(Executor):
         try:
             self._client = connect(address.strip(), timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError) as error:
-            raise PositionError(f"{self._place}: cannot connect: {printable(str(error))}") from None
+            kind = WorkerError if isinstance(error, OSError) else PositionError
+            raise kind(f"{self._place}: cannot connect: {printable(str(error))}") from None
         self._hush = lambda record: False
         for name in _CLIENT_LOGS:
             logging.getLogger(name).addFilter(self._hush)
@@ -72,15 +73,15 @@ class ClusterExecutor(Executor):
         while not (reply := self._poll(future)):
             self._count_workers()
             if self._vacancy and time.monotonic() > self._vacancy[0]:
-                raise PositionError(f"{self._place}: {self._vacancy[1]}; the same command resumes the run")
+                raise WorkerError(f"{self._place}: {self._vacancy[1]}; the same command resumes the run")
         address, answer = reply
         if isinstance(answer, str):
-            raise PositionError(printable(f"worker {address} {answer}"))
+            raise WorkerError(printable(f"worker {address} {answer}"))
         done, outcome = pickle.loads(answer)
         if done:
             return outcome
         if isinstance(outcome, PositionError):
-            raise PositionError(f"worker {printable(address)}: {outcome}")
+            raise reworded(outcome, f"worker {printable(address)}: {outcome}")
         raise outcome
 
     def _poll(self, future: Any) -> tuple[str, bytes | str] | None:
@@ -93,7 +94,7 @@ class ClusterExecutor(Executor):
                 return None
             except KilledWorker as error:
                 last = printable(error.last_worker.address)
-                raise PositionError(f"worker {last} died, and so did the others that had the same task") from None
+                raise WorkerError(f"worker {last} died, and so did the others that had the same task") from None
         return reply
 
     def _count_workers(self) -> None:
@@ -121,7 +122,7 @@ class ClusterExecutor(Executor):
         """For calls to Dask alone: how they fail depends on the moment at which the scheduler goes."""
         from distributed.client import ClosedClientError
 
-        lost = PositionError(f"{self._place}: lost the scheduler; the same command resumes the run")
+        lost = WorkerError(f"{self._place}: lost the scheduler; the same command resumes the run")
         if self._client.status != "running":
             raise lost
         try:

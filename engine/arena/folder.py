@@ -5,7 +5,7 @@ import json
 import logging
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,12 +13,12 @@ from trellis import __version__, document, sources
 from trellis.arena.records import is_torn
 from trellis.errors import PositionError, printable
 from trellis.fields import Field
+from trellis.locks import FOLDER_LOCK, claimed
 from trellis.storage import sync, write_atomically, writing
 
 FORMAT = 1
 MANIFEST = "run.json"
 GAMES = sources.RUN_GAMES
-_LOCK = "run.lock"
 _LONGEST_RECORD = 2**28
 
 
@@ -58,23 +58,15 @@ def read_games(folder: Path, take: Callable[[bytes], object]) -> int:
 
 
 class Folder:
-    """The one writer of a folder. The system frees its lock however the process ends."""
+    """The one writer of a folder."""
 
     def __init__(self, path: Path, settings: Mapping[str, Any], file_digest: str = "") -> None:
         """A folder whose revision is `file_digest` was made from this very file of the game."""
-        from filelock import FileLock, Timeout
-
         self.path, self._settings, self._file_digest = path, settings, file_digest
         self._games: int | None = None  # The descriptor
         self._size = self._goal = 0
-        with _reporting(path, "cannot be used as a folder"):
-            self._is_new = not path.exists()
-            path.mkdir(parents=True, exist_ok=True)
-            self._lock = FileLock(path / _LOCK, timeout=0)
-            try:
-                self._lock.acquire()
-            except Timeout:
-                raise PositionError(f"{printable(str(path))}: in use by another run") from None
+        self._is_new, self._held = not os.path.lexists(path), ExitStack()
+        self._held.enter_context(claimed(path))
 
     def resume(self, take: Callable[[bytes], object], same_book: Callable[[object], bool] | None = None) -> None:
         """Check that the folder is this run's, and pass on the records that it holds."""
@@ -131,9 +123,9 @@ class Folder:
             os.close(self._games)
         elif self._is_new:  # A run that was refused leaves nothing.
             with suppress(OSError):
-                (self.path / _LOCK).unlink()
+                (self.path / FOLDER_LOCK).unlink()
                 self.path.rmdir()
-        self._lock.release()
+        self._held.close()
 
 
 def _differences(stored: Mapping[str, Any], wanted: Mapping[str, Any]) -> list[str]:

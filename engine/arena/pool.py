@@ -16,7 +16,7 @@ from multiprocessing.connection import Connection
 
 from trellis.agents.process import GuardedProcess, describe_exit
 from trellis.arena.executor import Executor, Pending, Task
-from trellis.errors import PositionError
+from trellis.errors import WorkerError
 
 _ATTEMPTS = 4  # A task that this many workers died on is taken to be the cause.
 _EXIT_SECONDS = 2.0
@@ -79,7 +79,7 @@ class PoolExecutor(Executor):
                 raise outcome
             return outcome
         cause = "" if status is None else f"; the last {describe_exit(status)}"
-        raise PositionError(f"{_ATTEMPTS} workers in a row died on the same task{cause}")
+        raise WorkerError(f"{_ATTEMPTS} workers in a row died on the same task{cause}")
 
     def _own_worker(self) -> _Worker:
         with self._lock:
@@ -89,7 +89,7 @@ class PoolExecutor(Executor):
                 try:
                     self._workers[thread] = _Worker()
                 except OSError as error:
-                    raise PositionError(f"cannot start a worker: {error.strerror}; ask for fewer workers") from None
+                    raise WorkerError(f"cannot start a worker: {error.strerror}; ask for fewer workers") from None
             return self._workers[thread]
 
     def _bury_own_worker(self) -> int | None:

@@ -12,11 +12,12 @@ from typing import TYPE_CHECKING, BinaryIO
 from trellis.cext.exact.index import Index
 from trellis.cext.exact.runs import MAX_SIZE
 from trellis.cext.exact.solution import Solution
-from trellis.errors import printable
+from trellis.errors import BusyError, printable
 from trellis.exact.errors import DamagedTable, TooLarge
 from trellis.exact.solver import Solver, memory_needed
 from trellis.exact.storage import TableFile
 from trellis.exact.table import Table
+from trellis.locks import locked
 
 if TYPE_CHECKING:
     from threading import Event
@@ -122,12 +123,9 @@ class Shelf:
 
     def _try_lock(self, held: ExitStack) -> bool:
         """Wait a moment for the right to build. Where no lock can be made, everyone has it."""
-        from filelock import FileLock, Timeout
-
         try:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            held.enter_context(FileLock(self._path.with_suffix(".lock"), timeout=0.02))
-        except Timeout:
+            held.enter_context(locked(self._path.with_suffix(".lock"), 0.02))
+        except BusyError:
             return False
         except (OSError, NotImplementedError):
             pass

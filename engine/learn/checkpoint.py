@@ -1,16 +1,13 @@
 """A training run's folder. checkpoint.npz holds the whole run, and the other files are written from it."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
 import numpy as np
-from filelock import FileLock, Timeout
 
 from trellis import document
-from trellis.errors import PositionError
+from trellis.errors import PositionError, printable
 from trellis.games.rules import Rules
 from trellis.learn import npz, weights_file
 from trellis.learn.model import Model
@@ -54,25 +51,11 @@ class TrainingState(msgspec.Struct):
         return next((generation.elo for generation in reversed(self.generations) if generation.kept), 0.0)
 
 
-@contextmanager
-def claimed(folder: Path) -> Iterator[None]:
-    """Be the folder's one writer. The system frees the lock however the process ends."""
-    lock = FileLock(folder / "run.lock", timeout=0)
-    with document.located(str(folder)):
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            taken = [name for name in (WEIGHTS, LOG, CURVE) if (folder / name).exists()]
-            if taken and not (folder / CHECKPOINT).exists():
-                raise PositionError(f"holds a {taken[0]} but no {CHECKPOINT}; use another folder")
-            lock.acquire()
-        except Timeout:
-            raise PositionError("in use by another run") from None
-        except OSError as error:
-            raise PositionError(f"cannot be used as a folder: {error.strerror}") from None
-    try:
-        yield
-    finally:
-        lock.release()
+def require_own(folder: Path) -> None:
+    """Refuse a folder in which a run would replace files that are not a run's."""
+    taken = [name for name in (WEIGHTS, LOG, CURVE) if os.path.lexists(folder / name)]
+    if taken and not os.path.lexists(folder / CHECKPOINT):
+        raise PositionError(f"{printable(str(folder))}: holds a {taken[0]} but no {CHECKPOINT}; use another folder")
 
 
 def save(folder: Path, rules: Rules, state: TrainingState, model: Model, best: Weights) -> None:

@@ -23,6 +23,7 @@ from trellis.learn.model import Model
 from trellis.learn.selfplay import DEFAULT_DEPTH, MAX_DEPTH
 from trellis.learn.trainer import Budget, Trainer, TrainingProgress
 from trellis.learn.weights_file import Weights
+from trellis.locks import claimed
 from trellis.position import Position, unwrap
 
 DEFAULT_MINUTES = 10.0
@@ -84,7 +85,8 @@ def train(
     origin = command or f"trellis.train({rules.name!r}, {minutes=}, {games=}, {width=}, {depth=}, {seed=})"
     stop = stop or threading.Event()
 
-    with open_executor(workers, cluster) as executor, checkpoint.claimed(folder):
+    checkpoint.require_own(folder)
+    with open_executor(workers, cluster) as executor, claimed(folder):
         began = time.monotonic()
         resumed = _resume(folder, rules, origin, asked)
         trainer = Trainer(start, folder, budget, resumed, executor, stop, progress or (lambda _: None), began)

@@ -9,7 +9,7 @@ from typing import Any
 
 from trellis.analysis import Analysis
 from trellis.cext.search.evaluator import Evaluator
-from trellis.errors import PositionError
+from trellis.errors import OutOfMemoryError, PositionError
 from trellis.fields import Field
 from trellis.games.rules import Rules
 from trellis.learn.weights import evaluator_for
@@ -142,7 +142,7 @@ class Engine:
             yield
         except MemoryError as error:
             self._session = None
-            raise PositionError(f"memory: {error or 'there is not enough'}") from None
+            raise OutOfMemoryError(f"memory: {error or 'there is not enough'}") from None
         except BaseException:
             self._session = None  # Rules that failed may have left false results in it.
             raise

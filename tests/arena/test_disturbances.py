@@ -19,6 +19,7 @@ from tests.arena.matches import count_lines, is_alive, noted_pids, python_rogue,
 from tests.support import run
 from trellis.arena.executor import open_executor
 from trellis.arena.runs import tournament
+from trellis.errors import WorkerError
 
 AGENTS = [python_rogue("waits_for_gate"), "mcts:nodes=20"]
 GAMES = 30
@@ -140,9 +141,9 @@ def test_dask_workers_may_die_and_join_and_a_lost_scheduler_is_named(out, undist
             results = executor.map(abs, range(10**9))
             assert next(results) == 0
             scheduler.kill()
-            with pytest.raises(trellis.PositionError, match="lost the scheduler"):
+            with pytest.raises(WorkerError, match="lost the scheduler"):
                 sum(results)
-            with pytest.raises(trellis.PositionError, match="lost the scheduler"):
+            with pytest.raises(WorkerError, match="lost the scheduler"):
                 list(executor.map(abs, [1]))
         assert "Traceback" not in caplog.text + capfd.readouterr().err
 

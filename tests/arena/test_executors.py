@@ -11,6 +11,7 @@ from tests.arena.matches import is_alive
 from tests.arena.tasks import die_once, hang_in_a_step, pid_of_worker
 from trellis.agents.process import GuardedProcess
 from trellis.arena.executor import open_executor
+from trellis.errors import WorkerError
 
 
 @pytest.fixture(scope="module", params=[1, 2])
@@ -45,7 +46,7 @@ def test_a_task_whose_worker_dies_runs_again_and_no_worker_is_left(tmp_path):
 
 
 def test_a_task_that_kills_every_worker_ends_the_run():
-    with open_executor(2) as executor, pytest.raises(trellis.PositionError, match=r"workers in a row died.*signal 9"):
+    with open_executor(2) as executor, pytest.raises(WorkerError, match=r"workers in a row died.*signal 9"):
         list(executor.map(signal.raise_signal, [signal.SIGKILL]))
 
 

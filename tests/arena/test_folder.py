@@ -8,6 +8,7 @@ import trellis
 from tests.arena.matches import count_lines
 from trellis.arena.runs import selfplay, tournament
 from trellis.arena.standings import standings
+from trellis.errors import BusyError
 
 AGENTS = ["greedy", "random", "random"]
 
@@ -102,7 +103,7 @@ def test_a_folder_in_use_refuses_a_second_run_and_shows_only_games_on_disk(tmp_p
     seen = []
 
     def look(progress):
-        with pytest.raises(trellis.PositionError, match="in use by another run"):
+        with pytest.raises(BusyError, match="in use by another run"):
             play(tmp_path)
         assert progress.games == count_lines(tmp_path) == standings(tmp_path).games
         json.dumps(standings(tmp_path).to_dict(), allow_nan=False)

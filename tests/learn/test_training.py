@@ -7,8 +7,10 @@ import trellis
 from tests.learn.nets import rules_of, saved
 from trellis import PositionError
 from trellis.arena.runs import tournament
+from trellis.errors import BusyError
 from trellis.learn import checkpoint, trials, weights_file
 from trellis.learn.training import train
+from trellis.locks import claimed
 
 
 @pytest.fixture(autouse=True)
@@ -95,7 +97,7 @@ def test_a_run_is_not_resumed_with_other_settings(tmp_path, game, settings, caus
 
 
 def test_a_folder_that_is_taken_is_refused(tmp_path):
-    with checkpoint.claimed(tmp_path), pytest.raises(PositionError, match="in use by another run"):
+    with claimed(tmp_path), pytest.raises(BusyError, match="in use by another run"):
         train("connect4", out=tmp_path, games=1, workers=1)
     saved(tmp_path / "weights.npz", rules_of("connect4"))
     with pytest.raises(PositionError, match=r"holds a weights\.npz but no checkpoint"):

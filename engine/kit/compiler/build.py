@@ -13,8 +13,9 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from trellis.cext import variant
-from trellis.errors import PositionError, printable
+from trellis.errors import OperationalError, PositionError, printable
 from trellis.kit.cache import digest, folder, sealed, toolchain, unsealed
+from trellis.locks import FOREVER, locked
 
 FLAGS = (
     "-O2",
@@ -60,10 +61,7 @@ def cached_library(source: str, compiler: list[str]) -> Path:
 
 
 def _build(source: str, command: list[str], library: Path) -> Path:
-    from filelock import FileLock
-
-    library.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(library.with_suffix(".lock")), tempfile.TemporaryDirectory(dir=library.parent) as scratch:
+    with locked(library.with_suffix(".lock"), FOREVER), tempfile.TemporaryDirectory(dir=library.parent) as scratch:
         if unsealed(library):
             return library
         code, draft = Path(scratch, "rules.c"), Path(scratch, "rules.so")
@@ -77,7 +75,7 @@ def _build(source: str, command: list[str], library: Path) -> Path:
         if done.returncode:
             said = done.stderr.decode(errors="replace").splitlines()
             cause = next((line for line in said if "error" in line), f"status {done.returncode}")
-            raise PositionError(
+            raise OperationalError(
                 f"the C compiler {printable(command[0])} failed ({printable(cause[:300])}); "
                 "set CC to another, or set TRELLIS_INTERPRET=1"
             )
