@@ -10,6 +10,7 @@ import re
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from itertools import chain, islice
 from typing import Any, BinaryIO, NoReturn
 
 from trellis.errors import PositionError, printable, quote, reworded
@@ -125,8 +126,20 @@ def parse(text: str) -> Any:
     text = text.rstrip(_PADDING).lstrip("\ufeff")
     if not text.isascii():  # Text copied from a web page is indented with no-break spaces.
         text = re.sub(f"({_STRING})|[\u00a0\u200b\u202f]", lambda found: found[1] or " ", text)
+    doubtful = False
+
+    def to_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        nonlocal doubtful
+        entries = dict(pairs)
+        doubtful |= len(entries) < len(pairs)
+        return entries
+
+    def to_constant(name: str) -> None:
+        nonlocal doubtful
+        doubtful = True
+
     try:
-        data = json.loads(text)
+        data = json.loads(text, object_pairs_hook=to_object, parse_constant=to_constant)
     except json.JSONDecodeError as error:
         _refuse_at(text, error.pos, f"not JSON: {_diagnose(error)}")
     except RecursionError:
@@ -134,8 +147,18 @@ def parse(text: str) -> Any:
         raise PositionError(_TOO_DEEP) from None
     except ValueError:
         raise PositionError("holds a number with thousands of digits") from None
-    _check_landmarks(text)
+    if doubtful or any(islice(levels(data), MAX_NESTING, None)):
+        _check_landmarks(text)
     return data
+
+
+def levels(data: object) -> Iterator[list[Any]]:
+    """The values of JSON data, one level of nesting after the other. The first is the data itself."""
+    level: list[Any] = [data]
+    while level:
+        yield level
+        nests = (value for value in level if type(value) in (list, dict))
+        level = list(chain.from_iterable(nest.values() if isinstance(nest, dict) else nest for nest in nests))
 
 
 def json_copy(data: object) -> Any:

@@ -10,10 +10,11 @@ import stat
 import textwrap
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from trellis.document import MAX_BYTES, TOO_LARGE, located
+from trellis.document import MAX_BYTES, TOO_LARGE, levels, located
 from trellis.errors import PositionError, WriteError, failure_of, printable
 from trellis.position import Position
 
@@ -90,6 +91,10 @@ def sync(descriptor: int) -> None:
 
 def _indented(value: object) -> str:
     """Stops at the limit, since indenting can make deeply nested data a hundred times larger."""
+    # In the document each value has a line of its own, with its indent and at least a character and a line end.
+    least = accumulate(len(level) * (2 * depth + 4) for depth, level in enumerate(levels(value)))
+    if any(size > MAX_BYTES for size in least):
+        raise PositionError(f"would be {TOO_LARGE}")
     pieces, size = [], 0
     for piece in json.JSONEncoder(indent=2, ensure_ascii=False).iterencode(value):
         pieces.append(piece)

@@ -63,3 +63,9 @@ def test_the_drives_cache_is_flushed_where_the_system_can(tmp_path, monkeypatch,
     monkeypatch.setattr(os, "fsync", lambda descriptor: calls.append("plain"))
     save(POSITION, tmp_path / "p.json")
     assert calls == expected
+
+
+def test_too_many_values_for_a_file_are_refused_before_any_is_written_and_fewer_are_not():
+    with pytest.raises(trellis.PositionError, match="larger than the limit"):
+        layout({"info": [object(), *[0] * 700_000]})  # Writing the first item would be a TypeError.
+    assert len(layout({"info": [0] * 599_000})) > 0.999 * 2**22

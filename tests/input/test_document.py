@@ -183,3 +183,8 @@ def test_an_endless_line_is_refused_at_the_limit(monkeypatch):
         monkeypatch.setattr(sys, "stdin", zeros)
         with pytest.raises(trellis.PositionError, match="standard input: line 1: larger than the limit"):
             open_game("-")
+
+
+def test_only_a_text_that_may_be_at_fault_is_walked_for_the_place(monkeypatch):
+    monkeypatch.setattr(document, "_check_landmarks", pytest.fail)
+    assert document.parse('{"a": [{"a": "NaN"}, {"a": 1}]}') == {"a": [{"a": "NaN"}, {"a": 1}]}
