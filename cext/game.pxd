@@ -103,6 +103,7 @@ cdef class Game:
     cdef Parts parts(self, const State* state, Move move) noexcept nogil
 
     # ---- Repetition. The rules above know nothing of it: Trellis keeps the history, and applies `repetition`.
+    # Such a game's state is at most 4,072 bytes. Playouts ignore repetition; `candidates` and `outlook` are not used.
 
     # Equal for positions that repeat one another, and 0 for one that never counts. Default: one for each `hash`.
     cdef uint64_t repetition_key(self, const State* state) noexcept nogil
@@ -144,15 +145,19 @@ cdef class Game:
 
     # ---- For Python
 
-    # The state inside a bytes object, after checking its size.
+    # The flat state inside a bytes object, after checking its size. With repetition, the history follows it.
     cdef const State* view(self, bytes state) except NULL
     cdef bytes freeze(self, const State* state)
     cpdef check(self)
 
 
 cdef inline int turn_for(int player) noexcept nogil:
-    """What `turn` and `play` answer when a player acts. `owner` gives the player's number back."""
+    """What `turn` and `play` answer when a player acts."""
     return player if player <= SECOND else player - 2 + THIRD
+
+
+cdef inline int player_for(int turn) noexcept nogil:
+    return turn if turn <= SECOND else turn - THIRD + 2
 
 
 cdef inline bint is_player(int turn) noexcept nogil:

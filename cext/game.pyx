@@ -5,6 +5,9 @@ from libc.stdint cimport uint64_t
 from libc.string cimport memcpy, memset
 
 from trellis.cext.bits.random cimport Rng, below, seeded, weighted
+from trellis.cext.repetition cimport (
+    History, Place, advance, is_illegal, keep_legal, pack, padded_size, unpack, write_returns,
+)
 
 
 cdef extern from *:
@@ -22,7 +25,7 @@ cdef void set_watch(Watch* watch) noexcept nogil:
 
 
 cdef class Game:
-    """Compiled rules. Python holds a state as bytes."""
+    """Compiled rules. Python holds a state as bytes, and its methods apply repetition (see repetition.pxd)."""
 
     def __cinit__(self, *arguments, **keywords):
         self.max_moves = MAX_MOVES
@@ -126,7 +129,7 @@ cdef class Game:
         return move
 
     cdef const State* view(self, bytes state) except NULL:
-        if state is None or len(state) != self.state_size:
+        if state is None or not (len(state) == self.state_size or self.repetition and has_history(self, len(state))):
             raise ValueError(f"a state of this game has {self.state_size} bytes")
         return PyBytes_AS_STRING(state)
 
@@ -141,29 +144,55 @@ cdef class Game:
             raise failure
 
     def turn_of(self, bytes state):
-        return checked(self, self.turn(self.view(state)))
+        cdef History history
+        cdef Place place
+        unpack(self, state, &history, &place)
+        return checked(self, NOBODY if place.ending else place.turn)
 
     def owner_of(self, bytes state):
-        return checked(self, self.owner(self.view(state)))
+        cdef History history
+        cdef Place place
+        cdef const State* flat = unpack(self, state, &history, &place)
+        return checked(self, place.mover if place.ending else self.owner(flat))
 
     def result_of(self, bytes state):
         """The first player's score, or None while the game goes on."""
-        return checked(self, self.result(self.view(state))) if self.turn_of(state) == NOBODY else None
+        returns = self.returns_of(state)
+        return None if returns is None else returns[FIRST]
 
     def returns_of(self, bytes state):
         """Each player's return, or None while the game goes on."""
         cdef float returns[MAX_PLAYERS]
-        if self.turn_of(state) != NOBODY:
-            return None
-        self.returns(self.view(state), returns)
+        cdef History history
+        cdef Place place
+        cdef const State* flat = unpack(self, state, &history, &place)
+        if place.turn != NOBODY and not place.ending:
+            return checked(self, None)
+        write_returns(self, &place, flat, returns)
         return checked(self, [returns[i] for i in range(self.player_count)])
+
+    def ended_by_repetition(self, bytes state):
+        return self.turn_of(state) == NOBODY and checked(self, self.turn(self.view(state)) != NOBODY)
+
+    def barred_moves(self, bytes state):
+        """The moves that the game lists, but that repetition has made illegal or has ended the game before."""
+        cdef Move moves[MAX_MOVES]
+        cdef const State* flat = self.view(state)
+        cdef int count = self.moves(flat, moves) if self.repetition and self.turn(flat) != NOBODY else 0
+        legal = set(self.moves_of(state))
+        return [moves[i] for i in range(count) if moves[i] not in legal]
 
     def hash_of(self, bytes state):
         return checked(self, self.hash(self.view(state)))
 
     def moves_of(self, bytes state):
         cdef Move moves[MAX_MOVES]
-        cdef int count = list_moves(self, self.view(state), moves)
+        cdef History history
+        cdef Place place
+        cdef const State* flat = unpack(self, state, &history, &place)
+        cdef int count = 0 if place.turn == NOBODY or place.ending else self.moves(flat, moves)
+        if self.repetition:
+            count = keep_legal(self, &history, &place, flat, moves, count)
         return checked(self, [moves[i] for i in range(count)])
 
     def odds_of(self, bytes state):
@@ -179,23 +208,28 @@ cdef class Game:
     def after(self, bytes state, int move):
         """The state after a move, which must be legal."""
         cdef uint64_t child[MAX_STATE_WORDS]
-        require_legal(self, self.view(state), move)
-        memcpy(child, self.view(state), self.state_size)
-        self.play(child, move)
-        return self.freeze(child)
+        cdef uint64_t left
+        cdef History history
+        cdef Place place
+        memcpy(child, require_legal(self, state, move, &history, &place), self.state_size)
+        if not self.repetition:
+            self.play(child, move)
+            return self.freeze(child)
+        history.line = &left
+        advance(self, &history, &place, child, move)
+        return pack(self, &history, &place, child)
 
     def parts_of(self, bytes state, int move):
         """A legal move's kind, origin and target."""
-        require_legal(self, self.view(state), move)
-        cdef Parts parts = self.parts(self.view(state), move)
+        cdef Parts parts = self.parts(before(self, state, move), move)
         return checked(self, (parts.kind, parts.origin, parts.target))
 
     def repetition_key_of(self, bytes state):
-        return checked(self, self.repetition_key(self.view(state))) if self.turn_of(state) != NOBODY else 0
+        cdef const State* flat = self.view(state)
+        return checked(self, self.repetition_key(flat) if self.turn(flat) != NOBODY else 0)
 
     def is_irreversible(self, bytes state, int move):
-        require_legal(self, self.view(state), move)
-        return checked(self, self.irreversible(self.view(state), move))
+        return checked(self, self.irreversible(before(self, state, move), move))
 
     def terms_of(self, bytes state):
         """The evaluation's terms; all 0 in a finished game."""
@@ -211,19 +245,23 @@ cdef class Game:
         cdef float priors[MAX_MOVES]
         if not is_player(self.turn_of(state)):
             return {}
-        cdef int count = self.candidates(self.view(state), moves)
+        cdef int count = 0 if self.repetition else self.candidates(self.view(state), moves)
+        for move in self.moves_of(state) if self.repetition else ():  # The game cannot know what the path allows.
+            moves[count] = move
+            count += 1
         self.priors(self.view(state), moves, count, priors)
         return checked(self, {moves[i]: priors[i] for i in range(count)})
 
     def forcing_of(self, bytes state):
         cdef Move moves[MAX_MOVES]
         cdef int count = self.forcing(self.view(state), moves) if is_player(self.turn_of(state)) else 0
-        return checked(self, [moves[i] for i in range(count)])
+        barred = self.barred_moves(state) if self.repetition else ()
+        return checked(self, [moves[i] for i in range(count) if moves[i] not in barred])
 
     def outlook_of(self, bytes state):
         cdef Outlook outlook
         know_nothing(&outlook)
-        if self.turn_of(state) != NOBODY:
+        if self.turn_of(state) != NOBODY and not self.repetition:
             self.outlook(self.view(state), &outlook)
         return checked(self, outlook)
 
@@ -238,7 +276,7 @@ cdef class Game:
         return checked(self, self.stage(self.view(state))) if self.turn_of(state) != NOBODY else 0
 
     def reflected(self, bytes state, int symmetry):
-        """The image of a state, and whether the players changed sides."""
+        """The image of a state, without its history, and whether the players changed sides."""
         cdef uint64_t image[MAX_STATE_WORDS]
         require_symmetry(self, symmetry)
         swapped = self.reflect(self.view(state), symmetry, image)
@@ -246,8 +284,7 @@ cdef class Game:
 
     def reflected_move(self, bytes state, int symmetry, int move):
         require_symmetry(self, symmetry)
-        require_legal(self, self.view(state), move)
-        return self.reflect_move(self.view(state), symmetry, move)
+        return checked(self, self.reflect_move(before(self, state, move), symmetry, move))
 
     def playouts(self, bytes state, int count, uint64_t seed=0, bint guided=False):
         """The first player's mean score, and the mean number of steps, over `count` playouts."""
@@ -270,18 +307,27 @@ cdef object checked(Game game, object answer):
     return answer
 
 
-cdef int list_moves(Game game, const State* state, Move* moves) noexcept:
-    return 0 if game.turn(state) == NOBODY else game.moves(state, moves)
+cdef bint has_history(Game game, Py_ssize_t size) noexcept:
+    return size > padded_size(game) and size % 8 == 0
 
 
-cdef require_legal(Game game, const State* state, int move):
+cdef const State* require_legal(Game game, bytes state, int move, History* history, Place* place) except NULL:
+    """`unpack`, for a state in which the move must be legal."""
     cdef Move moves[MAX_MOVES]
+    cdef const State* flat = unpack(game, state, history, place)
     cdef int i
-    for i in range(list_moves(game, state, moves)):
-        if moves[i] == move:
-            return
+    for i in range(0 if place.turn == NOBODY or place.ending else game.moves(flat, moves)):
+        if moves[i] == move and not is_illegal(game, history, place, flat, move):
+            return flat
     game.check()
     raise ValueError(f"move {move} is not legal here")
+
+
+cdef const State* before(Game game, bytes state, int move) except NULL:
+    """The flat state in which a legal move is made."""
+    cdef History history
+    cdef Place place
+    return require_legal(game, state, move, &history, &place)
 
 
 cdef require_symmetry(Game game, int symmetry):

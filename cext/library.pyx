@@ -8,8 +8,10 @@ from posix.dlfcn cimport RTLD_LOCAL, RTLD_NOW, dlclose, dlerror, dlopen, dlsym
 from trellis.cext.bits.random cimport Rng
 from trellis.cext.game cimport (
     CHANCE, FIRST, FOR_POINTS, HAS_CHANCE, HIDDEN, MAX_MOVES, MAX_PLAYERS, MAX_STATE_WORDS, MAX_TERMS, NEVER, NOBODY,
-    REPETITION_SCORED, Game, Move, Outlook, Parts, Playout, State, finished, know_nothing, turn_for,
+    REPETITION_SCORED, Game, Move, Outlook, Parts, Playout, State, current_watch, finished, is_overdue, know_nothing,
+    turn_for,
 )
+from trellis.cext.repetition cimport Place
 
 import os
 
@@ -145,7 +147,8 @@ cdef class Library(Game):
     cdef read_sizes(self):
         cdef Table* table = &self.table
         self.player_count = within("player_count", table.player_count, 1, MAX_PLAYERS)
-        self.state_size = within("state_size", table.state_size, 1, 8 * MAX_STATE_WORDS)
+        self.state_size = within("state_size", table.state_size, 1,
+                                 8 * MAX_STATE_WORDS - (sizeof(Place) if table.repetition else 0))
         self.action_count = within("action_count", table.action_count, 1, 65535)
         self.max_moves = within("max_moves", table.max_moves, 1, MAX_MOVES)
         self.term_count = within("term_count", table.term_count, 0, MAX_TERMS)
@@ -366,7 +369,7 @@ cdef void fail(const Table* table, int32_t code, const char* message) noexcept n
 
 
 cdef int32_t interrupted(const Table* table) noexcept nogil:
-    return (<Library>table.host).failure is not None
+    return (<Library>table.host).failure is not None or is_overdue(current_watch())
 
 
 cdef str text(const char* characters):

@@ -4,6 +4,8 @@ from typing import Any, final
 from trellis.cext.game import Game
 from trellis.cext.plugin_referee import Referee
 
+class Overdue(Exception): ...
+
 @final
 class Node: ...
 
@@ -16,6 +18,10 @@ class Bridge(Game):
         numbers: Mapping[str, int],
         action_count: int,
         blame: Callable[[BaseException], BaseException],
+        for_points: bool = False,
+        scored: bool = False,
+        repetition: int = 0,
+        repetition_count: int = 2,
     ) -> None: ...
     def share(self, original: Bridge) -> None: ...
     def start(self) -> bytes: ...

@@ -14,7 +14,8 @@ from libc.string cimport memmove, memset
 
 from trellis.cext.bits.random cimport Rng
 from trellis.cext.game cimport (
-    CHANCE, FIRST, MAX_MOVES, NOBODY, SECOND, Game, Move, Playout, State, current_watch, finished, is_overdue,
+    CHANCE, FIRST, FOR_POINTS, MAX_MOVES, MAX_PLAYERS, NOBODY, Game, Move, Playout, State, current_watch, finished,
+    is_duel, is_overdue, is_player, player_for,
 )
 from trellis.cext.plugin_digest cimport extended
 from trellis.cext.plugin_referee cimport Referee
@@ -57,6 +58,7 @@ cdef class Node:
     cdef float score
     cdef dict tokens  # Of each legal move; None until they are needed
     cdef list odds
+    cdef object repetition_key  # None until it is needed
 
 
 @cython.final
@@ -67,15 +69,22 @@ cdef class Bridge(Game):
     cdef list cache
     cdef Bridge original  # Of a twin, and else None
 
-    def __init__(self, Referee referee not None, start, numbers, int action_count, blame):
-        """`numbers[token]` is the move that a token prefers. `blame(error)` gives the exception for the user."""
+    def __init__(self, Referee referee not None, start, numbers, int action_count, blame,
+                 bint for_points=False, bint scored=False, int repetition=0, int repetition_count=2):
+        """`numbers[token]` is the move that a token prefers. `blame(error)` gives the exception for the user.
+
+        The game's `returns` is asked only if it is `scored`.
+        """
+        referee.scored = scored
+        self.player_count, self.traits = len(referee.players), FOR_POINTS if for_points else 0
+        self.repetition, self.repetition_count = repetition, repetition_count
         self.referee, self.numbers, self.blame = referee, numbers, blame
         self.state_size = sizeof(Trail)
         self.action_count = action_count
         self.max_moves = min(action_count, MAX_MOVES)
         self.term_count = len(referee.term_places)
         self.feature_words = (referee.feature_count + 63) // 64
-        self.stage_count = 3
+        self.stage_count = max(self.player_count, 2) + 1
         self.interpreted = True
         self.cache = [None] * CACHE_SIZE
         try:
@@ -197,13 +206,61 @@ cdef class Bridge(Game):
         return (<const Trail*>state).owner
 
     cdef float result(self, const State* state) noexcept nogil:
-        return (<const Trail*>state).score
+        cdef float returns[MAX_PLAYERS]
+        if (<const Trail*>state).turn == NOBODY:
+            return (<const Trail*>state).score
+        self.returns(state, returns)
+        return returns[FIRST]
+
+    cdef void returns(self, const State* state, float* returns) noexcept nogil:
+        cdef const Trail* trail = <const Trail*>state
+        memset(returns, 0, self.player_count * sizeof(float))
+        if trail.turn == NOBODY and is_duel(self) and not self.referee.scored:
+            returns[0], returns[1] = trail.score, 1 - trail.score
+        elif self.failure is None:
+            with gil:
+                try:
+                    self.write_returns(self.node_at(trail).state, returns)
+                except BaseException as error:
+                    self.fail(error)
+
+    cdef write_returns(self, object state, float* returns):
+        cdef int player
+        for player, share in enumerate(self.referee.returns_in(state, self.referee.result(state))):
+            returns[player] = share
+
+    cdef uint64_t repetition_key(self, const State* state) noexcept nogil:
+        if self.repetition and self.turn(state) != NOBODY:
+            with gil:
+                try:
+                    return self.repetition_key_at(self.node_at(<const Trail*>state))
+                except BaseException as error:
+                    self.fail(error)
+        return 0
+
+    cdef uint64_t repetition_key_at(self, Node node) except? 0:
+        if node.repetition_key is None:
+            node.repetition_key = self.referee.repetition_key_of(node.state)
+        return node.repetition_key
+
+    cdef bint irreversible(self, const State* state, Move move) noexcept nogil:
+        if self.repetition and self.turn(state) != NOBODY:
+            with gil:
+                try:
+                    return self.is_irreversible_at(self.node_at(<const Trail*>state), move)
+                except BaseException as error:
+                    self.fail(error)
+        return False
+
+    cdef bint is_irreversible_at(self, Node node, Move move) except -1:
+        return self.referee.game.irreversible(node.state, self.tokens_at(node)[move])
 
     cdef uint64_t hash(self, const State* state) noexcept nogil:
         return (<const Trail*>state).hash
 
     cdef int stage(self, const State* state) noexcept nogil:
-        return min((<const Trail*>state).turn, <uint8_t>CHANCE)  # Not the owner, who depends on the trail
+        cdef const Trail* trail = <const Trail*>state
+        return trail.owner if is_player(trail.turn) else self.stage_count - 1  # Chance's owner depends on the trail.
 
     cdef int moves(self, const State* state, Move* moves) noexcept nogil:
         cdef int count = 0
@@ -285,8 +342,8 @@ cdef class Bridge(Game):
 
 cdef void describe(Trail* trail, Node node) noexcept:
     trail.key, trail.hash, trail.turn, trail.score = node.key, node.hash, node.turn, node.score
-    if node.turn <= SECOND:
-        trail.owner = node.turn
+    if is_player(node.turn):
+        trail.owner = player_for(node.turn)
 
 
 cdef shorten(Trail* trail):

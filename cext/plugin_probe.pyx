@@ -5,7 +5,7 @@ from libc.string cimport memcpy, memset
 
 from trellis.cext.bits.random cimport Rng, seeded
 from trellis.cext.game cimport (
-    CHANCE, FIRST, MAX_MOVES, MAX_PLAYOUT_STEPS, MAX_STATE_WORDS, MAX_TERMS, NOBODY,
+    CHANCE, FIRST, MAX_MOVES, MAX_PLAYERS, MAX_PLAYOUT_STEPS, MAX_STATE_WORDS, MAX_TERMS, NOBODY, REPETITION_SCORED,
     Game, Move, Outlook, Playout, State,
 )
 
@@ -15,6 +15,9 @@ LIMITS = {
     "max_moves": (1, MAX_MOVES),
     "term_count": (0, MAX_TERMS),
     "stage_count": (1, 65536),
+    "player_count": (1, MAX_PLAYERS),
+    "repetition": (0, REPETITION_SCORED),
+    "repetition_count": (2, 100),
 }
 LONGEST_GAME = MAX_PLAYOUT_STEPS
 
@@ -23,11 +26,12 @@ cdef enum:
 
 
 def announced(Game game not None, bytes state, Move move):
-    """The state after a legal move, and who acts next as `play` returned it."""
+    """Who acts after a legal move, as `play` returns it and as `turn` does."""
     cdef uint64_t child[MAX_STATE_WORDS]
     memcpy(child, game.view(state), game.state_size)
-    turn = game.play(child, move)
-    return game.freeze(child), turn
+    turns = game.play(child, move), game.turn(child)
+    game.check()
+    return turns
 
 
 def careless_writers(Game game not None, bytes state):

@@ -7,7 +7,7 @@ from libc.stdint cimport uint64_t
 from trellis.cext.bits.random cimport Rng, below, random_word, weighted
 from trellis.cext.bits.word cimport bit
 from trellis.cext.game cimport (
-    CHANCE, FIRST, MAX_MOVES, MAX_PLAYOUT_STEPS, NOBODY, SECOND, Playout, Watch, current_watch, finished, is_overdue,
+    CHANCE, FIRST, MAX_MOVES, MAX_PLAYOUT_STEPS, NOBODY, Playout, Watch, current_watch, finished, is_overdue, turn_for,
 )
 from trellis.cext.plugin_digest cimport digest
 
@@ -19,6 +19,7 @@ from trellis.cext.plugin_digest import Mutable
 
 cdef double TOLERANCE = 1e-6  # Of a sum of probabilities
 cdef double LARGEST_TERM = 1e6
+cdef double LARGEST_RETURN = 1e30
 
 
 class Breach(Exception):
@@ -29,21 +30,34 @@ class Breach(Exception):
 cdef class Referee:
     def __init__(self, game, shortcut=None):
         """`shortcut(state, seed)`, if given, plays a random game and returns its result and its length."""
-        first, second = game.players
+        self.players = players = tuple(game.players)
         self.game, self.shortcut = game, shortcut
         self.to_move, self.result, self.play = game.to_move, game.result, game.play
         self.moves, self.chances = game.moves, game.chances
-        self.actors = {first: FIRST, second: SECOND, "chance": CHANCE}
-        self.scores = {first: 1.0, second: 0.0, "draw": 0.5}
+        self.actors = {name: turn_for(player) for player, name in enumerate(players)} | {"chance": CHANCE}
+        self.shares = {winner: [float(name == winner) for name in players] for winner in players}
+        self.shares["draw"] = [1.0 / max(len(players), 2)] * len(players)
+        if len(players) == 1:
+            self.shares["loss"] = [0.0]
         self.term_places = {name: place for place, name in enumerate(game.terms)}
         self.feature_count = game.feature_count
 
     cdef int turn_in(self, object state, float* score) except -1:
         result = self.result(state)
         if result is not None:
-            score[0] = look_up(self.scores, result, "result", " or None")
+            score[0] = self.returns_in(state, result)[FIRST]
             return NOBODY
         return look_up(self.actors, self.to_move(state), "to_move", "")
+
+    cdef object returns_in(self, object state, object result):
+        shares = None if result is None else look_up(self.shares, result, "result", " or None")
+        if not self.scored:
+            return shares
+        answer = self.game.returns(state)
+        if not (isinstance(answer, Mapping) and set(answer) == set(self.players)
+                and all([is_number(value) and abs(value) <= LARGEST_RETURN for value in answer.values()])):
+            raise Breach("returns", f"returned {brief(answer)}; expected a dict from each player's name to a number")
+        return [answer[name] for name in self.players]
 
     cdef list moves_in(self, object state):
         answer = self.moves(state)
@@ -78,12 +92,11 @@ cdef class Referee:
 
     cdef uint64_t hash_of(self, object state) except? 0:
         key = self.game.key(state)
-        try:
-            return digest(key)
-        except Mutable as error:
-            raise Breach("play" if key is state else "key",
-                         f"returned a value that holds a {error.args[0].__name__}; a state must never change, so build "
-                         "it from numbers, text, tuples, frozensets, enums and frozen dataclasses") from None
+        return digest_of(key, "play" if key is state else "key")
+
+    cdef uint64_t repetition_key_of(self, object state) except? 0:
+        key = self.game.repetition_key(state)
+        return 0 if key is None else digest_of(key, "repetition_key") or 1
 
     cdef Playout playout_from(self, object state, Rng* rng) except *:
         cdef double odds[MAX_MOVES]
@@ -93,7 +106,7 @@ cdef class Referee:
         cdef Watch* watch = current_watch()
         if self.shortcut is not None and not is_overdue(watch):
             result, steps = self.shortcut(state, random_word(rng) >> 33)
-            return finished(self.scores[result], steps)
+            return finished(self.shares[result][FIRST], steps)
         for steps in range(MAX_PLAYOUT_STEPS):
             turn = self.turn_in(state, &score)
             if turn == NOBODY:
@@ -134,6 +147,14 @@ cdef class Referee:
             index = feature
             words[index >> 6] |= bit(index & 63)
         return 0
+
+
+cdef uint64_t digest_of(object key, str method) except? 0:
+    try:
+        return digest(key)
+    except Mutable as error:
+        raise Breach(method, f"returned a value that holds a {error.args[0].__name__}; a state must never change, so "
+                             "build it from numbers, text, tuples, frozensets, enums and frozen dataclasses") from None
 
 
 cdef inline bint is_number(object value) except -1:

@@ -33,7 +33,7 @@ class _Commands(click.Group):
 @cache
 def _load(name: str) -> click.Command:
     command: click.Command = import_module(f"{commands.__name__}.{name}").command
-    meaning = "Load a game written in Python, so that positions can name it."
+    meaning = "Load a game from a .py file or a shared library, so that positions can name it."
     flag = click.option("--game", "game_files", metavar="FILE.py", multiple=True, expose_value=False,
                         callback=_register_games, help=meaning)  # fmt: skip
     return flag(command)
@@ -46,7 +46,7 @@ def _register_games(context: click.Context, parameter: click.Parameter, files: t
     streams.reserve_output()
     for file in files:
         if games.from_argument(file) is None:
-            raise click.BadParameter(f"expected a .py file, not {quote(file)}")
+            raise click.BadParameter(f"expected a .py file or a shared library, not {quote(file)}")
 
 
 def _print_version(context: click.Context, parameter: click.Parameter, wanted: bool) -> None:

@@ -3,6 +3,7 @@
 import os
 from typing import Any, NamedTuple
 
+from trellis.games.traits import require
 from trellis.numerics import sigmoid
 from trellis.position import Position, owner, unwrap
 
@@ -36,6 +37,7 @@ def evaluate(position: Position, *, weights: str | os.PathLike[str] | None = Non
     from trellis.learn.weights import explain, meanings
 
     rules, state = unwrap(position)
+    require(rules, "the evaluation")
     player = owner(position)
     sign = 1 if player == position.players[0] else -1
     score = rules.core.result_of(state)

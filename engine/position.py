@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from trellis import document, games
 from trellis.errors import PositionError, quote
 from trellis.fields import Field, bare
-from trellis.games.rules import CHANCE, NOBODY, Rules
+from trellis.games.rules import CHANCE, NOBODY, Rules, result_of
 from trellis.record import MAX_STEPS, read_step, replay, written
 
 if TYPE_CHECKING:
@@ -21,7 +21,8 @@ _KEYS = ("format", "game", "options", "setup", "moves", "info")
 class Position:
     """A moment in a game, with the steps that led to it. Get one from `load` or `play`.
 
-    Positions are immutable. Two are equal if the game, its options and the board are, whatever the steps were.
+    Positions are immutable. Two are equal if the game, its options and the board are, whatever the steps were. In a
+    game with a rule of repetition, the earlier positions that can come again must be the same too.
     """
 
     __slots__ = ("_info", "_origin", "_rules", "_state", "_steps")
@@ -45,15 +46,19 @@ class Position:
     @property
     def to_move(self) -> str | None:
         """A player's name, "chance", or None when the game is over."""
-        return (*self._rules.players, "chance", None)[self._rules.core.turn_of(self._state)]
+        turn = self._rules.core.turn_of(self._state)
+        return None if turn == NOBODY else "chance" if turn == CHANCE else owner(self)
 
     @property
     def result(self) -> str | None:
-        """None, the winner's name, or "draw"."""
-        score = self._rules.core.result_of(self._state)
-        if score is None:
-            return None
-        return "draw" if score == 0.5 else self._rules.players[score < 0.5]
+        """None, the winner's name, or "draw". A game for one player may also end in "loss"."""
+        return result_of(self._rules, self._state)
+
+    @property
+    def returns(self) -> dict[str, float] | None:
+        """What each player has won, once the game is over: a share of the win, or points in a game for points."""
+        returns = self._rules.core.returns_of(self._state)
+        return None if returns is None else dict(zip(self.players, map(_widened, returns), strict=True))
 
     @property
     def scores(self) -> dict[str, int] | None:
@@ -97,7 +102,7 @@ class Position:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Position):
             return NotImplemented
-        return self._rules == other._rules and self._rules.identity(self._state) == other._rules.identity(other._state)
+        return self._rules == other._rules and _identity(self) == _identity(other)
 
     def __hash__(self) -> int:
         return self._rules.core.hash_of(self._state)
@@ -230,6 +235,17 @@ def play_chance(position: Position, rng: "Random") -> Position:
 def owner(position: Position) -> str:
     """The player whose turn it is or, at a chance step or the end, was."""
     return position.players[position._rules.core.owner_of(position._state)]
+
+
+def _identity(position: Position) -> tuple[object, bytes]:
+    rules, state = position._rules, position._state
+    return rules.identity(state), state[rules.core.state_size :]
+
+
+def _widened(single: float) -> float:
+    """The core's returns have single precision. Give thirds, fifths and hundredths back their full one."""
+    fraction = round(single * 600, 0) / 600
+    return fraction if abs(fraction - single) <= 1e-7 * abs(single) else single
 
 
 def _extend(position: Position, state: bytes, tokens: list[str]) -> Position:

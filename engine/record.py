@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from trellis.document import MAX_BYTES
 from trellis.errors import PositionError, nearest, quote
 from trellis.fields import Field, plain
-from trellis.games.rules import NOBODY, Rules
+from trellis.games.rules import NOBODY, Rules, board_of
 
 MAX_STEPS = 20_000
 _MOST_WORDS = 4 * MAX_STEPS  # Leaves room for move numbers.
@@ -123,6 +123,11 @@ def _resolve(rules: Rules, state: bytes, words: list[str]) -> str:
 
 def _illegal(rules: Rules, state: bytes, token: str, legal: dict[str, int]) -> PositionError:
     if rules.core.turn_of(state) == NOBODY:
-        return PositionError(f"{quote(token)} is illegal: the game is over")
-    cause = rules.why_illegal(state, token)
+        how = " by repetition" if rules.core.ended_by_repetition(state) else ""
+        return PositionError(f"{quote(token)} is illegal: the game is over{how}")
+    if rules.core.repetition and token in rules.legal(board_of(rules, state)):
+        count = rules.core.repetition_count
+        cause = "it would repeat an earlier position" if count == 2 else f"a position may not come up {count} times"
+    else:
+        cause = rules.why_illegal(state, token)
     return PositionError(f"{quote(token)} is illegal: {cause}; nearest legal: {', '.join(nearest(token, legal, 4))}")

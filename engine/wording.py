@@ -11,14 +11,14 @@ def percent(value: float, exact: bool = False) -> str:
     return {"100.0%": ">99.9%", "0.0%": "<0.1%"}.get(text, text)
 
 
-def outcome(result: str) -> str:
-    return "game over: " + ("a draw" if result == "draw" else f"won by {result}")
+def outcome(result: str, alone: bool = False) -> str:
+    return "game over: " + (f"a {result}" if result == "draw" or (result == "loss" and alone) else f"won by {result}")
 
 
 def status(position: Position) -> str:
     """Who is to move, or how the game ended."""
     if position.result:
-        text = outcome(position.result)
+        text = outcome(position.result, alone=len(position.players) == 1)
     else:
         text = f"{position.to_move} to move" + (f", in the turn of {owner(position)}" if position.chances() else "")
     if position.scores:

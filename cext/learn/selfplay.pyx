@@ -22,6 +22,7 @@ from trellis.cext.game cimport CHANCE, FIRST, MAX_MOVES, MAX_STATE_WORDS, MAX_TE
 from trellis.cext.learn.sample cimport ALL_SHARES, BREADTH, Sample, sample_size
 from trellis.cext.search.evaluator cimport Evaluator
 from trellis.cext.search.limits cimport Limits, Meter, may_step, may_visit
+from trellis.cext.search.line cimport follow, root_of
 
 cdef enum:
     MAX_SAMPLES = 1000  # Of one game, which is then left unfinished
@@ -102,11 +103,11 @@ cdef class SelfPlay:
     ):
         if depth <= 0 or temperature <= 0:
             raise ValueError("the depth and the temperature must be positive")
-        self.game = evaluator.game
+        self.game = follow(evaluator.game, strict=True)
         self.evaluator = evaluator
         self.depth, self.td_lambda, self.epsilon, self.temperature = depth, td_lambda, epsilon, temperature
-        self.rival, self.rivalry = Rival(self.game), rivalry if self.game.term_count else 0
-        self.sample_size = sample_size(self.game)
+        self.rival, self.rivalry = Rival(evaluator.game), rivalry if evaluator.game.term_count else 0
+        self.sample_size = sample_size(evaluator.game)
         self.samples = bytearray(MAX_SAMPLES * self.sample_size)
 
     def play(self, bytes start, uint64_t seed, Limits limits=None):
@@ -114,9 +115,9 @@ cdef class SelfPlay:
         cdef uint64_t state[MAX_STATE_WORDS]
         cdef char* samples = self.samples
         cdef int count
-        memcpy(state, self.game.view(start), self.game.state_size)
+        memcpy(state, root_of(self.game, start), self.game.state_size)
         self.rng = seeded(seed)
-        self.limits = Limits(self.game) if limits is None else limits
+        self.limits = Limits(self.evaluator.game) if limits is None else limits
         self.meter = self.limits.start_meter(True)
         with nogil:
             self.rivals_side = below(&self.rng, 2) if uniform(&self.rng) < self.rivalry else NOBODY
@@ -159,7 +160,7 @@ cdef class SelfPlay:
         while turn != NOBODY and count < MAX_SAMPLES and may_visit(self.limits, &self.meter):
             sample = <Sample*>(samples + count * self.sample_size)
             memset(sample, 0, self.sample_size)
-            memcpy(sample + 1, state, self.game.state_size)
+            memcpy(sample + 1, state, self.evaluator.game.state_size)
             count += 1
             self.game.outlook(state, &outlook)
             if outlook.winner != NOBODY:

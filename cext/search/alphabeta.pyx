@@ -11,6 +11,7 @@ from trellis.cext.bits.atomic cimport load_int, store_int
 from trellis.cext.game cimport CHANCE, FIRST, MAX_MOVES, MAX_STATE_WORDS, NOBODY, Game, Move, State
 from trellis.cext.search.evaluator cimport Evaluator
 from trellis.cext.search.limits cimport Limits, may_step
+from trellis.cext.search.line cimport root_of
 from trellis.cext.search.memory cimport Region
 from trellis.cext.search.minimax cimport Minimax
 from trellis.cext.search.score cimport (
@@ -262,7 +263,7 @@ cdef class AlphaBeta:
         for thread in self.threads[:threads]:
             thread.minimax.limits, thread.minimax.shared = limits, threads > 1
             thread.minimax.meter = limits.start_meter(True)
-            thread.start(thread.game.view(state), max(top, 1))
+            thread.start(root_of(thread.game, state), max(top, 1))
 
     def work(self, int index):
         cdef Deepener thread = self.threads[index]

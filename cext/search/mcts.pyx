@@ -11,6 +11,7 @@ from trellis.cext.bits.word cimport mix
 from trellis.cext.game cimport CHANCE, MAX_MOVES, NEVER, NOBODY, Game, Move, State
 from trellis.cext.search.evaluator cimport Evaluator
 from trellis.cext.search.limits cimport Limits, may_step
+from trellis.cext.search.line cimport follow, root_of
 from trellis.cext.search.node cimport (
     Child, Summary, Tuning, count_playable, following, for_chooser, is_lost, is_vetted, summarize,
 )
@@ -108,7 +109,7 @@ cdef class Mcts:
 
     def __cinit__(self, Evaluator evaluator not None, size_t memory, Tuning tuning, int beside_a_proof):
         """`beside_a_proof` is how many simulations the top moves share when the root is proven."""
-        self.evaluator, self.game, self.tuning = evaluator, evaluator.game, tuning
+        self.evaluator, self.game, self.tuning = evaluator, follow(evaluator.game, strict=False), tuning
         self.tree, self.threads, self.beside_a_proof = Tree(memory), [], beside_a_proof
 
     def clear(self, uint64_t seed):
@@ -120,7 +121,8 @@ cdef class Mcts:
 
         With `hurry`, the search ends as soon as its move is forced.
         """
-        cdef const State* root = self.game.view(state)
+        cdef const State* root = root_of(self.game, state)
+        cdef uint64_t key = self.game.hash(root)
         cdef Move moves[MAX_MOVES]
         cdef Simulator thread
         self.limits, self.top, self.fair = limits, max(1, min(top, MAX_MOVES - 1)), fair and top > 1
@@ -140,10 +142,12 @@ cdef class Mcts:
         cdef int count = (self.game.moves(root, moves) if turn == CHANCE or thread.every_root_move
                           else self.game.candidates(root, moves))
         if self.tree.root:
-            memcpy(thread.state(0), self.game.view(self.root), self.game.state_size)
-            self.tree.root = self.find(thread, 0, self.tree.root, self.game.hash(root))
-        memcpy(thread.state(0), root, self.game.state_size)
-        cdef bint wins = wins_at_once(self.game, root, turn, thread.state(1), limits, &thread.meter)
+            memcpy(thread.state(0), root_of(self.game, self.root), self.game.state_size)
+            self.tree.root = self.find(thread, 0, self.tree.root, key)
+        self.root = state
+        for other in self.threads:
+            memcpy((<Simulator>other).state(0), root_of((<Simulator>other).game, state), self.game.state_size)
+        cdef bint wins = wins_at_once(thread.game, thread.state(0), turn, thread.state(1), limits, &thread.meter)
         if self.tree.root and self.node().moves == count and limits.depth == NEVER and not wins:
             self.tree.collect()
         else:
@@ -153,9 +157,6 @@ cdef class Mcts:
             if not thread.widen(0, self.node()):
                 break
         thread.replace_lost(self.node())
-        self.root = state
-        for thread in self.threads:
-            memcpy(thread.state(0), root, self.game.state_size)
 
     cdef inline Brood* node(self) noexcept nogil:
         return &self.tree.broods[self.tree.root]

@@ -6,7 +6,7 @@ from trellis.cext.search.evaluator cimport Evaluator
 from trellis.cext.search.limits cimport Limits, Meter
 from trellis.cext.search.memory cimport Region
 from trellis.cext.search.score cimport MAX_PLY
-from trellis.cext.search.table cimport Table
+from trellis.cext.search.table cimport Entry, Table
 
 
 cdef struct Pruning:  # The tunables. engine/search/settings.py has their meanings and defaults.
@@ -41,12 +41,15 @@ cdef class Minimax:
     cdef Frame frames[MAX_PLY + 1]
     cdef float* history
     cdef bint shared  # Other threads search the same position.
+    cdef bint borrows  # The game's hash is of the path, so guesses are shared under the position's too.
     cdef bint proven  # Whether the score or bound returned last is free of guesses
     cdef int64_t nodes
 
     cdef void clear(self) noexcept
     cdef int step(self, int ply, Move move) noexcept nogil
     cdef int search(self, int ply, int turn, int depth, int alpha, int beta) noexcept nogil
+    cdef bint borrow(self, int ply, int depth, int alpha, int beta, Move* move, int* score) noexcept nogil
+    cdef void lend(self, int ply, Entry entry) noexcept nogil
     cdef int search_for(self, int player, int ply, int turn, int depth, int alpha, int beta) noexcept nogil
     cdef int search_late(self, int player, int ply, int turn, int depth, int cut, int alpha, int beta) noexcept nogil
     cdef int reduction(self, int depth, int tried, float shortfall) noexcept nogil

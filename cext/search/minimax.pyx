@@ -12,6 +12,7 @@ from libc.string cimport memcpy, memset
 from trellis.cext.game cimport CHANCE, FIRST, NOBODY, Move, Outlook
 from trellis.cext.search.evaluator cimport Evaluator
 from trellis.cext.search.limits cimport may_visit
+from trellis.cext.search.line cimport follow
 from trellis.cext.search.memory cimport Region
 from trellis.cext.search.score cimport (
     INFINITE, MAX_PLY, ONE, final_score, is_sure, score_of, sooner, win_chance, win_for,
@@ -25,6 +26,7 @@ cdef enum:
     FUTILE_DEPTH = 4
     MAX_DEFERRED = 16
     MAX_FAILED = 64
+    LENT_DEPTH = 24  # Guesses about a cycle feed on each other for ever, so deeper searches keep to their own path.
 
 cdef float HOPELESS = 8  # A move whose prior lies so far below the best is searched only if all others lose.
 cdef float LOGARITHM[MAX_PLY + 1]
@@ -51,7 +53,9 @@ cdef inline void bring_best_to(Frame* frame, int place, int count) noexcept nogi
 @cython.final
 cdef class Minimax:
     def __cinit__(self, Evaluator evaluator not None, Table table not None, Pruning pruning):
-        self.evaluator, self.game, self.table, self.pruning = evaluator, evaluator.game, table, pruning
+        self.evaluator, self.table, self.pruning = evaluator, table, pruning
+        self.game = follow(evaluator.game, strict=False)
+        self.borrows = pruning.selective and evaluator.game.repetition
         cdef size_t state_size = (self.game.state_size + 63) & -64, room = (self.game.max_moves + 31) & -32
         cdef size_t frame_size = state_size + room * (sizeof(double) + 2 * sizeof(float) + sizeof(Move))
         cdef Frame* frame
@@ -86,7 +90,7 @@ cdef class Minimax:
         cdef const void* state = self.frames[ply].state
         cdef Outlook outlook
         cdef Entry entry
-        cdef int score
+        cdef int score, guess
         if not may_visit(self.limits, &self.meter):
             return 0
         self.nodes += 1
@@ -120,6 +124,9 @@ cdef class Minimax:
                 if (entry.flags & AT_LEAST or score <= alpha) and (entry.flags & AT_MOST or score >= beta):
                     self.proven = entry.flags & PROVEN != 0
                     return score
+        if self.borrows and self.borrow(ply, depth, alpha, beta, &move, &guess):
+            self.proven = False
+            return guess
 
         # 4. So good for the player to act that a few steps will hardly change it.
         if may_be_futile:
@@ -147,7 +154,24 @@ cdef class Minimax:
         cdef int flags = (AT_LEAST if score > alpha else 0) | (AT_MOST if score < beta else 0)
         self.proven |= score > ONE and flags & AT_LEAST != 0 or score < -ONE and flags & AT_MOST != 0
         store(self.table, key, Entry(sooner(score, ply), move, depth, flags | (PROVEN if self.proven else 0)))
+        if self.borrows:
+            self.lend(ply, Entry(score, move, depth, flags))
         return score
+
+    cdef bint borrow(self, int ply, int depth, int alpha, int beta, Move* move, int* score) noexcept nogil:
+        """Take the move that another path to this position found and, off the principal line, a score that cuts."""
+        cdef Entry entry
+        if not probe(self.table, self.evaluator.game.hash(self.frames[ply].state), &entry):
+            return False
+        move[0], score[0] = entry.move if move[0] == NO_MOVE else move[0], entry.score
+        return beta - alpha == 1 and entry.depth >= depth and entry.flags & (
+            AT_LEAST if entry.score >= beta else AT_MOST) != 0
+
+    cdef void lend(self, int ply, Entry entry) noexcept nogil:
+        """Offer a result to other paths, as a guess. A sure score would pass for a proof, so it is no bound."""
+        if is_sure(entry.score) or entry.depth > LENT_DEPTH:
+            entry.flags = 0
+        store(self.table, self.evaluator.game.hash(self.frames[ply].state), entry)
 
     cdef int search_for(self, int player, int ply, int turn, int depth, int alpha, int beta) noexcept nogil:
         """`search`, with the window and the score from a player's side."""

@@ -6,6 +6,7 @@ from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
 from trellis.cext.game cimport MAX_MOVES, MAX_STATE_WORDS, NOBODY, Game, Move, State
+from trellis.cext.search.line cimport follow, root_of
 from trellis.cext.search.memory cimport Region
 
 MAX_DEPTH = 64
@@ -39,14 +40,14 @@ cdef class Counter:
 
 
 def perft(Game game not None, bytes state, int depth):
-    cdef const State* root = game.view(state)
     cdef Counter counter = Counter()
+    counter.game = follow(game, strict=True)
+    cdef const State* root = root_of(counter.game, state)
     cdef long long total
     if not 0 <= depth <= MAX_DEPTH:
         raise ValueError(f"the depth must be 0 to {MAX_DEPTH}")
     if depth == 0 or game.turn_of(state) == NOBODY:
         return int(depth == 0)
-    counter.game = game
     cdef Region frames = Region(depth * sizeof(Frame))
     with nogil:
         total = counter.count(root, depth, <Frame*>frames.start)

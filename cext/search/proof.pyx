@@ -12,6 +12,7 @@ from libc.string cimport memcpy, memset
 from trellis.cext.bits.atomic cimport prefetch
 from trellis.cext.game cimport CHANCE, FIRST, NEVER, NOBODY, Game, Move, Outlook, State
 from trellis.cext.search.limits cimport Limits, Meter, may_step, may_visit
+from trellis.cext.search.line cimport follow, root_of
 from trellis.cext.search.memory cimport Region
 
 cdef enum:
@@ -64,7 +65,7 @@ cdef class Prover:
         cdef size_t entries = SMALLEST_TABLE
         while 2 * entries * sizeof(uint64_t) <= memory:
             entries *= 2
-        self.game = game
+        self.game = game = follow(game, strict=False)
         self.table = Region(entries * sizeof(uint64_t))
         self.entries = <uint64_t*>self.table.start
         self.mask = SMALLEST_TABLE - 2
@@ -82,7 +83,7 @@ cdef class Prover:
 
         An answer within the budget is an upper bound, and one beyond it a lower bound. `math.inf` means never.
         """
-        cdef const State* root = self.game.view(state)
+        cdef const State* root = root_of(self.game, state)
         cdef Child child
         if not 0 <= budget <= MAX_BUDGET:
             return None

@@ -18,6 +18,7 @@ from trellis.cext.bits.lanes cimport LANES
 from trellis.cext.game cimport CHANCE, MAX_MOVES, NOBODY, Move, Outlook, State
 from trellis.cext.search.evaluator cimport Evaluator
 from trellis.cext.search.limits cimport may_step, may_visit
+from trellis.cext.search.line cimport follow
 from trellis.cext.search.memory cimport Region
 from trellis.cext.search.node cimport (
     Child, Summary, Tuning, count_playable, following, for_chooser, is_vetted, select, summarize,
@@ -63,7 +64,8 @@ cdef inline void softmax(float* logits, int count, float temperature) noexcept n
 @cython.final
 cdef class Simulator:
     def __cinit__(self, Evaluator evaluator not None, Tree tree not None, Tuning tuning):
-        self.evaluator, self.game, self.tree, self.tuning = evaluator, evaluator.game, tree, tuning
+        self.evaluator, self.tree, self.tuning = evaluator, tree, tuning
+        self.game = follow(evaluator.game, strict=False)
         self.stride = (self.game.state_size + 63) & -64
         self.states = Region((MAX_TREE_DEPTH + 2) * self.stride)
 

@@ -14,6 +14,7 @@ from trellis.cext.bits.lanes cimport LANES, Lanes, all_lanes, find_lane, from_fl
 from trellis.cext.bits.random cimport Rng, below, seeded, weighted
 from trellis.cext.game cimport CHANCE, MAX_MOVES, MAX_STATE_WORDS, NOBODY, SECOND, Game, Move, State
 from trellis.cext.search.limits cimport Limits, Meter, may_step, may_visit
+from trellis.cext.search.line cimport follow, root_of
 from trellis.cext.search.memory cimport Region
 
 cdef enum:
@@ -114,20 +115,20 @@ cdef class Uct:
     cdef bint full
 
     def __cinit__(self, Game game not None, size_t memory):
-        self.game = game
+        self.game = follow(game, strict=True)
         self.arena = Region(min(max(memory, <size_t>1 << 17), <size_t>1 << 36))
 
     def clear(self, uint64_t seed):
         self.rng = seeded(seed)
 
     def start(self, bytes state, int top, Limits limits not None):
-        cdef const State* root = self.game.view(state)
+        cdef const State* root = root_of(self.game, state)
         self.root, self.top, self.limits = state, top, limits
         self.used = self.deepest = self.at_the_depth = self.full = 0
         self.expand(root, self.game.turn(root)).visits = 0
 
     def work(self, int index):
-        cdef const State* root = self.game.view(self.root)
+        cdef const State* root = root_of(self.game, self.root)
         cdef Meter meter = self.limits.start_meter(True)
         with nogil:
             while not self.finished() and may_visit(self.limits, &meter):

@@ -12,6 +12,7 @@ from trellis.adapters import needs_package
 from trellis.adapters.observation import observation_size, observe
 from trellis.fields import Field
 from trellis.games.rules import CHANCE, NOBODY, Rules
+from trellis.games.traits import require
 from trellis.position import Position, from_document, unwrap
 from trellis.record import MAX_STEPS
 from trellis.sources import open_game
@@ -24,7 +25,9 @@ __all__ = ["register", "state_for"]
 
 def register(game: str | os.PathLike[str] | Position) -> str:
     """Register a game, given by its name or its file, and return the name for `pyspiel.load_game`."""
-    return _register(type(unwrap(open_game(game))[0]))
+    rules, _ = unwrap(open_game(game))
+    require(rules, "the OpenSpiel adapter")
+    return _register(type(rules))
 
 
 def state_for(position: Position) -> Any:
@@ -90,6 +93,7 @@ def _game_type(kind: type[Rules]) -> Any:
 
 class _Game(pyspiel.Game):  # type: ignore[misc]
     def __init__(self, rules: Rules) -> None:
+        require(rules, "the OpenSpiel adapter")
         kind, actions = type(rules), rules.core.action_count
         info = pyspiel.GameInfo(
             num_distinct_actions=actions,

@@ -10,6 +10,7 @@ from trellis.adapters.observation import observation_size, observe
 from trellis.errors import PositionError
 from trellis.fields import Field
 from trellis.games.rules import CHANCE, NOBODY
+from trellis.games.traits import require
 from trellis.position import Position, play_move, unwrap
 from trellis.record import MAX_STEPS
 from trellis.sources import open_game
@@ -40,6 +41,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         self.possible_agents = ["player_0", "player_1"]
         self.position = self._start = start
         self._rules = unwrap(start)[0]
+        require(self._rules, "the PettingZoo adapter")
         self._last_step = min(len(start.history) + Field(max_steps, "max_steps").integer(1, MAX_STEPS), MAX_STEPS)
         self._rng = np.random.default_rng()
         actions = self._rules.core.action_count

@@ -4,7 +4,8 @@ from abc import ABC, abstractmethod
 from typing import NamedTuple, Self
 
 from trellis.errors import PositionError
-from trellis.games.rules import SECOND, Rules
+from trellis.games.rules import CHANCE, NOBODY, Rules
+from trellis.games.traits import DUELS, require
 from trellis.numerics import sigmoid
 from trellis.position import Position, play_move, unwrap
 
@@ -78,6 +79,7 @@ class Agent(ABC):
     """A player. Close it, or use it in a `with` block, as it may own a process."""
 
     limited = False  # Whether its spec holds a limit, which then beats any other
+    _accepted = DUELS
 
     def __init__(self, seed: int) -> None:
         self._seed = seed
@@ -88,9 +90,10 @@ class Agent(ABC):
     ) -> str:
         """The token of one action. Raises Forfeit if the agent fails to give a legal one."""
         game = LiveGame(position)
-        if game.turn > SECOND:
+        if game.turn in (CHANCE, NOBODY):
             raise PositionError("no player is to move: " + ("chance is" if position.to_move else "the game is over"))
         if game.rules != self._rules:
+            require(game.rules, "this agent", self._accepted)
             self.new_game(game.rules, self._seed)
             self._rules = game.rules
         try:

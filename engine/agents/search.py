@@ -7,6 +7,7 @@ from trellis.agents.agent import NO_LIMITS, Agent, Limits, LiveGame
 from trellis.agents.pinning import require_same_weights
 from trellis.agents.specs import AgentSpec
 from trellis.games.rules import Rules
+from trellis.games.traits import OPEN_GAMES
 from trellis.search.engine import Engine
 from trellis.search.findings import Findings
 
@@ -19,6 +20,8 @@ def warm_up(engine: Engine, rules: Rules, seconds: float) -> None:
 
 class SearchAgent(Agent):
     """One Engine for all its games, so that a game does not begin by allocating a tree or loading weights."""
+
+    _accepted = OPEN_GAMES  # Its search refuses what it must.
 
     def __init__(self, spec: AgentSpec, seed: int) -> None:
         super().__init__(seed)

@@ -6,10 +6,13 @@ import random
 from trellis.agents.agent import Agent, Limits, LiveGame
 from trellis.cext.game import Game
 from trellis.games.rules import FIRST, Rules
+from trellis.games.traits import DUELS, OPEN_GAMES
 
 
 class RandomAgent(Agent):
     """Plays each legal move with the same probability."""
+
+    _accepted = OPEN_GAMES
 
     def __init__(self, seed: int) -> None:
         super().__init__(seed)
@@ -28,6 +31,8 @@ class RandomAgent(Agent):
 
 class GreedyAgent(RandomAgent):
     """Takes a win, or else the step after which the hand-written evaluation is best. Ties are broken at random."""
+
+    _accepted = DUELS
 
     def pick(self, game: LiveGame, limits: Limits) -> int:
         core, sign = game.rules.core, 1 if game.turn == FIRST else -1

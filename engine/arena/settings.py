@@ -19,7 +19,8 @@ from trellis.arena.plan import Clock, Plan, Variety
 from trellis.arena.sprt import Sprt, read_sprt
 from trellis.errors import PositionError, printable, quote
 from trellis.fields import Field, bare
-from trellis.position import Position
+from trellis.games.traits import require
+from trellis.position import Position, unwrap
 from trellis.record import MAX_STEPS
 from trellis.sources import open_game
 from trellis.spec import LIMITS
@@ -92,6 +93,7 @@ class _Given:
             is_file = self._folders["game"] and path and (path.suffix or path.is_file())
             game = path if path and is_file and ":" not in self["game"].text() else self["game"].text()
         game = open_game(game, self._changes)
+        require(unwrap(game)[0], "the arena")
         if game.result is not None:
             self["game"].fail("the game is already over in this position")
         return game

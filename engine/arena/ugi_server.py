@@ -14,6 +14,7 @@ from trellis.analysis import Analysis
 from trellis.errors import PositionError, printable, quote, unknown
 from trellis.fields import Field
 from trellis.games.rules import CHANCE, FIRST, NOBODY, Rules
+from trellis.games.traits import require
 from trellis.numerics import ELO_PER_LOGIT, logit_of
 from trellis.position import Position, from_document, play_moves, unwrap
 from trellis.record import MAX_STEPS, read_step
@@ -31,7 +32,7 @@ class UgiServer:
     """Commands are read in the caller's thread, and a search runs in another."""
 
     def __init__(self, start: Position, engine: str, write: Callable[[str], object]) -> None:
-        self._start, self._write = start, write
+        self._start, self._write = _duel(start), write
         self._position: Position | None = start  # None after a bad one, so that the one before is not searched instead
         self._ruling: float | None = None  # The first player's score in a game that a bad position has ended
         self._rules, _ = unwrap(start)  # Of the last good position, and so most likely of the next
@@ -96,7 +97,7 @@ class UgiServer:
         setting = Field(value, name).integer(*_SPINS[name]) if name in _SPINS else value
         options: dict[str, Any] = self._options | {name: setting}
         if name == "Game" and value != self._start.game:
-            self._start = self._position = from_document({"game": value})
+            self._start = self._position = _duel(from_document({"game": value}))
             self._known, (self._rules, _) = None, unwrap(self._start)
         elif name == "Seed":
             self._engine.reset(options["Seed"])
@@ -129,7 +130,7 @@ class UgiServer:
         if self._known and self._known[0] == origin and moves[: len(self._known[1])] == self._known[1]:
             _, played, position = self._known
         else:
-            played, position = [], from_document(document.parse(origin)) if origin else self._start
+            played, position = [], _duel(from_document(document.parse(origin))) if origin else self._start
         try:
             with document.located(f"after {len(played)} moves" if played else "position"):
                 self._position = play_moves(position, Field(moves[len(played) :], "moves"))
@@ -229,6 +230,11 @@ class UgiServer:
 def _make_engine(options: dict[str, Any]) -> Engine:
     threads, memory = options["Threads"] or None, options["Hash"] or None
     return Engine(options["Engine"], threads=threads, memory=memory, seed=options["Seed"])
+
+
+def _duel(position: Position) -> Position:
+    require(unwrap(position)[0], "UGI")
+    return position
 
 
 def _ruling(position: Position, tokens: list[str]) -> float:

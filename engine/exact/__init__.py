@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from trellis.exact.errors import DamagedTable, TooLarge
 from trellis.games.rules import Rules
+from trellis.games.traits import Trait, traits_of
 
 if TYPE_CHECKING:
     from threading import Event
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
     from trellis.exact.table import Table
 
 __all__ = ["DamagedTable", "TooLarge", "build_table", "find_table"]
+
+_ACCEPTED = Trait.CHANCE  # A table has one value for a position, whatever the path to it.
 
 
 def find_table(
@@ -61,4 +64,4 @@ def build_table(
 
 @lru_cache(maxsize=8)
 def _index_of(rules: Rules) -> "Index | None":
-    return rules.index()
+    return None if traits_of(rules) & ~_ACCEPTED else rules.index()

@@ -26,6 +26,8 @@ BUILT_IN = {
 # Written with the kit, each in the module of its name
 LIBRARY = ("othello", "go", "hex", "yavalath", "amazons", "checkers", "oware", "losalamos", "backgammon")
 FILES_VARIABLE = "TRELLIS_GAMES"
+LIBRARY_SUFFIXES = (".so", ".dylib")
+FILE_SUFFIXES = (".py", *LIBRARY_SUFFIXES)
 OPENSPIEL = "openspiel:"
 
 _loaded: dict[str, type[Rules]] = {}
@@ -64,10 +66,10 @@ def find(name: Field) -> type[Rules]:
 
 
 def from_argument(text: str) -> type[Rules] | None:
-    """The game for `FILE.py` or `openspiel:NAME`, else None. This runs the file: give it only what the user typed."""
+    """The game for a file of code or `openspiel:NAME`, else None. This runs it: give it only what the user typed."""
     if plain(text).startswith(OPENSPIEL):
         return _from_openspiel(text)
-    if not text.lower().endswith(".py"):
+    if not text.lower().endswith(FILE_SUFFIXES):
         return None
     from trellis.plugins.loading import from_file
 

@@ -15,8 +15,11 @@ if TYPE_CHECKING:
     from trellis.draw.editor import Editor
     from trellis.draw.scene import Scene
 
-# Who acts, as `Game.turn_of` numbers them.
+# As in game.pxd. Who acts, as `Game.turn_of` numbers them; later players follow, and `owner_of` numbers all from 0.
 FIRST, SECOND, CHANCE, NOBODY = range(4)
+HAS_CHANCE, FOR_POINTS, HIDDEN = 1, 2, 4
+REPETITIONS = (None, "draw", "loss", "illegal", "scored")
+MAX_PLAYERS = 6
 
 
 class Pattern(NamedTuple):
@@ -27,7 +30,10 @@ class Pattern(NamedTuple):
 
 
 class Rules(ABC):
-    """One game with one choice of options. A state is the bytes of the compiled core's state."""
+    """One game with one choice of options. A state is the bytes of the compiled core's state.
+
+    In a game with repetition the history follows those bytes, and `board_of` leaves it out.
+    """
 
     name: ClassVar[str]
     summary: ClassVar[str]  # One line, for `trellis games`
@@ -90,8 +96,8 @@ class Rules(ABC):
         return "it is not among the legal steps"
 
     def identity(self, state: bytes) -> Hashable:
-        """A value that equal positions, and only they, share."""
-        return state
+        """A value that equal boards, and only they, share."""
+        return board_of(self, state)
 
     def scores(self, state: bytes) -> dict[str, int] | None:
         return None
@@ -122,7 +128,7 @@ class Rules(ABC):
 
     def ending(self, state: bytes) -> str:
         """How a finished game ended, in a few words that name no winner, for reports."""
-        return "draw" if self.core.result_of(state) == 0.5 else "win"
+        return "draw" if result_of(self, state) == "draw" else "win"
 
     # Subclasses leave the rest as it is.
 
@@ -142,6 +148,26 @@ class Rules(ABC):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _instance, (type(self), json.dumps(self.options))
+
+
+def board_of(rules: Rules, state: bytes) -> bytes:
+    """A state without its history."""
+    return state[: rules.core.state_size]
+
+
+def result_of(rules: Rules, state: bytes) -> str | None:
+    """The name of the player with the highest return, or "draw" if several have it. One alone may have a "loss"."""
+    returns = rules.core.returns_of(state)
+    if returns is None:
+        return None
+    best = max(returns)
+    if len(returns) == 1 and not rules.core.traits & FOR_POINTS and best <= 0.5:
+        return "draw" if best == 0.5 else "loss"
+    return "draw" if returns.count(best) > 1 else rules.players[returns.index(best)]
+
+
+def how_ended(rules: Rules, state: bytes) -> str:
+    return "repetition" if rules.core.ended_by_repetition(state) else rules.ending(state)
 
 
 @lru_cache(maxsize=64)

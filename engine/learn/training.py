@@ -16,6 +16,7 @@ from trellis.cext.learn import network
 from trellis.errors import PositionError, printable, quote
 from trellis.fields import Field
 from trellis.games.rules import Rules
+from trellis.games.traits import require
 from trellis.learn import checkpoint, weights_file
 from trellis.learn.checkpoint import Generation, TrainingState
 from trellis.learn.correction import Correction
@@ -72,6 +73,7 @@ def train(
     """
     start = sources.open_game(game)
     rules, _ = unwrap(start)
+    require(rules, "training")
     weights_file.require_features(rules)
     if start.result is not None:
         raise PositionError("game: the game is already over in this position")

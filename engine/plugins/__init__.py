@@ -1,16 +1,16 @@
 """All that the author of a game needs. docs/plugins.md is the guide.
 
 A game in Python derives from `PythonGame`. A game in Cython derives its core from `Game` in trellis/cext/game.pxd,
-which `get_include` finds, and gives Python a subclass of `Rules`.
+which `get_include` finds, and gives Python a subclass of `Rules`. A game in C fills the table of trellis/cext/game.h.
 """
 
 from trellis.fields import Field
 from trellis.games.rules import Rules
 from trellis.options import Option
 from trellis.plugins.conformance import check
-from trellis.plugins.game import PythonGame
+from trellis.plugins.game import PythonGame, Repetition
 from trellis.plugins.headers import get_include
 from trellis.plugins.loading import register
 from trellis.plugins.options import option
 
-__all__ = ["Field", "Option", "PythonGame", "Rules", "check", "get_include", "option", "register"]
+__all__ = ["Field", "Option", "PythonGame", "Repetition", "Rules", "check", "get_include", "option", "register"]

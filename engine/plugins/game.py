@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping
-from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
 from trellis.plugins import features
 
@@ -12,8 +12,19 @@ if TYPE_CHECKING:
 State = TypeVar("State")
 
 
+class Repetition(NamedTuple):
+    """What it means when a position comes up for the `count`-th time.
+
+    "draw" and "scored" end the game, the second with the `returns` of the position as it stands. "loss" is for the
+    player who made the step. "illegal" forbids the step, and a player who has no other loses.
+    """
+
+    rule: Literal["draw", "loss", "illegal", "scored"]
+    count: int = 2  # type: ignore[assignment]
+
+
 class PythonGame(ABC, Generic[State]):
-    """The rules of a game for two players, with or without chance, in which nothing is hidden.
+    """The rules of a game for one to six players, with or without chance, in which nothing is hidden.
 
     A state is any value that never changes: numbers, text, tuples (named ones too), frozensets, enums and frozen
     dataclasses. It holds all that matters for the rest of the game, and every method depends on it alone.
@@ -25,7 +36,9 @@ class PythonGame(ABC, Generic[State]):
     """
 
     name: ClassVar[str]  # For position files. Default: the name of the class in lower case
-    players: ClassVar[tuple[str, str]] = ("first", "second")
+    players: tuple[str, ...] = ("first", "second")  # `__init__` may set others.
+    for_points: bool = False  # Whether the players want high `returns`, of any size, and not just the win
+    repetition: Repetition | None = None
     terms: ClassVar[Mapping[str, str]] = {}  # The name and the meaning of each term of `evaluate`
     feature_count: int = features.COUNT  # Set it along with `features`.
     _feature_version: int = features.VERSION
@@ -36,7 +49,7 @@ class PythonGame(ABC, Generic[State]):
 
     @abstractmethod
     def result(self, state: State) -> str | None:
-        """The winner's name, "draw", or None while the game goes on."""
+        """The winner's name, "draw", or None while the game goes on. One player alone may also have a "loss"."""
 
     @abstractmethod
     def to_move(self, state: State) -> str:
@@ -55,6 +68,22 @@ class PythonGame(ABC, Generic[State]):
         """A new state: the one after a legal move or outcome."""
 
     # The rest is optional.
+
+    def returns(self, state: State) -> Mapping[str, float]:
+        """What each player gets at the end. Without it a winner gets 1, and a draw is shared.
+
+        A game for points needs it, and so does a repetition that is "scored". With more players than two it may share
+        the win in any way.
+        """
+        raise NotImplementedError("a game for points, or whose repetitions are scored, needs the method returns()")
+
+    def repetition_key(self, state: State) -> Hashable | None:
+        """A value that positions share if they count as the same for `repetition`; None for one that never counts."""
+        return (self.key(state),)
+
+    def irreversible(self, state: State, token: str) -> bool:
+        """Whether no position from before this step can come again. Saying so lets the searches merge more lines."""
+        return False
 
     def diagram(self, state: State) -> str:
         """The board as plain text."""

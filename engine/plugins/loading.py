@@ -53,7 +53,7 @@ def derive(base: type[Rules], attributes: dict[str, Any], recipe: Callable[[], R
 
 
 def register(game: GameClass | str | os.PathLike[str]) -> str:
-    """Make a game known in this process, from its class or its .py file, and return the name that positions use."""
+    """Make a game known in this process, from its class or its file, and return the name that positions use."""
     return (from_file(game) if isinstance(game, str | os.PathLike) else from_class(game)).name
 
 
@@ -66,6 +66,9 @@ def from_class(game: GameClass) -> type[Rules]:
 def from_file(path: str | os.PathLike[str]) -> type[Rules]:
     """Run a file, unless it is unchanged since the last time, and return the one game that it defines."""
     file = Path(path).absolute()
+    if file.suffix.lower() in games.LIBRARY_SUFFIXES:
+        with document.located(os.fspath(path)):
+            return from_binary(_read_binary(file))
     with document.located(os.fspath(path)):
         source = document.read_text(file)
     return from_program(gather(Source("", str(file.resolve()), source)))
@@ -76,12 +79,18 @@ def from_program(program: Program) -> type[Rules]:
     return games.remember(_program_rules(program))
 
 
+def from_binary(binary: bytes) -> type[Rules]:
+    return games.remember(_library_rules(binary))
+
+
 def from_entry_point(point: "EntryPoint") -> type[Rules]:
     with document.located(f"the installed game {quote(point.name)} ({point.value})"):
         try:
             game = point.load()
         except Exception as error:
             raise PositionError(printable(f"cannot be loaded: {type(error).__name__}: {error}")) from error
+        if isinstance(game, Path):
+            game = _library_rules(_read_binary(game))
         if _is_game(game) and (name := _class_rules(game).name) != point.name:
             raise PositionError(f"calls itself {quote(name)}; the entry point must have the same name")
         return from_class(game)
@@ -120,6 +129,22 @@ def _base_for(game: GameClass) -> tuple[type[Rules], dict[str, Any]]:
 
         return rules.KitRules, rules.attributes_for(game)
     return (game, {}) if issubclass(game, Rules) else (PythonRules, attributes_for(game))
+
+
+@cache
+def _library_rules(binary: bytes) -> type[Rules]:
+    from trellis.plugins import library
+
+    return _well_named(derive(library.LibraryRules, library.attributes_for(binary), lambda: (from_binary, (binary,))))
+
+
+def _read_binary(file: Path) -> bytes:
+    try:
+        if file.exists() and not file.is_file():
+            raise PositionError("is not a file")
+        return file.read_bytes()
+    except OSError as error:
+        raise PositionError(f"cannot be read: {error.strerror}") from None
 
 
 def _recipe_for(game: GameClass) -> Callable[[], Recipe]:

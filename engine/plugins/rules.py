@@ -1,24 +1,26 @@
 """Presents a game written in Python as the rules that the rest of Trellis knows."""
 
-import re
 import sys
 from collections.abc import Hashable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from trellis.cext.plugin import Bridge
 from trellis.cext.plugin_referee import Breach, Referee
-from trellis.games.rules import Rules
+from trellis.games.rules import REPETITIONS, Rules
 from trellis.plugins import features
 from trellis.plugins.blame import Blame
-from trellis.plugins.game import PythonGame
+from trellis.plugins.game import PythonGame, Repetition
 from trellis.plugins.options import declared_in
-from trellis.plugins.tokens import Numbers
+from trellis.plugins.tokens import Numbers, check_players
 
 if TYPE_CHECKING:
     from trellis.draw.scene import Scene
 
 MAX_TERMS = 16  # As in game.pxd
 MAX_FEATURES = 8192
+_MOST_REPETITIONS = 100
+# A game that does not use these parts may have options, or attributes of its own, with their names.
+_FREE_NAMES = ("for_points", "irreversible", "repetition", "repetition_key", "returns")
 
 
 class PythonRules(Rules):
@@ -34,6 +36,7 @@ class PythonRules(Rules):
     def __init__(self, options: Mapping[str, Any]) -> None:
         super().__init__(options)
         self.game, self.core = self._made(self.feature_version)
+        self.players = tuple(self.game.players)
         self._lenses = {self.feature_version: self.core}
         self._start = self.core.start()
 
@@ -46,7 +49,8 @@ class PythonRules(Rules):
             if not isinstance(count, int) or not 0 < count <= MAX_FEATURES:
                 raise Breach("features", f"needs a `feature_count` from 1 to {MAX_FEATURES}, not {count!r}")
             numbers = _numbers(game)
-            return game, Bridge(self.referee(game), game.start(), numbers, numbers.count, self.blame)
+            check_players(game.players)
+            return game, Bridge(self.referee(game), game.start(), numbers, numbers.count, self.blame, *_declared(game))
 
     def referee(self, game: Any) -> Referee:
         return Referee(game)
@@ -67,7 +71,8 @@ class PythonRules(Rules):
 
     def legal(self, state: bytes) -> dict[str, int]:
         with self.blame:
-            return {token: move for move, token in self.core.tokens_of(state).items()}
+            tokens = self.core.tokens_of(state)
+        return {tokens[move]: move for move in (self.core.moves_of(state) if self.core.repetition else tokens)}
 
     def identity(self, state: bytes) -> Hashable:
         with self.blame:
@@ -108,6 +113,18 @@ class PythonRules(Rules):
             return text
 
 
+def _declared(game: PythonGame[Any]) -> tuple[bool, bool, int, int]:
+    """Whether a game is for points, whether its `returns` counts, and its rule of repetition with the count."""
+    rule, count = game.repetition if isinstance(game.repetition, Repetition) else (None, 2)
+    if rule not in REPETITIONS or not isinstance(count, int) or not 2 <= count <= _MOST_REPETITIONS:
+        raise ValueError(
+            f"a Repetition's rule is one of {REPETITIONS[1:]}, and its `count` is 2 to {_MOST_REPETITIONS}"
+        )
+    for_points = type(game).returns is not PythonGame.returns and game.for_points is True
+    shared = type(game).returns is not PythonGame.returns and len(game.players) != 2
+    return for_points, for_points or shared or rule == "scored", REPETITIONS.index(rule), count
+
+
 def _numbers(game: PythonGame[Any]) -> Numbers:
     listed = game.tokens()
     tokens = None if listed is None else list(listed)
@@ -140,13 +157,13 @@ def attributes_for(author: type[PythonGame[Any]]) -> dict[str, Any]:
 def _check_declarations(author: type[PythonGame[Any]]) -> None:
     if missing := sorted(author.__abstractmethods__):
         raise TypeError(f"{author.__name__} needs these methods too: {', '.join(missing)}")
-    players = author.players if isinstance(author.players, tuple | list) else ()
-    names = {name for name in players if isinstance(name, str) and re.fullmatch(r"\w[\w-]*", name) and name.islower()}
-    if len(players) != 2 or len(names - {"chance", "draw"}) != 2:
-        raise ValueError("`players` must be two different words in lower case, other than 'chance' and 'draw'")
+    check_players(author.players)
+    if author.for_points is True and author.returns is PythonGame.returns:
+        raise ValueError("a game for points needs the method returns()")
     if not isinstance(author.terms, Mapping) or len(author.terms) > MAX_TERMS:
         raise ValueError(f"`terms` must be a dict of at most {MAX_TERMS} names, each with its meaning")
     if author.evaluate is not PythonGame.evaluate and not author.terms:
         raise ValueError("evaluate() needs `terms`: a dict of the names that it returns, each with its meaning")
-    if taken := [name for name in declared_in(author) if name == "name" or hasattr(PythonGame, name)]:
+    reserved = {"name", *dir(PythonGame)}.difference(_FREE_NAMES)
+    if taken := [name for name in declared_in(author) if name in reserved]:
         raise ValueError(f"an option cannot be called {taken[0]!r}, which is a part of every game")

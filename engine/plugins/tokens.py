@@ -1,4 +1,4 @@
-"""What a token may look like, and the numbers that a Python game's tokens get."""
+"""What a token and a player's name may look like, and the numbers that a Python game's tokens get."""
 
 import re
 from collections.abc import Iterable
@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from trellis.cext.plugin_digest import digest
 from trellis.errors import quote
 from trellis.fields import plain
+from trellis.games.rules import MAX_PLAYERS
 
 MAX_ACTIONS = 65_535
 MAX_LENGTH = 60
@@ -24,6 +25,15 @@ def flaw_in(token: object) -> str | None:
     if re.match(r"\d+[.)]|\.+$", token):
         return "a record would take it for a move number"
     return None
+
+
+def check_players(players: object) -> None:
+    listed = players if isinstance(players, tuple | list) else ()
+    names = {name for name in listed if isinstance(name, str) and re.fullmatch(r"\w[\w-]*", name) and name.islower()}
+    taken = ["chance", "draw", "loss"] if len(listed) == 1 else ["chance", "draw"]
+    if not 0 < len(names.difference(taken)) == len(listed) <= MAX_PLAYERS:
+        others = " and ".join(map(repr, taken))
+        raise ValueError(f"`players` must be 1 to {MAX_PLAYERS} different words in lower case, other than {others}")
 
 
 class Numbers(dict[str, int]):

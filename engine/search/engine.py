@@ -12,13 +12,14 @@ from trellis.cext.search.evaluator import Evaluator
 from trellis.errors import OutOfMemoryError, PositionError
 from trellis.fields import Field
 from trellis.games.rules import Rules
+from trellis.games.traits import require
 from trellis.learn.weights import evaluator_for
 from trellis.position import Position, unwrap
 from trellis.search.budget import Budget
 from trellis.search.findings import Findings
 from trellis.search.reporting import describe
 from trellis.search.session import Session
-from trellis.search.settings import Spec, for_game, read_limit, read_spec
+from trellis.search.settings import ACCEPTED, Spec, for_game, read_limit, read_spec
 from trellis.spec import LIMITS
 
 DEFAULT_SECONDS = 1.0
@@ -102,6 +103,7 @@ class Engine:
         `on_build` gets the fraction done while a game's exact table is being built.
         """
         rules, state = unwrap(position)
+        require(rules, "solve", ACCEPTED["solve"])
         count = _read_top(top, default=1)
         kept = {name: value for name, value in self._spec.settings.items() if name in ("threads", "memory", "weights")}
         with self._exclusively():
@@ -152,6 +154,8 @@ class Engine:
     def _session_of(self, rules: Rules, spec: Spec) -> Session:
         wanted = (rules.core, spec, self.evaluator)
         if self._session is None or self._session_for != wanted:
+            kind = for_game(spec, rules.tuning, evaluates=True).kind
+            require(rules, kind, ACCEPTED[kind])
             self._session = None  # Free its memory first.
             weights = "none" if spec.settings.get("plain") else spec.settings.get("weights")
             self._session = Session(rules, spec, self.evaluator or evaluator_for(rules, weights), self._seed)

@@ -6,7 +6,7 @@ from typing import Any
 
 from trellis.cext.search.evaluator import Evaluator
 from trellis.cext.search.limits import Limits
-from trellis.games.rules import CHANCE, SECOND, Rules
+from trellis.games.rules import CHANCE, REPETITIONS, SECOND, Rules
 from trellis.search.budget import Budget
 from trellis.search.findings import Findings, Row
 from trellis.search.settings import Spec
@@ -90,6 +90,8 @@ class Searcher:
 
     def _conclude(self, state: bytes, rows: list[Row], exact: bool, nodes: int, depth: int, fair: bool) -> Findings:
         turn = self._core.turn_of(state)
+        if REPETITIONS[self._core.repetition] == "illegal":
+            rows = [row._replace(line=self._legal_part(state, row.line)) for row in rows]
         if turn == CHANCE:
             odds = dict(zip(self._core.moves_of(state), self._core.odds_of(state), strict=True))
             value = sum(odds[row.line[0]] * row.value for row in rows) / sum(odds[row.line[0]] for row in rows)
@@ -99,6 +101,12 @@ class Searcher:
         if self._kind != "plain":
             rows = rank(rows, turn)
         return Findings(rows[0].value, exact, rows, nodes, depth)
+
+    def _legal_part(self, state: bytes, line: list[int]) -> list[int]:
+        """Below their root the searches take a move that repetition forbids for one that loses. It ends its line."""
+        for move in line[:-1]:
+            state = self._core.after(state, move)
+        return line if len(line) == 1 or line[-1] in self._core.moves_of(state) else line[:-1]
 
 
 def _without_flukes(rows: list[Row], player: int, fair: bool) -> list[Row]:

@@ -6,10 +6,12 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from trellis.fields import Field
+from trellis.games.traits import DUELS
 from trellis.options import Option
 from trellis.spec import LIMITS, read_settings, split_spec
 
 KINDS = ("auto", "mcts", "alphabeta")
+ACCEPTED = {"mcts": DUELS, "alphabeta": DUELS, "solve": DUELS}  # The traits of the games that each can search
 DEFAULT_MEMORY = 256
 
 

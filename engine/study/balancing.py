@@ -19,8 +19,9 @@ from trellis.arena.runs import tournament
 from trellis.arena.settings import MAX_GAMES, read_selfplay
 from trellis.errors import PositionError
 from trellis.fields import Field
+from trellis.games.traits import require
 from trellis.numerics import score_at
-from trellis.position import Position, owner
+from trellis.position import Position, owner, unwrap
 from trellis.search.engine import Engine
 from trellis.sources import open_game
 from trellis.spec import MAX_NODES, MAX_SECONDS, split_spec
@@ -61,6 +62,8 @@ def balance(
     written there too. `progress` gets the fraction of all games that are finished.
     """
     variants = variants_of(open_game(game), vary)
+    for variant in variants:
+        require(unwrap(variant.start)[0], "a balance report")
     if any(variant.start.result for variant in variants):
         raise PositionError("game: the game is already over in this position")
     agents = _agents(Field(engine, "engine"), Field(nodes, "nodes"), Field(time, "time"))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from trellis.arena.repeats import Repeats
-from trellis.games.rules import CHANCE
+from trellis.games.rules import CHANCE, how_ended
 from trellis.position import Position, unwrap
 from trellis.study.estimates import Average
 from trellis.study.measures import CUT_SHORT
@@ -41,7 +41,7 @@ class Census:
         self.repeats.add(tokens)
         end = self._replay(tokens)
         unplayed = "forfeit" if info["end"] == "forfeit" else CUT_SHORT
-        self.endings[self._rules.ending(end) if info["end"] == "rules" else unplayed, info["result"]] += 1
+        self.endings[how_ended(self._rules, end) if info["end"] == "rules" else unplayed, info["result"]] += 1
         leaders = _leaders([*(note["value"] for note in info["search"]), info["score"]])
         self.lead_changes.add(max(len(leaders) - 1, 0))
         self.comebacks += info["score"] != 0.5 and len(leaders) > 1

@@ -13,6 +13,7 @@ from trellis.draw.trail import trail
 from trellis.errors import PositionError
 from trellis.fields import Field, bare
 from trellis.games.rules import Rules
+from trellis.games.traits import require
 from trellis.position import Position, from_document, origin_of, play_line, unwrap
 from trellis.record import MAX_STEPS
 from trellis.storage import layout
@@ -80,6 +81,7 @@ def steps_from(position: Position, tokens: Iterable[str]) -> list[dict[str, Any]
 
 
 def to_page(position: Position) -> dict[str, Any]:
+    require(unwrap(position)[0], "the web board")
     origin = origin_of(position)
     start = origin.to_dict()
     info = start.pop("info", None)

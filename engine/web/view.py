@@ -7,7 +7,7 @@ from trellis.analysis import Analysis, RankedMove
 from trellis.draw.marks import last_turn_highlights, scene_of, turn_marks
 from trellis.draw.scene import Scene, Step
 from trellis.draw.shapes import Shape
-from trellis.games.rules import CHANCE
+from trellis.games.rules import CHANCE, how_ended
 from trellis.position import Position, unwrap
 from trellis.study.review_words import explanation, totals
 from trellis.study.reviewing import SECONDS, Review, Turn
@@ -23,7 +23,7 @@ def position_view(position: Position) -> dict[str, Any]:
     described, chances = scene.steps if scene else {}, position.chances()
     return {
         "status": (outcome(position.result) if position.result else f"{position.to_move} to move").capitalize(),
-        "note": rules.ending(state) if position.result else scene and scene.note,
+        "note": how_ended(rules, state) if position.result else scene and scene.note,
         "actor": rules.core.turn_of(state),
         "owner": rules.core.owner_of(state),
         "score": rules.core.result_of(state),

@@ -95,7 +95,7 @@ class Pile(Rules):
 def test_a_sound_game_passes_with_every_hint_examined(faulty):
     report = check(start(Pile), games=5)
     assert report.failure is None
-    assert [name for name, count in report.checks.items() if not count] == ["probabilities", "scenes"]
+    assert [name for name, count in report.checks.items() if not count] == ["probabilities", "repetition", "scenes"]
 
 
 @pytest.mark.parametrize(

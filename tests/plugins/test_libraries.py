@@ -1,15 +1,20 @@
 """Games in a shared library that fills the table of game.h."""
 
 import ctypes
+import json
+import pickle
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
+import trellis
+from tests.support import ROOT, run
 from trellis.cext.library import Library, LibraryError
 from trellis.cext.search.perft import perft
 from trellis.games.rules import NOBODY
-from trellis.plugins import get_include
+from trellis.plugins import check, get_include, register
 
 
 def build(source, library, *flags):
@@ -108,3 +113,75 @@ def test_an_answer_out_of_range_is_a_failure(heap, change, message):
     game = Library(heap(change))
     with pytest.raises(LibraryError, match=message):
         game.moves_of(game.start())
+
+
+@pytest.fixture(scope="module")
+def example(tmp_path_factory):
+    library = tmp_path_factory.mktemp("example") / "libmutorere.so"
+    return build(ROOT / "examples/plugins/mutorere.c", library, "-Wall", "-Werror")
+
+
+def test_the_example_passes_the_check(example):
+    report = check(example, games=10)
+    assert report.failure is None
+    assert report.checks["repetition"]
+
+
+def test_the_example_is_drawn_at_the_third_repetition(example):
+    position = trellis.load({"game": register(example), "moves": "1 8 c 1 8 c 1 8 c 1 8"})
+    assert position.result is None
+    assert position.play("c").result == "draw"
+
+
+def test_a_library_is_named_on_the_command_line_but_not_in_a_position(example):
+    played = run(
+        "tournament",
+        example,
+        "--agent",
+        "random",
+        "--agent",
+        "mcts:nodes=50",
+        "--games",
+        2,
+        "--workers",
+        2,
+        "--out",
+        example.parent / "run",
+        "--json",
+    )
+    assert json.loads(played.stdout)["games"] == 2
+    assert run("perft", "-", 2, "--game", example, input='{"game": "mutorere"}').stdout.split() == ["2"]
+    refused = run("perft", "-", 2, input=json.dumps({"game": str(example)}))
+    assert refused.returncode == 2
+    assert "unknown game" in refused.stderr
+
+
+def test_a_pickled_position_needs_no_file(heap):
+    path = heap("t.player_count = 3")
+    pickled = pickle.dumps(trellis.load({"game": register(path), "moves": "2 2 2 1"}))
+    path.unlink()
+    code = "import pickle, sys; print(pickle.load(sys.stdin.buffer).returns)"
+    printed = subprocess.run([sys.executable, "-c", code], input=pickled, capture_output=True, check=True).stdout
+    assert printed == b"{'ann': 1.0, 'bo': 0.0, 'cy': 0.0}\n"
+
+
+def test_an_entry_point_names_a_path(heap, tmp_path, monkeypatch):
+    (tmp_path / "heap_package.py").write_text(f"import pathlib\nLIBRARY = pathlib.Path({str(heap())!r})")
+    (info := tmp_path / "heap_package-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: heap_package\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[trellis.games]\nheap = heap_package:LIBRARY\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    assert trellis.solve(trellis.load({"game": "heap"}), memory=1).best == "1"
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ("t.abi_version = 0", "libheap.so: was built for version 0"),
+        ("t.token = 0", "libheap.so: the table lacks `token`"),
+        ("t.play = failing_play", "heap: the heap fell over"),
+    ],
+)
+def test_faults_of_a_library_are_bad_input(heap, change, message):
+    with pytest.raises(trellis.PositionError, match=message):
+        trellis.analyze(trellis.load({"game": register(heap(change))}), nodes=100, threads=2, memory=1)

@@ -37,6 +37,7 @@ _LAWS = (
     _Law("endings", rule_laws.endings, _ALWAYS),
     _Law("hashes", rule_laws.hashes, _ALWAYS),
     _EVERY_STEP,
+    _Law("repetition", rule_laws.repetition, _OFTEN),
     _Law("setups", rule_laws.setups, _OFTEN),
     _Law("round trips", rule_laws.round_trips, _SELDOM),
     _Law("evaluation", hint_laws.evaluation, _OFTEN),

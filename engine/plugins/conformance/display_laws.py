@@ -1,7 +1,7 @@
 """What a game must keep to in order to be shown."""
 
 from trellis.errors import quote
-from trellis.games.rules import SECOND
+from trellis.games.rules import CHANCE, NOBODY
 from trellis.plugins.conformance.trial import Fault, Trial, Visit
 
 
@@ -11,7 +11,7 @@ def diagrams(trial: Trial, visit: Visit) -> bool:
         raise Fault("diagram() must return text")
     scores = rules.scores(state)
     if scores is not None and set(scores) != set(rules.players):
-        raise Fault("scores() must give the points of both players, by their names")
+        raise Fault("scores() must give the points of all players, by their names")
     return True
 
 
@@ -22,10 +22,10 @@ def scenes(trial: Trial, visit: Visit) -> bool:
     if scene is None:
         return False
     legal = trial.rules.legal(visit.state)
-    for token in scene.steps:
-        if token not in legal:
-            raise Fault(f"the scene offers {quote(token)}, which is not legal")
-    if scene.steps and trial.core.turn_of(visit.state) <= SECOND:
+    illegal = [token for token in scene.steps if token not in legal]
+    if len(illegal) > len(trial.core.barred_moves(visit.state)):  # A scene need not know of repetition.
+        raise Fault(f"the scene offers {quote(illegal[0])}, which is not legal")
+    if scene.steps and trial.core.turn_of(visit.state) not in (CHANCE, NOBODY):
         for token in legal:
             if token not in scene.steps:
                 raise Fault(f"the scene offers other moves but not {quote(token)}; a step without cells is a button")

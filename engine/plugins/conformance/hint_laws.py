@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from trellis.cext import plugin_probe
 from trellis.errors import quote
-from trellis.games.rules import FIRST, NOBODY, SECOND
+from trellis.games.rules import CHANCE, FIRST, NOBODY, SECOND, board_of
 from trellis.plugins.conformance.trial import Fault, Trial, Visit
 from trellis.plugins.rules import PythonRules
 
@@ -36,7 +36,7 @@ def evaluation(trial: Trial, visit: Visit) -> bool:
 def candidates(trial: Trial, visit: Visit) -> bool:
     core, state = trial.core, visit.state
     mover = core.turn_of(state)
-    if mover > SECOND:
+    if mover in (CHANCE, NOBODY):
         return False
     moves, kept = set(core.moves_of(state)), core.candidates_of(state)
     if not kept or not moves >= kept.keys():
@@ -45,7 +45,7 @@ def candidates(trial: Trial, visit: Visit) -> bool:
         raise Fault("priors() wrote a number that is not finite")
     if not moves >= set(core.forcing_of(state)):
         raise Fault("forcing() returned a move that is not legal")
-    if len(kept) == len(moves):
+    if len(kept) == len(moves) or not trial.is_duel:
         return False
     children = {move: core.after(state, move) for move in moves}
     for depth in range(_DEEPEST):
@@ -66,7 +66,7 @@ def candidates(trial: Trial, visit: Visit) -> bool:
 def outlook(trial: Trial, visit: Visit) -> bool:
     core, state = trial.core, visit.state
     claims = core.outlook_of(state)
-    if claims == _NO_OUTLOOK:
+    if claims == _NO_OUTLOOK or not trial.is_duel:
         return False
     soonest, winner = claims["soonest"], claims["winner"]
     if winner not in (FIRST, SECOND, NOBODY) or min(*soonest, claims["latest"]) < 1:
@@ -89,11 +89,13 @@ def outlook(trial: Trial, visit: Visit) -> bool:
 
 
 def symmetries(trial: Trial, visit: Visit) -> bool:
-    core, state = trial.core, visit.state
+    core, state = trial.core, board_of(trial.rules, visit.state)
     if core.turn_of(state) == NOBODY:
         return False
     for symmetry in range(core.symmetry_count):
         image, swapped = core.reflected(state, symmetry)
+        if swapped and core.player_count != 2:
+            raise Fault(f"under symmetry {symmetry} the players change sides, which only two can")
         if _standing(trial, state, swapped) != _standing(trial, image):
             raise Fault(f"under symmetry {symmetry}, the image has another player to move")
         twins = {move: core.reflected_move(state, symmetry, move) for move in core.moves_of(state)}
@@ -106,6 +108,7 @@ def symmetries(trial: Trial, visit: Visit) -> bool:
         for move, twin in twins.items():
             child, other = core.after(state, move), core.after(image, twin)
             same = _standing(trial, child, swapped) == _standing(trial, other)
+            other = board_of(trial.rules, other)
             if not same or (core.turn_of(child) != NOBODY and core.reflected(child, symmetry)[0] != other):
                 token = quote(trial.rules.token(state, move))
                 raise Fault(f"under symmetry {symmetry}, {token} and its reflection lead to positions that differ")
@@ -127,7 +130,7 @@ def playouts(trial: Trial, visit: Visit) -> bool:
                 f"over {count} playouts the mean {name} is {own:.4g}, "
                 f"but {plain:.4g} when they go through moves() and play()"
             )
-    for seed in range(20):
+    for seed in range(20 if trial.is_duel else 0):
         if not 0 <= (score := core.playouts(state, 1, seed, guided=True)[0]) <= 1:
             raise Fault(f"guided_playout() returned the score {score}")
     return True
@@ -145,9 +148,9 @@ def _bounds(trial: Trial, state: bytes, player: int, depth: int, budget: int) ->
     return bounds if bounds is None or player == FIRST else (1 - bounds[1], 1 - bounds[0])
 
 
-def _standing(trial: Trial, state: bytes, swapped: bool = False) -> tuple[int, float | None]:
-    """Who acts and the result, if need be with the players changing sides."""
-    turn, score = trial.core.turn_of(state), trial.core.result_of(state)
+def _standing(trial: Trial, state: bytes, swapped: bool = False) -> tuple[int, list[float] | None]:
+    """Who acts and the returns, if need be with the players changing sides."""
+    turn, returns = trial.core.turn_of(state), trial.core.returns_of(state)
     if not swapped:
-        return turn, score
-    return 1 - turn if turn <= SECOND else turn, None if score is None else 1 - score
+        return turn, returns
+    return 1 - turn if turn <= SECOND else turn, returns and returns[::-1]

@@ -9,13 +9,14 @@ import math
 from trellis.cext import plugin_probe
 from trellis.errors import quote
 from trellis.fields import Field
-from trellis.games.rules import CHANCE, FIRST, NOBODY, SECOND, Rules
+from trellis.games.rules import CHANCE, FOR_POINTS, NOBODY, Rules, board_of, how_ended
 from trellis.plugins.conformance.trial import Fault, Trial, Visit
 from trellis.plugins.tokens import flaw_in
 from trellis.position import from_document, unwrap
 from trellis.record import read_step
 
 _MOST_REMEMBERED = 100_000
+_TURNS = (0, 1, 4, 5, 6, 7)  # Who acts, for each player
 _NONSENSE = ("", "?", "z99", "a1-", "0", "é→")
 
 
@@ -24,10 +25,13 @@ def steps(trial: Trial, visit: Visit) -> bool:
     for name, (low, high) in plugin_probe.LIMITS.items():
         if not low <= getattr(core, name) <= high:
             raise Fault(f"`{name}` is {getattr(core, name)}; expected {low} to {high}")
+    if len(trial.rules.players) != core.player_count:
+        raise Fault(f"`player_count` is {core.player_count}, but `players` names {len(trial.rules.players)}")
     turn, owner = core.turn_of(state), core.owner_of(state)
-    if not FIRST <= turn <= NOBODY:
+    turns = _TURNS[: core.player_count]
+    if turn not in (*turns, CHANCE, NOBODY):
         raise Fault(f"turn() returned {turn}")
-    if owner not in (FIRST, SECOND) or (turn <= SECOND and owner != turn):
+    if not 0 <= owner < core.player_count or (turn in turns and turns[owner] != turn):
         raise Fault(f"owner() returned {owner} where turn() returned {turn}")
     moves = core.moves_of(state)
     if turn != NOBODY and not moves:
@@ -67,29 +71,34 @@ def probabilities(trial: Trial, visit: Visit) -> bool:
 
 
 def endings(trial: Trial, visit: Visit) -> bool:
-    score = trial.core.result_of(visit.state)
-    if score is None:
+    returns = trial.core.returns_of(visit.state)
+    if returns is None:
         if visit.length >= plugin_probe.LONGEST_GAME:
             raise Fault(f"a random game is not over after {visit.length:,} steps; add a rule that ends it")
         return False
-    if score not in (0, 0.5, 1):
-        raise Fault(f"result() returned {score}; expected 1, 0.5 or 0")
-    if not trial.rules.ending(visit.state):
+    if trial.is_duel and returns[0] not in (0, 0.5, 1):
+        raise Fault(f"result() returned {returns[0]}; expected 1, 0.5 or 0")
+    if not all(map(math.isfinite, returns)):
+        raise Fault(f"returns() gave {returns}; expected finite numbers")
+    shares = all(0 <= share <= 1 for share in returns) and (len(returns) == 1 or abs(sum(returns) - 1) < 1e-6)
+    if not shares and not trial.core.traits & FOR_POINTS:
+        raise Fault(f"returns() gave {returns}; unless the game is for points, they are shares of 1")
+    if not how_ended(trial.rules, visit.state):
         raise Fault("ending() returned no text")
     return True
 
 
 def hashes(trial: Trial, visit: Visit) -> bool:
-    rules, state = trial.rules, visit.state
+    rules, state = trial.rules, board_of(trial.rules, visit.state)
     digest, identity = trial.core.hash_of(state), rules.identity(state)
     if trial.hashes.get(identity, digest) != digest:
         raise Fault("the same position had another hash before")
     other = trial.by_hash.get(digest, visit)
-    if other is not visit and other.state != state:
+    if other is not visit and board_of(rules, other.state) != state:
         twin = f"the position after '{' '.join(other.tokens())}'" if other.length else "the first position"
         if rules.identity(other.state) != identity:
             raise Fault(f"{twin} has the same hash but another state: the hash misses a part, or the part is needless")
-        if _face(rules, other.state) != _face(rules, state):
+        if _face(rules, board_of(rules, other.state)) != _face(rules, state):
             raise Fault(f"{twin} counts as equal, but has other steps, odds or result")
     if len(trial.by_hash) < _MOST_REMEMBERED and visit.length <= other.length:
         trial.by_hash[digest], trial.hashes[identity] = visit, digest
@@ -102,11 +111,14 @@ def every_step(trial: Trial, visit: Visit) -> bool:
     legal = rules.legal(state)
     for token, move in legal.items():
         try:
-            child, turn = plugin_probe.announced(core, state, move)
+            announced, turn = plugin_probe.announced(core, state, move)
         except ValueError as error:
             raise Fault(f"playing {quote(token)}: {error}") from None
-        if turn != core.turn_of(child):
-            raise Fault(f"after {quote(token)}, play() returned {turn} but turn() returns {core.turn_of(child)}")
+        if announced != turn:
+            raise Fault(f"after {quote(token)}, play() returned {announced} but turn() returns {turn}")
+        kind, *cells = parts = core.parts_of(state, move)
+        if min(parts) < -1 or kind >= core.kind_count or max(cells) >= core.cell_count:
+            raise Fault(f"the parts of {quote(token)} are {parts}, which do not fit `kind_count` and `cell_count`")
         if core.turn_of(state) != CHANCE and not rules.kind_of(state, move):
             raise Fault(f"kind_of() returned no text for {quote(token)}")
     for token in list(legal)[:2]:
@@ -115,6 +127,29 @@ def every_step(trial: Trial, visit: Visit) -> bool:
     if legal and not all(rules.why_illegal(state, text) for text in _NONSENSE if text not in legal):
         raise Fault("why_illegal() returned no text")
     return bool(legal)
+
+
+def repetition(trial: Trial, visit: Visit) -> bool:
+    """Equal positions have equal keys, and none comes again after a step that is said to be irreversible."""
+    core = trial.core
+    if not core.repetition:
+        return False
+    keys: dict[int, int] = {}  # Of each hash
+    later: set[int] = set()
+    beyond: dict[int, str] = {}  # The keys that follow an irreversible step, with its token
+    here: Visit | None = visit
+    while here is not None:
+        key = core.repetition_key_of(here.state)
+        if keys.setdefault(core.hash_of(here.state), key) != key:
+            raise Fault("repetition_key() gave two keys for one position")
+        if key and key in beyond:
+            raise Fault(f"irreversible() holds for {quote(beyond[key])}, but a position from before it came again")
+        later.add(key)
+        if here.irreversible:
+            beyond |= dict.fromkeys(later, here.token)
+            later.clear()
+        here = here.before
+    return True
 
 
 def round_trips(trial: Trial, visit: Visit) -> bool:
@@ -151,4 +186,10 @@ def setups(trial: Trial, visit: Visit) -> bool:
 def _face(rules: Rules, state: bytes) -> object:
     """All that the rules say about a position without playing on."""
     core = rules.core
-    return core.turn_of(state), core.result_of(state), rules.legal(state), core.odds_of(state)
+    return (
+        core.turn_of(state),
+        core.returns_of(state),
+        rules.legal(state),
+        core.odds_of(state),
+        core.repetition_key_of(state),
+    )

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator
 from typing import Any, NamedTuple
 
 from trellis.games.rules import NOBODY
+from trellis.games.traits import DUELS, Trait, traits_of
 from trellis.position import Position, unwrap
 
 
@@ -19,6 +20,7 @@ class Visit(NamedTuple):
     length: int = 0
     token: str = ""
     before: "Visit | None" = None
+    irreversible: bool = False  # What the game says of the step to here
 
     def tokens(self) -> list[str]:
         found, visit = [], self
@@ -34,12 +36,14 @@ class Trial:
         self.rules, state = unwrap(start)
         self.core = self.rules.core
         self.root = Visit(state)
+        self.is_duel = not traits_of(self.rules) & ~(DUELS | Trait.HIDDEN)
         self.by_hash: dict[int, Visit] = {}
         self.hashes: dict[Hashable, int] = {}  # Of each identity
 
     def after(self, visit: Visit, move: int) -> Visit:
         state = visit.state
-        return Visit(self.core.after(state, move), visit.length + 1, self.rules.token(state, move), visit)
+        irreversible = bool(self.core.repetition) and self.core.is_irreversible(state, move)
+        return Visit(self.core.after(state, move), visit.length + 1, self.rules.token(state, move), visit, irreversible)
 
     def random_game(self, rng: random.Random, most_steps: int) -> Iterator[Visit]:
         """Each position is handed over before a step is tried in it."""
