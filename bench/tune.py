@@ -14,7 +14,7 @@ import trellis
 from bench.boards import BOARDS
 from trellis.arena.executor import open_executor
 from trellis.fields import Field
-from trellis.learn.trials import play_game
+from trellis.learn.trials import play_trial
 from trellis.position import unwrap
 from trellis.search.settings import TUNABLES, for_game, read_spec
 
@@ -35,12 +35,12 @@ class Trial(NamedTuple):
     seed: int
 
 
-def play_trial(trial):
+def play_pairs(trial):
     """The trial's signs, and the first spec's points less the second's, for each game."""
     start = trellis.load(BOARDS[trial.game])
     engines = [trellis.Engine(spec, memory=32) for spec in trial.specs]
     seeds = range(trial.seed, trial.seed + PAIRS_A_TRIAL)
-    lead = sum(play_game(start, engines, seed).score - play_game(start, engines[::-1], seed).score for seed in seeds)
+    lead = sum(play_trial(start, engines, seed).score - play_trial(start, engines[::-1], seed).score for seed in seeds)
     return trial.signs, lead / PAIRS_A_TRIAL
 
 
@@ -71,7 +71,7 @@ def main(game, engine, time, pairs, games, workers):
 
     before = spec({})
     with open_executor(workers) as executor:
-        for done, (signs, lead) in enumerate(executor.map(play_trial, trials()), start=1):
+        for done, (signs, lead) in enumerate(executor.map(play_pairs, trials()), start=1):
             for name, sign in signs.items():
                 logs[name] += REACH / rounds * sign * lead
             if done % max(rounds // 5, 1) == 0:

@@ -1,14 +1,14 @@
-"""Plays one game by the plan, and writes its record."""
+"""Plays one game between two agents. The referee does so by a run's plan, and writes the record."""
 
 import random
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from time import monotonic
 from typing import Any
 
 import msgspec
 
-from trellis.agents.abandonment import Abandoned, abandoned
-from trellis.agents.agent import Agent, Forfeit, Killed, Limits, LiveGame
+from trellis.agents.abandonment import stop_if_abandoned
+from trellis.agents.agent import NO_LIMITS, Agent, Forfeit, Killed, Limits, LiveGame
 from trellis.arena.explorer import Explorer
 from trellis.arena.openings import Opening, draw_outcome, random_steps
 from trellis.arena.plan import Clock, Plan
@@ -16,6 +16,39 @@ from trellis.games.rules import CHANCE, FIRST, NOBODY, SECOND
 from trellis.record import MAX_STEPS
 
 CLOCK_MARGIN = 0.05  # Seconds by which a player may overstep its clock, for the delay of pipes and schedulers
+
+
+def play_game(
+    game: LiveGame,
+    sides: Sequence[Agent],
+    seeds: Sequence[int],
+    make_dice: Callable[[], random.Random],
+    last_step: int,
+    limits: Limits = NO_LIMITS,
+    clock: Clock | None = None,
+    poll: Callable[[], None] = stop_if_abandoned,
+) -> tuple[float, Forfeit | None]:
+    """Play on until the game ends, or is drawn at its last step. Returns the first player's score, and any forfeit.
+
+    `poll` is called before each step, and may raise an error to give the game up.
+    """
+    rules, player, dice, timer = game.rules, FIRST, None, clock and _Timer(clock)
+    try:
+        for player in (FIRST,) if sides[FIRST] is sides[SECOND] else (FIRST, SECOND):
+            sides[player].new_game(rules, seeds[player])
+        while (player := game.turn) != NOBODY and len(game.tokens) < last_step:
+            poll()
+            if player == CHANCE:
+                dice = dice or make_dice()
+                game.play(draw_outcome(rules.core, game.state, dice))
+            elif timer and not sides[player].limited:
+                game.play(timer.pick(sides[player], game))
+            else:
+                game.play(sides[player].pick(game, limits))
+    except Forfeit as fault:
+        return float(player == SECOND), fault
+    score = rules.core.result_of(game.state)
+    return 0.5 if score is None else score, None
 
 
 class Referee:
@@ -57,44 +90,22 @@ class Referee:
         if plan.variety:
             explorer = Explorer(sides[FIRST], plan.variety)
             sides = [explorer, explorer]
-        loser, fault = self._contest(game, sides, number, last_step)
+        seeds = [plan.seed_for(f"player {player}", number) for player in (FIRST, SECOND)]
+        score, fault = play_game(
+            game, sides, seeds, lambda: random.Random(plan.seed_for("chance", pair)), last_step, plan.limits, plan.clock
+        )
         if patient and isinstance(fault, Killed):
             raise fault
         if fault:
-            score, ending = float(loser == SECOND), {"end": "forfeit", "reason": f"{players[loser]} {fault}"}
-        elif (result := game.rules.core.result_of(game.state)) is None:
-            score, ending = 0.5, {"end": "adjudicated", "reason": f"reached the limit of {last_step} steps"}
+            ending = {"end": "forfeit", "reason": f"{players[score > 0.5]} {fault}"}
+        elif game.turn != NOBODY:
+            ending = {"end": "adjudicated", "reason": f"reached the limit of {last_step} steps"}
         else:
-            score, ending = result, {"end": "rules"}
+            ending = {"end": "rules"}
         info |= {"score": score, "result": "draw" if score == 0.5 else players[score < 0.5], **ending}
         if plan.variety:
             info["search"] = explorer.notes
         return document | {"moves": document["moves"] + game.tokens, "info": info}
-
-    def _contest(self, game: LiveGame, sides: list[Agent], number: int, last_step: int) -> tuple[int, Forfeit | None]:
-        """Play on until the game ends or reaches its last step. Returns who forfeited it and how, if anyone did."""
-        plan, rules, dice = self._plan, game.rules, None
-        limits, timer = plan.limits, plan.clock and _Timer(plan.clock)
-        player, stop = FIRST, abandoned.get()
-        try:
-            for player in (FIRST,) if sides[FIRST] is sides[SECOND] else (FIRST, SECOND):
-                sides[player].new_game(rules, plan.seed_for(f"player {player}", number))
-            for _ in range(last_step - len(game.tokens)):
-                if stop and stop.is_set():
-                    raise Abandoned
-                player = game.turn
-                if player == NOBODY:
-                    break
-                if player == CHANCE:
-                    dice = dice or random.Random(plan.seed_for("chance", plan.pair_of(number)))
-                    game.play(draw_outcome(rules.core, game.state, dice))
-                elif timer and not sides[player].limited:
-                    game.play(timer.pick(sides[player], game))
-                else:
-                    game.play(sides[player].pick(game, limits))
-        except Forfeit as fault:
-            return player, fault
-        return NOBODY, None
 
 
 class _Timer:

@@ -10,10 +10,12 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from typing import NamedTuple
 
+from trellis.agents.agent import Agent, Limits, LiveGame
 from trellis.arena.executor import Executor
-from trellis.arena.openings import draw_outcome, random_steps
+from trellis.arena.openings import random_steps
+from trellis.arena.referee import play_game
 from trellis.cext.search.evaluator import Evaluator
-from trellis.games.rules import CHANCE, NOBODY
+from trellis.games.rules import Rules
 from trellis.learn.cutoff import NEVER, Cutoff, Overdue
 from trellis.learn.weights_file import Weights
 from trellis.position import Position, unwrap
@@ -94,31 +96,34 @@ def _play_task(task: _Task) -> list[Outcome]:
     outcomes = []
     with suppress(Overdue):
         for seed in task.seeds:
-            outcomes += [play_game(task.start, seating, seed, task.cutoff) for seating in seatings]
+            outcomes += [play_trial(task.start, seating, seed, task.cutoff) for seating in seatings]
     return outcomes
 
 
-def play_game(start: Position, engines: list[Engine], seed: int, cutoff: Cutoff = NEVER) -> Outcome:
-    rules, state = unwrap(start)
-    core, rng, values = rules.core, random.Random(seed), []
+def play_trial(start: Position, engines: list[Engine], seed: int, cutoff: Cutoff = NEVER) -> Outcome:
     cutoff.check()
+    game, rng = LiveGame(start), random.Random(seed)
     for move in random_steps(start, _OPENING_ACTIONS, rng):
-        state = core.after(state, move)
-    alarm = cutoff.alarm
-    for engine in engines:
-        engine.reset(seed)
-    for _ in range(_MAX_STEPS):
-        if (turn := core.turn_of(state)) == NOBODY:
-            break
-        cutoff.check()
-        if turn == CHANCE:
-            state = core.after(state, draw_outcome(core, state, rng))
-            continue
-        # Only nodes may shape the search, so that a seeded run can be repeated.
-        findings = engines[turn].search(rules, state, stop=alarm)
-        cutoff.check()
-        if not findings.exact:
-            values.append(findings.value)
-        state = core.after(state, findings.rows[0].line[0])
-    score = core.result_of(state)
-    return Outcome(0.5 if score is None else score, values)
+        game.play(move)
+    values: list[float] = []
+    sides = [_Witness(engine, cutoff, values) for engine in engines]
+    score, _ = play_game(game, sides, (seed, seed), lambda: rng, len(game.tokens) + _MAX_STEPS, poll=cutoff.check)
+    return Outcome(score, values)
+
+
+class _Witness(Agent):
+    """Notes the values that its engine finds. Only nodes shape the search, so that a seeded run can be repeated."""
+
+    def __init__(self, engine: Engine, cutoff: Cutoff, values: list[float]) -> None:
+        super().__init__(0)
+        self._engine, self._cutoff, self._values = engine, cutoff, values
+
+    def new_game(self, rules: Rules, seed: int) -> None:
+        self._engine.reset(seed)
+
+    def pick(self, game: LiveGame, limits: Limits) -> int:
+        found = self._engine.search(game.rules, game.state, stop=self._cutoff.alarm)
+        self._cutoff.check()
+        if not found.exact:
+            self._values.append(found.value)
+        return found.rows[0].line[0]
