@@ -66,7 +66,9 @@ def rate(results: Mapping[tuple[int, int], Results], agents: int) -> list[Rating
 
 
 def difference(results: Results) -> Rating:
-    """How much stronger one side is than the other, from at least one game between them."""
+    """How much stronger one side is than the other. Without a game, the interval is endless."""
+    if not results.games:
+        return Rating(0.0, -math.inf, math.inf)
     return Rating(*(2 * elo for elo in next(_Model({(0, 1): results}, 2).ratings())))
 
 

@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from trellis.arena.executor import Executor, Pending
+from trellis.arena.ratings import Results, difference
 from trellis.learn import checkpoint, trials
+from trellis.learn.calibration import fit_correction
 from trellis.learn.checkpoint import Generation, TrainingState
-from trellis.learn.correction import UNCHANGED, Correction
 from trellis.learn.cutoff import Cutoff, Overdue
 from trellis.learn.model import Model
 from trellis.learn.selfplay import Task, play_games
@@ -168,8 +169,8 @@ class Trainer:
         outcomes = self._play(self._start, players, "test", openings, _TEST_SHARE * self._budget.seconds)
         if self._stop.is_set():
             return
-        score, error = trials.match_score(outcomes)
-        measured = trials.measured_score(outcomes)
+        results = Results(trials.pentanomial(outcomes))
+        lead = difference(results)
         generation = Generation(
             number=len(state.generations) + 1,
             seconds=round(self._seconds(), 2),
@@ -178,9 +179,9 @@ class Trainer:
             value_error=round(math.sqrt(self._losses[0]), 4),
             policy_loss=round(self._losses[1], 4),
             test_games=len(outcomes),
-            score=measured and round(measured, 4),
-            elo=round(state.best_elo() + 400 * math.log10(score / (1 - score)), 1),
-            kept=score + 2 * error >= 0.5,
+            score=round(results.points / results.games, 4) if outcomes else None,
+            elo=round(state.best_elo() + lead.elo, 1),
+            kept=lead.high >= 0,
         )
         state.generations.append(generation)
         if generation.kept:
@@ -196,7 +197,7 @@ class Trainer:
         corrections = {}
         for engine in ENGINES:
             players = [Player(engine, CALIBRATION_NODES[engine], self.best)]
-            corrections[engine] = _correction_for(self._play(self._start, players, "calibration", games, seconds))
+            corrections[engine] = fit_correction(self._play(self._start, players, "calibration", games, seconds))
         if not self._stop.is_set():
             self.best = self.best._replace(header=self.best.header._replace(corrections=corrections))
 
@@ -210,8 +211,7 @@ class Trainer:
             Player("alphabeta", _HAND_WRITTEN_ODDS * _TEST_NODES, None),
         ]
         outcomes = self._play(variant, players, "variant", _VARIANT_OPENINGS, seconds)
-        score, error = trials.match_score(outcomes)
-        if score - 2 * error > 0.5 and not self._stop.is_set():
+        if difference(Results(trials.pentanomial(outcomes))).low > 0 and not self._stop.is_set():
             self.best = self.best._replace(header=header._replace(also=[*header.also, rules.changed_options()]))
         elif len(outcomes) < 2 * _VARIANT_OPENINGS and not self._stop.is_set():
             _log.warning("the minutes ended a test of other options; the same command runs it in full")
@@ -230,11 +230,3 @@ class Trainer:
 
         write_atomically(self._folder / checkpoint.CURVE, learning_curve(self._rules.name, self.state.generations))
         self._plotted_at = time.monotonic()
-
-
-def _correction_for(outcomes: list[Outcome]) -> Correction:
-    if not outcomes:
-        return UNCHANGED  # Without the wait for SciPy
-    from trellis.learn.calibration import fit_correction
-
-    return fit_correction(outcomes)

@@ -3,9 +3,7 @@
 Nets travel with the task, unlike a tournament's agents, so workers need no shared folder.
 """
 
-import math
 import random
-import statistics
 from collections.abc import Callable
 from contextlib import closing, suppress
 from typing import NamedTuple
@@ -70,20 +68,11 @@ def play(
     return outcomes
 
 
-def measured_score(outcomes: list[Outcome]) -> float | None:
-    """The mean score of the first of two players, if they played."""
-    return statistics.fmean(_pairs(outcomes)) if outcomes else None
-
-
-def match_score(outcomes: list[Outcome]) -> tuple[float, float]:
-    """An estimate of that score, and its standard error. One more pair, a drawn one, keeps both off 0."""
-    pairs = _pairs(outcomes)
-    mean = (sum(pairs) + 0.5) / (len(pairs) + 1)
-    return mean, math.sqrt(sum((pair - mean) ** 2 for pair in pairs) + 0.125) / (len(pairs) + 1)
-
-
-def _pairs(outcomes: list[Outcome]) -> list[float]:
-    return [(ours.score + 1 - theirs.score) / 2 for ours, theirs in zip(outcomes[::2], outcomes[1::2], strict=True)]
+def pentanomial(outcomes: list[Outcome]) -> list[int]:
+    """How many pairs of games gave the first of two players 0, ½, 1, 1½ and 2 points."""
+    pairs = zip(outcomes[::2], outcomes[1::2], strict=True)
+    half_points = [round(2 * (ours.score + 1 - theirs.score)) for ours, theirs in pairs]
+    return [half_points.count(index) for index in range(5)]
 
 
 def _play_task(task: _Task) -> list[Outcome]:

@@ -2,9 +2,11 @@ import random
 
 import pytest
 
+from trellis.arena.ratings import Results, difference
 from trellis.learn.calibration import fit_correction, mean_gap, reliability
 from trellis.learn.correction import UNCHANGED, Correction
-from trellis.learn.trials import Outcome, match_score
+from trellis.learn.trials import Outcome, pentanomial
+from trellis.numerics import score_at
 
 
 @pytest.mark.parametrize(
@@ -37,7 +39,7 @@ def test_few_games_leave_the_correction_small():
     assert 0.6 < fit_correction([Outcome(1, [0.6] * 50)]).apply(0.6) < 0.62
 
 
-def test_a_clean_sweep_has_a_finite_elo_and_some_doubt():
-    score, error = match_score([Outcome(1, []), Outcome(0, [])] * 9)
-    assert score == 0.95
-    assert 0 < error < 0.1
+def test_a_clean_sweep_has_a_finite_elo_and_an_interval():
+    lead = difference(Results(pentanomial([Outcome(1, []), Outcome(0, [])] * 9)))
+    assert score_at(lead.elo) == pytest.approx(18.5 / 19)
+    assert 0 < lead.low < lead.elo < lead.high < 2000

@@ -59,18 +59,23 @@ def test_stopping_keeps_what_was_learned(tmp_path):
     assert checkpoint.load(tmp_path, rules_of("connect4"))[0].games == training.games > 0
 
 
+def won(pairs, of):
+    """A stand-in for the trials, in which the first player sweeps some pairs and loses the others."""
+    scores = (1, 0) * pairs + (0, 1) * (of - pairs)
+    return lambda *arguments: [trials.Outcome(score, []) for score in scores]
+
+
 def test_a_candidate_that_clearly_loses_is_dropped(tmp_path, monkeypatch):
     kept = parameters_of(train("connect4", out=tmp_path, games=20, workers=1))
-    monkeypatch.setattr(trials, "match_score", lambda outcomes: (0.3, 0.05))
+    monkeypatch.setattr(trials, "play", won(30, of=100))
     training = train("connect4", out=tmp_path, games=40, workers=1)
     assert not training.generations[-1].kept
     assert parameters_of(training) == kept
 
 
-@pytest.mark.parametrize(("score", "covered"), [(0.55, []), (0.7, [{"first": "zombies"}])])
-def test_other_options_are_covered_only_after_a_clear_win(tmp_path, monkeypatch, score, covered):
-    monkeypatch.setattr(trials, "play", lambda *arguments: [])
-    monkeypatch.setattr(trials, "match_score", lambda outcomes: (score, 0.05))
+@pytest.mark.parametrize(("pairs", "covered"), [(55, []), (70, [{"first": "zombies"}])])
+def test_other_options_are_covered_only_after_a_clear_win(tmp_path, monkeypatch, pairs, covered):
+    monkeypatch.setattr(trials, "play", won(pairs, of=100))
     training = train("cups", out=tmp_path, games=10, also=[{"first": "zombies"}], workers=1)
     assert weights_file.read_header(training.weights).also == covered
 
