@@ -11,12 +11,13 @@ from open_spiel.python.algorithms import mcts
 
 import trellis
 from bench.timing import race
-from tests.manual.pages import tutorial_code
 from tests.plugins.sample_games import TICTACTOE
+from tests.support import ROOT
 from trellis.position import unwrap
 from trellis.sources import open_game
 
 SIMULATIONS = 1000
+DOMINEERING = ROOT / "tests/released/29cb29f/programs/domineering.py"
 
 
 class ThinState:
@@ -52,9 +53,8 @@ class ThinState:
 
 @pytest.mark.parametrize("name", ["tictactoe", "domineering"])
 @pytest.mark.timing
-def test_mcts_on_a_python_game_against_openspiels(name, benchmark, report, tmp_path):
-    (tmp_path / "domineering.py").write_text(tutorial_code())
-    rules, state = unwrap(open_game(TICTACTOE if name == "tictactoe" else tmp_path / "domineering.py"))
+def test_mcts_on_a_python_game_against_openspiels(name, benchmark, report):
+    rules, state = unwrap(open_game(TICTACTOE if name == "tictactoe" else DOMINEERING))
     stand_in = pyspiel.load_game("tic_tac_toe")  # The bot asks it only for the type and the greatest return.
 
     def ours():

@@ -23,6 +23,7 @@ from trellis.kit.fields import array, cell_set, number, one_cell, one_of, per_ce
 from trellis.kit.game import BoardGame, Repetition
 from trellis.kit.grids import Graph, HexGrid, SquareGrid, Track
 from trellis.kit.moves import Move, Offer
+from trellis.kit.observation import planes
 from trellis.kit.pieces import Piece
 from trellis.plugins.options import option
 
@@ -62,4 +63,5 @@ __all__ = [
     "option",
     "per_cell",
     "per_player",
+    "planes",
 ]

@@ -15,10 +15,12 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from trellis.kit.cache import digest
+from trellis.kit.grid import Grid
 from trellis.kit.patience import KIT_FOLDER
 
 _LARGEST = 2**22  # Bytes. Beyond that, translating is quicker.
 _MACHINERY = ("__dict__", "__weakref__", "_abc_impl", "_sources", "__builtins__", "__loader__", "__spec__")
+_DERIVED = ("_ways", "_distinct_ways", "symmetries", "table")  # What a grid works out when it is used
 
 
 def fingerprint(game: object) -> str | None:
@@ -62,6 +64,8 @@ class _Walker(pickle.Pickler):
             parts = [value.fget if isinstance(value, property) else value.func]
         elif callable(value) and hasattr(value, "__wrapped__"):  # A static method, or a cached function
             parts = [type(value).__name__, value.__wrapped__]
+        elif isinstance(value, Grid):
+            parts = [type(value), *(member for member in _members(value) if member[0] not in _DERIVED)]
         elif isinstance(value, classmethod):
             parts = [value.__func__]
         else:

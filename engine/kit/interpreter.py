@@ -26,6 +26,7 @@ class Interpreter:
         self.game, self.layout, self.outline = game, layout, outline
         self.numbering = Numbering(layout.grid, outline.families)
         self.plane_count = len(hooks.plane_names(layout)) + outline.piece_planes
+        self._latest = b"", dict[int, int]()
         self.words = (self.layout.grid.bit_count + 63) // 64
 
     def core(self) -> Game:
@@ -72,7 +73,13 @@ class Interpreter:
         return next(self._legal(board), None) is not None
 
     def offered(self, board: Board) -> dict[int, int]:
-        """The weight of each offered move, by its number."""
+        """The weight of each offered move, by its number. The latest is kept: `play` asks what `moves` will."""
+        state, latest = self.layout.pack(board), self._latest
+        if state != latest[0]:
+            self._latest = latest = state, self._gather(board)
+        return latest[1]
+
+    def _gather(self, board: Board) -> dict[int, int]:
         offer, weights = Offer(board), dict[int, int]()
         with self.running(method := "chances" if board._chance else "moves"):
             getattr(self.game, method)(board, offer)

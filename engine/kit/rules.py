@@ -10,7 +10,7 @@ from trellis.cext.game import Game
 from trellis.errors import PositionError, printable, quote
 from trellis.fields import Field
 from trellis.games.rules import NOBODY, Rules
-from trellis.kit import declarations, hooks, setups
+from trellis.kit import declarations, setups
 from trellis.kit.board import Board, Refused
 from trellis.kit.builder import Builder
 from trellis.kit.game import BoardGame
@@ -193,17 +193,6 @@ class KitRules(Rules):
         from trellis.kit.editor import KitEditor
 
         return KitEditor(self, self.layout.unpack(state))
-
-    def planes(self, state: bytes) -> dict[str, list[list[bool]]]:
-        """What a net sees of the cells: each plane by its name, in rows from the top of the picture."""
-        grid, size, words = self.layout.grid, 8 * self.interpreter.words, self.core.features_of(state)
-        own = [f"plane {number + 1}" for number in range(self.interpreter.outline.piece_planes)]
-        names = [*hooks.plane_names(self.layout), *(own if self.game.overrides("planes") else self.layout.sorts())]
-        bits = (int.from_bytes(words[size * at : size * (at + 1)], "little") for at in range(len(names)))
-        return {
-            name: [[bool(plane & cell.bits) for cell in row] for row in grid.table]
-            for name, plane in zip(names, bits, strict=True)
-        }
 
 
 def attributes_for(author: type[BoardGame[Any]]) -> dict[str, Any]:

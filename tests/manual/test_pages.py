@@ -26,7 +26,7 @@ NOT_RUN = {
     r"^python -m bench.strength recalibrate": "rewrites the shipped weights",
 }
 # The pages whose blocks of Python add up to a file. Elsewhere each block is a script.
-GAME_FILES = {"docs/tutorial.md": "domineering.py", "docs/plugins.md": "gamble.py"}
+GAME_FILES = {"docs/tutorial.md": "domineering.py", "docs/plugins.md": "gamble.py", "docs/kit.md": "dash.py"}
 # The files that a page takes its reader to have, and the commands that make them.
 READERS_FILES = {
     "docs/web.md": """
@@ -128,5 +128,5 @@ def test_the_commands_and_flags_in_the_prose_exist():
         assert flags <= set(re.findall(r"--[\w-]+", usage.stdout)), command
 
 
-def test_the_tutorials_game_takes_under_80_lines():
-    assert 0 < len(tutorial_code().splitlines()) < 80
+def test_the_tutorials_game_takes_under_40_lines():
+    assert 0 < len(tutorial_code().splitlines()) < 40
