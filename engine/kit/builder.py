@@ -7,7 +7,6 @@
 
 import json
 import os
-import warnings
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -58,11 +57,11 @@ class Builder:
             return None
         path = Path(self._known["library"]) if self._known else self._library()
         if path is None:
-            warnings.warn(f"{self._name}: {_NO_COMPILER}", RuntimeWarning, stacklevel=1)
+            _warn(f"{self._name}: {_NO_COMPILER}")
             return None
         if self.outline.first_print:
             advice = f"compiled rules do not print or stop; set {INTERPRET_VARIABLE}=1 to run them as Python"
-            warnings.warn(printable(f"{self.outline.first_print}: {advice}"), RuntimeWarning, stacklevel=1)
+            _warn(f"{self.outline.first_print}: {advice}")
         try:
             symmetries = self._known["symmetries"] if self._known else self._sample_and_note(path, start)
             return Library(path, lambda status, _: self._program.explain(status), symmetries)
@@ -93,6 +92,12 @@ class Builder:
                     cache.sealed(json.dumps(note | {"outline": self.outline.to_json(self._layout)}).encode()),
                 )
         return symmetries
+
+
+def _warn(message: str) -> None:
+    import logging
+
+    logging.getLogger("trellis").warning("%s", printable(message))
 
 
 def _checksum(library: Path) -> str | None:

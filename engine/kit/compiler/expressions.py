@@ -159,7 +159,7 @@ def _comprehension(t: "Translator", node: ast.GeneratorExp | ast.ListComp) -> Va
 
     def run(consumer: Callable[[Value], None]) -> None:
         frame = Frame(outer.function, node, t.target(), outer)
-        frame.consumer = consumer
+        frame.consumer, frame.consumed = consumer, t.consumed
 
         def clause(index: int) -> None:
             if index == len(node.generators):

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any, NamedTuple
 
-from trellis.kit.compiler.flow import Target
+from trellis.kit.compiler.flow import Name, Target
 from trellis.kit.compiler.values import Static, Unsupported, Value, group
 from trellis.kit.patience import KIT_FOLDER
 
@@ -23,7 +23,8 @@ class Frame:
         self.function, self.node, self.end, self.outer = function, node, end, outer
         self.is_authors = is_authors(function)
         self.loops: list[Loop] = []
-        self.consumer: Callable[[Value], None] | None = None  # What `yield` runs
+        self.consumer: Callable[[Value], None] | None = None  # What `yield` runs,
+        self.consumed = frozenset[Name]()  # and the variables that this assigns
 
     def outside(self, name: str) -> Any:
         """A name that is not local."""

@@ -71,7 +71,6 @@ def assign(t: "Translator", target: ast.expr, value: Value) -> None:
 def for_each(t: "Translator", items: Value, body: Callable[[Value], None], assigned: frozenset[str]) -> None:
     """Run a body, which assigns these names, in the present frame for each item."""
     frame, place, forks = t.frame, t.place, t.forks
-    own = frozenset((frame, name) for name in assigned)
 
     def consume(item: Value) -> None:
         with t.within(frame, place):
@@ -79,12 +78,11 @@ def for_each(t: "Translator", items: Value, body: Callable[[Value], None], assig
                 _burn_fuel(t)
             body(item)
 
-    t.consumed.append(own)
+    t.consumed = frame.consumed.union((frame, name) for name in assigned)
     t.outer_loops += [(place, False)] * frame.is_authors
     try:
         t.iterate(items, consume)
     finally:
-        t.consumed.pop()
         del t.outer_loops[len(t.outer_loops) - frame.is_authors :]
 
 
@@ -188,7 +186,7 @@ def _for(t: "Translator", node: ast.For) -> None:
 
 def _while(t: "Translator", node: ast.While) -> None:
     frame, place, out, done = t.frame, t.place, t.target(), t.target()
-    changing = {(frame, name) for name in assigned_in(node)}.union(*(t.consumed if yields_in(node) else ()))
+    changing = {(frame, name) for name in assigned_in(node)}.union(frame.consumed if yields_in(node) else ())
     rounds = t.keep("int", "0").code if frame.is_authors else ""
 
     def body() -> None:

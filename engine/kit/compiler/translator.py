@@ -58,7 +58,7 @@ class Translator(Flow):
     def __init__(self, unit: Unit, sources: Sources, place: Place) -> None:
         super().__init__(unit, place)
         self.sources = sources
-        self.consumed: list[frozenset[Name]] = []  # What the bodies of the enclosing `for` loops assign
+        self.consumed = frozenset[Name]()  # What the body of the `for` that is starting assigns
         self.outer_loops: list[
             tuple[Place, bool]
         ] = []  # The author's loops that are open, and whether each is a `while`
@@ -123,7 +123,7 @@ class Translator(Flow):
             if self._depth == _DEEPEST_CALL:
                 raise Unsupported(f"{function.__name__}() calls itself, which cannot be compiled; write a loop")
             frame = Frame(function, node, self.target())
-            frame.consumer = consumer
+            frame.consumer, frame.consumed = consumer, self.consumed if consumer else frozenset()
             self.variables = self.variables | {(frame, name): value for name, value in bound.items()}
             self._depth += 1
             try:
