@@ -13,7 +13,7 @@ from trellis.plugins import check, register
 from trellis.plugins.rules import PythonRules
 from trellis.study.reviewing import review
 
-MAZES = int(os.environ.get("TRELLIS_MAZES", "9"))
+MAZES = int(os.environ.get("TRELLIS_MAZES", "14"))
 RULES = [(means, times) for means in ("draw", "loss", "illegal", "scored") for times in (2, 3)]
 ENGINES = ["mcts", "mcts:proof=0", "alphabeta", "alphabeta:selective=0"]
 
