@@ -13,7 +13,7 @@ from setuptools import Extension, find_packages, setup
 from setuptools.command.build_ext import build_ext
 
 FLOORS = {"trellis": "engine", "trellis.cext": "cext", "trellis.cli": "cli"}
-HOT_PACKAGES = {"games", "search", "learn"}
+HOT_PACKAGES = {"games", "search", "net", "learn"}  # With all the folders inside them
 # Cython finds `cimport trellis.cext.game` only in a folder tree of that name, so it works on a copy.
 STAGE = Path("build/cython")
 # Without contraction, a seeded search gives the same result in both builds.
@@ -40,7 +40,7 @@ def extensions() -> list[Extension]:
     found = []
     for source in sorted(Path("cext").rglob("*.pyx")):
         parts = ["trellis", *source.with_suffix("").parts]
-        tuned = can_tune and parts[-2] in HOT_PACKAGES and only != "portable"
+        tuned = can_tune and parts[2] in HOT_PACKAGES and only != "portable"
         if not (tuned and only == "avx2"):
             found.append(Extension(".".join(parts), [source.as_posix()], extra_compile_args=flags))
         if tuned:

@@ -15,8 +15,8 @@ from scipy.special import expit
 
 import trellis
 from trellis.games.creepers.weights import WEIGHTS
-from trellis.games.rules import CHANCE
-from trellis.position import unwrap
+from trellis.rules.contract import CHANCE
+from trellis.rules.position import unwrap
 from trellis.search.engine import Engine
 
 PLAYER = "mcts:nodes=100,proof=0,memory=4,weights=none"

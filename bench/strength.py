@@ -14,15 +14,16 @@ from matplotlib.figure import Figure
 
 import trellis
 from bench.boards import BOARDS
-from trellis.arena.executor import open_executor
 from trellis.arena.openings import random_steps
 from trellis.arena.runs import tournament
-from trellis.learn import calibration, trials, weights_file
+from trellis.base.storage import write_atomically
+from trellis.learn import calibration, trials
 from trellis.learn.trainer import CALIBRATION_NODES
 from trellis.learn.training import train
-from trellis.learn.weights import shipped_path
-from trellis.position import unwrap
-from trellis.storage import write_atomically
+from trellis.net import weights_file
+from trellis.net.weights import shipped_path
+from trellis.rules.position import unwrap
+from trellis.workers.opening import open_executor
 
 ROOT = Path(__file__).parent.parent
 SEED = 2024  # Training draws its seeds from another stream, so these openings are not its own.

@@ -9,9 +9,9 @@ from itertools import count
 import pytest
 
 from bench.timing import race
-from trellis.arena.executor import open_executor
 from trellis.arena.runs import tournament
 from trellis.search.engine import usable_cores
+from trellis.workers.opening import open_executor
 
 # VmHWM, since ru_maxrss starts from the size of the process that started this one.
 PEAK_MEMORY = """

@@ -13,8 +13,8 @@ import trellis
 from bench.timing import race
 from tests.plugins.sample_games import TICTACTOE
 from tests.support import ROOT
-from trellis.position import unwrap
-from trellis.sources import open_game
+from trellis.rules.position import unwrap
+from trellis.rules.sources import open_game
 
 SIMULATIONS = 1000
 DOMINEERING = ROOT / "tests/released/29cb29f/programs/domineering.py"

@@ -9,7 +9,7 @@ import pytest
 
 import trellis
 from bench.timing import race
-from trellis.cext.search.tree import NODE_BYTES
+from trellis.cext.search.mcts.tree import NODE_BYTES
 from trellis.search.engine import usable_cores
 
 two_cores = pytest.mark.skipif(usable_cores() < 2, reason="needs two cores")

@@ -5,7 +5,8 @@ from functools import cache
 import pytest
 
 import trellis
-from trellis import games, speed
+from trellis.rules import registry
+from trellis.search import speed
 
 
 @cache
@@ -14,7 +15,7 @@ def workloads(game):
 
 
 @pytest.mark.parametrize("work", ["perft", "playouts", "uct", "mcts", "alphabeta"])
-@pytest.mark.parametrize("game", games.BUILT_IN)
+@pytest.mark.parametrize("game", registry.BUILT_IN)
 @pytest.mark.timing
 def test_speed(benchmark, game, work):
     run = workloads(game)[work]

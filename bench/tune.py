@@ -12,11 +12,11 @@ import click
 
 import trellis
 from bench.boards import BOARDS
-from trellis.arena.executor import open_executor
-from trellis.fields import Field
+from trellis.base.fields import Field
 from trellis.learn.trials import play_trial
-from trellis.position import unwrap
+from trellis.rules.position import unwrap
 from trellis.search.settings import TUNABLES, for_game, read_spec
+from trellis.workers.opening import open_executor
 
 # Each is moved by a factor, so none may start at 0. Try the others by hand, with `trellis tournament --sprt`.
 TUNED = {

@@ -5,12 +5,13 @@ from pathlib import Path
 
 import trellis
 from tests.exact.small_games import small_cups
-from trellis import games, speed
 from trellis.exact.solver import Solver
-from trellis.learn import weights_file
 from trellis.learn.model import Model
 from trellis.learn.selfplay import DEFAULT_DEPTH, Task, play_games
-from trellis.position import unwrap
+from trellis.net import weights_file
+from trellis.rules import registry
+from trellis.rules.position import unwrap
+from trellis.search import speed
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 DEPTHS = {"centerpede": 8, "creepers": 5, "cups": 10, "connect4": 15, "breakthrough": 10}
@@ -20,7 +21,7 @@ SELFPLAY_GAMES = {"centerpede": 1, "connect4": 100}
 def workloads():
     """Each piece of work by its name, ready to run."""
     found = {}
-    for game in games.BUILT_IN:
+    for game in registry.BUILT_IN:
         start = trellis.load({"game": game})
         found |= {f"{game}/{name}": run for name, run in speed.workloads(start, scale=0.1).items()}
     for game, depth in DEPTHS.items():

@@ -5,7 +5,7 @@ from libc.stdint cimport uint64_t
 from libc.string cimport memcpy, memset
 
 from trellis.cext.bits.random cimport Rng, below, seeded, weighted
-from trellis.cext.repetition cimport (
+from trellis.cext.rules.repetition cimport (
     History, Place, advance, is_illegal, keep_legal, pack, padded_size, unpack, write_returns,
 )
 

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from trellis.base.errors import counted, printable
 from trellis.cli.output import print_json, table
 from trellis.cli.streams import echo
-from trellis.errors import counted, printable
-from trellis.wording import signed
+from trellis.rules.wording import signed
 
 if TYPE_CHECKING:
     from trellis.arena.runner import RunProgress

@@ -9,9 +9,10 @@ from typing import NoReturn
 
 import click
 
-from trellis import __version__, games
+from trellis import __version__
+from trellis.base.errors import OperationalError, PositionError, printable, quote, unknown
 from trellis.cli import commands, interruption, streams
-from trellis.errors import OperationalError, PositionError, printable, quote, unknown
+from trellis.rules import registry
 
 _HELP = ["--help", "-h"]
 
@@ -45,7 +46,7 @@ def _register_games(context: click.Context, parameter: click.Parameter, files: t
         return
     streams.reserve_output()
     for file in files:
-        if games.from_argument(file) is None:
+        if registry.from_argument(file) is None:
             raise click.BadParameter(f"expected a .py file or a shared library, not {quote(file)}")
 
 

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 import click
 
-from trellis import sources
-from trellis.document import display_name, located
-from trellis.errors import PositionError
-from trellis.fields import Field, plain
-from trellis.position import Position, play_moves, rewind
+from trellis.base.document import display_name, located
+from trellis.base.errors import PositionError
+from trellis.base.fields import Field, plain
+from trellis.base.spec import LIMITS, read_assignments
+from trellis.rules import sources
+from trellis.rules.position import Position, play_moves, rewind
 from trellis.search.settings import RESOURCES
-from trellis.spec import LIMITS, read_assignments
 
 
 class Whole(click.ParamType):  # type: ignore[type-arg]  # Generic only in the newest Click
@@ -44,7 +44,7 @@ class Destination(click.ParamType):  # type: ignore[type-arg]  # Generic only in
     name = "file"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
-        from trellis.storage import require_writable
+        from trellis.base.storage import require_writable
 
         if value != "-":
             require_writable(value)

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import click
 
 from trellis.cli.streams import echo
-from trellis.position import Position
-from trellis.wording import status
+from trellis.rules.position import Position
+from trellis.rules.wording import status
 
 
 def complain(message: str) -> None:

@@ -9,14 +9,14 @@ from contextlib import suppress
 import click
 
 import trellis
-from trellis.cli import findings
+from trellis.base.errors import PositionError, nearest
+from trellis.cli import answers
 from trellis.cli.output import complain, print_board
 from trellis.cli.progress import interruptible, live_line
 from trellis.cli.streams import ask, echo
-from trellis.errors import PositionError, nearest
-from trellis.position import owner
+from trellis.rules.position import owner
+from trellis.rules.wording import percent
 from trellis.study.playing import SECONDS, Match, moves_by_kind
-from trellis.wording import percent
 
 _HELP = """\
 Type a step, or several of one turn. Tab completes.
@@ -108,8 +108,8 @@ class Prompt:
 
     def _hint(self) -> None:
         with interruptible() as stop, live_line() as show:
-            analysis = trellis.analyze(self._match.position, time=SECONDS, stop=stop, progress=findings.watcher(show))
-        echo(findings.headline(analysis))
+            analysis = trellis.analyze(self._match.position, time=SECONDS, stop=stop, progress=answers.watcher(show))
+        echo(answers.headline(analysis))
 
     def _undo(self) -> None:
         echo(f"took back {' '.join(self._match.undo())}")

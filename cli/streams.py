@@ -10,7 +10,7 @@ from typing import TextIO
 
 import click
 
-from trellis.errors import PositionError
+from trellis.base.errors import PositionError
 
 _SYMBOLS = dict(zip("←↑→↓⇐⇑⇒⇓△▲◇◆○●·•±×−–—…’", "<^>v<^>vAAXXo*.*~x---.'", strict=True))
 _HEADINGS = {"HORIZONTAL": "-", "LEFT": "-", "RIGHT": "-", "VERTICAL": "|", "UP": "|", "DOWN": "|"}

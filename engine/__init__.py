@@ -6,19 +6,20 @@ The names below are the public API. Each is imported when first used, so that a 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from trellis.errors import PositionError
+from trellis.base import former_names
+from trellis.base.errors import PositionError
+from trellis.base.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from trellis.analysis import Analysis
     from trellis.arena.runs import selfplay, tournament
     from trellis.arena.standings import Standings, standings
-    from trellis.evaluation import evaluate
     from trellis.learn.training import Training, train
+    from trellis.net.evaluation import evaluate
     from trellis.plugins.headers import get_include
-    from trellis.position import Position, load, perft
+    from trellis.rules.position import Position, load, perft
+    from trellis.search.analysis import Analysis
     from trellis.search.engine import Engine, analyze, solve
 
-__version__ = "0.1.0"
 __all__ = [
     "Analysis",
     "Engine",
@@ -39,15 +40,17 @@ __all__ = [
 ]
 
 _HOMES = {
-    "analysis": ("Analysis",),
+    "search.analysis": ("Analysis",),
     "arena.runs": ("selfplay", "tournament"),
     "arena.standings": ("Standings", "standings"),
-    "evaluation": ("evaluate",),
+    "net.evaluation": ("evaluate",),
     "learn.training": ("Training", "train"),
     "plugins.headers": ("get_include",),
-    "position": ("Position", "load", "perft"),
+    "rules.position": ("Position", "load", "perft"),
     "search.engine": ("Engine", "analyze", "solve"),
 }
+
+former_names.install()
 
 if not TYPE_CHECKING:
 

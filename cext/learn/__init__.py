@@ -1,4 +1,4 @@
-"""The learned evaluation: the net, the self-play that feeds it, and its gradient."""
+"""Training: the self-play that feeds a net, and its gradient."""
 
 from trellis.cext.variant import prefer_tuned
 

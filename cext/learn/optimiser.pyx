@@ -17,8 +17,8 @@ from trellis.cext.bits.logistic cimport sigmoid
 from trellis.cext.bits.random cimport Rng, below, seeded
 from trellis.cext.bits.word cimport lowest
 from trellis.cext.game cimport MAX_STATE_WORDS, MAX_TERMS, Game, State, set_watch
-from trellis.cext.learn.layout cimport BLOCK, MAX_FEATURE_WORDS, MAX_FEATURES, MAX_WIDTH, Layout, lay_out, policy_row
 from trellis.cext.learn.sample cimport BREADTH, Sample, sample_size
+from trellis.cext.net.layout cimport BLOCK, MAX_FEATURE_WORDS, MAX_FEATURES, MAX_WIDTH, Layout, lay_out, policy_row
 
 
 cdef extern from *:

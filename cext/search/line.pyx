@@ -16,7 +16,7 @@ from trellis.cext.bits.word cimport mix
 from trellis.cext.game cimport (
     FIRST, MAX_PLAYERS, MAX_PLAYOUT_STEPS, MAX_STATE_WORDS, NOBODY, REPETITION_ILLEGAL, Game, Move, Playout, State,
 )
-from trellis.cext.repetition cimport (
+from trellis.cext.rules.repetition cimport (
     NOT_ENDED, History, Place, advance, keep_legal, look_for_a_move, padded_size, unpack, write_returns,
 )
 

@@ -9,12 +9,12 @@ from typing import Any
 import click
 
 import trellis
-from trellis import sources
-from trellis.cli import findings, interruption, options
+from trellis.base.errors import PositionError, printable
+from trellis.cli import answers, interruption, options
 from trellis.cli.output import complain, print_json
 from trellis.cli.progress import interruptible, live_line
 from trellis.cli.streams import echo
-from trellis.errors import PositionError, printable
+from trellis.rules import sources
 
 
 @click.command("analyze")
@@ -66,7 +66,7 @@ def _entries(files: Iterable[str], choice: options.Choice) -> Iterator[sources.E
 
 def _search(position: trellis.Position, stop: Event, settings: dict[str, Any]) -> trellis.Analysis:
     with live_line() as show:
-        return trellis.analyze(position, stop=stop, progress=findings.watcher(show), **settings)
+        return trellis.analyze(position, stop=stop, progress=answers.watcher(show), **settings)
 
 
 def _analyze_one(position: trellis.Position, out: str | None, as_json: bool, settings: dict[str, Any]) -> int:
@@ -75,7 +75,7 @@ def _analyze_one(position: trellis.Position, out: str | None, as_json: bool, set
 
         save_picture(position, out)  # What cannot be drawn is refused now, and not after a long search.
     with interruptible() as stop:
-        analysis = findings.report(position, lambda: _search(position, stop, settings), as_json)
+        analysis = answers.report(position, lambda: _search(position, stop, settings), as_json)
     if out is not None:
         save_picture(position, out, analysis)
     awaited = settings["time"] == math.inf  # Then Ctrl-C is the limit that was asked for.
@@ -107,7 +107,7 @@ def _analyze_many(
         if as_json:
             print_json({"source": entry.place} | analysis.to_dict())
         else:
-            echo(f"{printable(entry.place)}: {findings.headline(analysis)}")
+            echo(f"{printable(entry.place)}: {answers.headline(analysis)}")
         if stop.is_set():
             return interruption.STATUS
     return exit_status

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from trellis.base.errors import counted, printable
 from trellis.cli import interruption, options
 from trellis.cli.output import print_json, table
 from trellis.cli.progress import progress_bar
 from trellis.cli.streams import echo
-from trellis.errors import counted, printable
 
 if TYPE_CHECKING:
     from trellis.study.measures import Balance, Measures

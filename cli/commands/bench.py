@@ -2,11 +2,12 @@
 
 import click
 
-from trellis import games, sources, speed
 from trellis.cext import variant
 from trellis.cli import options
 from trellis.cli.output import print_json, table
 from trellis.cli.streams import echo
+from trellis.rules import registry, sources
+from trellis.search import speed
 
 
 @click.command("bench")
@@ -16,7 +17,7 @@ from trellis.cli.streams import echo
 @options.as_json
 def command(names: tuple[str, ...], quick: bool, changes: dict[str, object] | None, as_json: bool) -> None:
     """Print the speed of each game and search on one thread, and a signature of the searches' behaviour."""
-    starts = [sources.open_game(name, changes) for name in names or games.BUILT_IN]
+    starts = [sources.open_game(name, changes) for name in names or registry.BUILT_IN]
     by_game = [list(speed.measure(start, 0.1 if quick else 1.0)) for start in starts]
     signature = speed.signature([each for speeds in by_game for each in speeds])
     if as_json:

@@ -5,11 +5,11 @@ import json
 import click
 
 from trellis import plugins
+from trellis.base.errors import counted, printable
 from trellis.cli import options
 from trellis.cli.output import print_json, table
 from trellis.cli.progress import progress_bar
 from trellis.cli.streams import echo
-from trellis.errors import counted, printable
 
 _LONGEST_SHOWN = 400  # Steps
 

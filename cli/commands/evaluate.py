@@ -6,7 +6,7 @@ import trellis
 from trellis.cli import options
 from trellis.cli.output import print_board, print_json, table
 from trellis.cli.streams import echo
-from trellis.wording import percent, signed
+from trellis.rules.wording import percent, signed
 
 
 @click.command("evaluate")

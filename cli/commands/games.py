@@ -4,14 +4,14 @@ import json
 
 import click
 
-from trellis import games, sources
+from trellis.base.errors import PositionError
+from trellis.base.fields import Field
 from trellis.cli import options
 from trellis.cli.output import print_json, table
 from trellis.cli.streams import echo
-from trellis.errors import PositionError
-from trellis.fields import Field
-from trellis.games.rules import Rules
-from trellis.position import unwrap
+from trellis.rules import registry, sources
+from trellis.rules.contract import Rules
+from trellis.rules.position import unwrap
 
 _LONGEST_DEFAULT = 16
 
@@ -30,9 +30,9 @@ def command(game: str | None, as_json: bool) -> None:
 
 def _installed() -> list[type[Rules]]:
     kinds = []
-    for name in games.names():
+    for name in registry.names():
         try:
-            kinds.append(games.find(Field(name)))
+            kinds.append(registry.find(Field(name)))
         except PositionError as error:  # One broken plug-in must not hide the other games.
             click.echo(f"warning: {error}", err=True)
     return kinds

@@ -5,7 +5,7 @@ import click
 from trellis.cli import options
 from trellis.cli.output import print_json
 from trellis.cli.streams import echo
-from trellis.wording import status
+from trellis.rules.wording import status
 
 
 @click.command("moves")

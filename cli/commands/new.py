@@ -5,11 +5,13 @@ import random
 
 import click
 
-from trellis import games, storage
+from trellis.base import storage
+from trellis.base.errors import PositionError, printable, quote
+from trellis.base.fields import Field, bare
 from trellis.cli import options, streams
-from trellis.errors import PositionError, printable, quote
-from trellis.fields import Field, bare
-from trellis.position import full_document, play_chance
+from trellis.rules import registry
+from trellis.rules.position import full_document, play_chance
+from trellis.rules.saving import layout
 
 
 @click.command("new")
@@ -47,15 +49,15 @@ def command(
     position = choice.position(game, moves)
     if seed is not None:
         position = play_chance(position, random.Random(seed))
-    _write(out, storage.layout(full_document(position) if full else position.to_dict()), force)
+    _write(out, layout(full_document(position) if full else position.to_dict()), force)
 
 
 def _draft(file: str, model: str | None) -> str:
     from trellis.kit.drafts import draft
 
-    model = model and Field(model, "GAME").choice(games.LIBRARY, kind="library game")
+    model = model and Field(model, "GAME").choice(registry.LIBRARY, kind="library game")
     name, text = draft(os.path.basename(file), model)  # noqa: PTH119
-    if bare(name) in games.BUILT_IN:
+    if bare(name) in registry.BUILT_IN:
         raise PositionError(f"{quote(name)} is a built-in game; give the file another name")
     return text
 

@@ -5,10 +5,10 @@ from contextlib import closing
 
 import click
 
-from trellis import games
+from trellis.base.errors import PositionError, printable
 from trellis.cli import options
 from trellis.cli.streams import echo, require_input
-from trellis.errors import PositionError, printable
+from trellis.rules import registry
 
 
 @click.command("play")
@@ -44,6 +44,6 @@ def command(game: str, choice: options.Choice, out: str | None, **flags: str | N
         except Forfeit as fault:
             raise click.ClickException(f"the opponent {printable(str(fault))}") from None
         finally:
-            rules = f" --game {printable(shlex.quote(game))}" if game.lower().endswith(games.FILE_SUFFIXES) else ""
+            rules = f" --game {printable(shlex.quote(game))}" if game.lower().endswith(registry.FILE_SUFFIXES) else ""
             sequel = "Review it with: trellis review" if match.position.result else "Resume with: trellis play"
             echo(f"The game is saved. {sequel} {file}{rules}")

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from trellis.base.document import display_name
+from trellis.base.errors import PositionError, printable
 from trellis.cli import interruption, options
 from trellis.cli.output import print_json, table
 from trellis.cli.progress import interruptible, progress_bar
 from trellis.cli.streams import columns, echo
-from trellis.document import display_name
-from trellis.errors import PositionError, printable
-from trellis.wording import status
+from trellis.rules.wording import status
 
 if TYPE_CHECKING:
     from trellis.study.reviewing import Review
@@ -59,7 +59,7 @@ def command(
     else:
         _print_review(found)
     if out is not None:
-        from trellis.storage import write_atomically
+        from trellis.base.storage import write_atomically
         from trellis.study.review_page import review_page
 
         write_atomically(out, review_page(found).encode())

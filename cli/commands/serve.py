@@ -5,9 +5,9 @@ from importlib.util import find_spec
 
 import click
 
+from trellis.base.errors import PositionError
 from trellis.cli import options
 from trellis.cli.streams import echo
-from trellis.errors import PositionError
 
 
 @click.command("serve")

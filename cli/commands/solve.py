@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import trellis
-from trellis.cli import findings, interruption, options
+from trellis.cli import answers, interruption, options
 from trellis.cli.progress import interruptible, live_line, progress_bar, ticking
 
 
@@ -27,7 +27,7 @@ def command(file: str, choice: options.Choice, moves: str | None, as_json: bool,
     """
     position = choice.position(file, moves)
     with interruptible() as stop:
-        analysis = findings.report(position, lambda: _prove(position, stop, settings), as_json)
+        analysis = answers.report(position, lambda: _prove(position, stop, settings), as_json)
     if not analysis.exact:
         click.echo("warning: stopped before a proof; the value is an estimate", err=True)
     return interruption.STATUS if stop.is_set() else 0
@@ -39,7 +39,7 @@ def _prove(position: trellis.Position, stop: Event, settings: dict[str, Any]) ->
 
     def on_progress(so_far: trellis.Analysis) -> None:
         nonlocal estimate
-        estimate = f"; so far {findings.headline(so_far)}"
+        estimate = f"; so far {answers.headline(so_far)}"
 
     def on_build(fraction: float) -> None:
         nonlocal building

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from trellis import sources
+from trellis.base.errors import counted, printable
+from trellis.base.spec import read_assignments
 from trellis.cli import options
 from trellis.cli.output import print_json
 from trellis.cli.progress import interruptible, live_line
 from trellis.cli.streams import echo
-from trellis.errors import counted, printable
-from trellis.spec import read_assignments
-from trellis.wording import signed
+from trellis.rules import sources
+from trellis.rules.wording import signed
 
 if TYPE_CHECKING:
     from trellis.learn.checkpoint import Generation

@@ -17,7 +17,7 @@ def command(game: str, choice: options.Choice, engine: str) -> None:
 
     Commands come on standard input. GAME, a game's name or a position file, is what `startpos` means.
     """
-    from trellis.arena.ugi_server import UgiServer
+    from trellis.agents.ugi_server import UgiServer
 
     require_input()
     lines = (line.decode(errors="replace") for line in sys.stdin.buffer)

@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from trellis.adapters import needs_package
-from trellis.adapters.observation import observation_size, observe
-from trellis.errors import PositionError
-from trellis.fields import Field
-from trellis.games.rules import CHANCE, NOBODY
-from trellis.games.traits import require
-from trellis.position import Position, play_move, unwrap
-from trellis.record import MAX_STEPS
-from trellis.sources import open_game
+from trellis.base.errors import PositionError
+from trellis.base.extras import needs_package
+from trellis.base.fields import Field
+from trellis.rules.contract import CHANCE, NOBODY
+from trellis.rules.observation import observation_size, observe
+from trellis.rules.position import Position, play_move, unwrap
+from trellis.rules.record import MAX_STEPS
+from trellis.rules.sources import open_game
+from trellis.rules.traits import require
 
 with needs_package("pettingzoo"):
     from gymnasium import spaces

@@ -2,7 +2,7 @@
 
 from trellis.agents.agent import Agent, Forfeit
 from trellis.agents.specs import AgentSpec, read_spec
-from trellis.fields import Field
+from trellis.base.fields import Field
 
 __all__ = ["Agent", "Forfeit", "make_agent"]
 
@@ -27,7 +27,7 @@ def make_agent(spec: str | AgentSpec, seed: int = 0, *, timeout: float = DEFAULT
 
             return UgiAgent(spec, seed, timeout)
         case "openspiel":
-            from trellis.agents.openspiel import OpenSpielAgent
+            from trellis.agents.openspiel.agent import OpenSpielAgent
 
             return OpenSpielAgent(spec, seed)
         case _:

@@ -3,11 +3,11 @@
 from abc import ABC, abstractmethod
 from typing import NamedTuple, Self
 
-from trellis.errors import PositionError
-from trellis.games.rules import CHANCE, NOBODY, Rules
-from trellis.games.traits import DUELS, require
-from trellis.numerics import sigmoid
-from trellis.position import Position, play_move, unwrap
+from trellis.base.errors import PositionError
+from trellis.base.numerics import sigmoid
+from trellis.rules.contract import CHANCE, NOBODY, Rules
+from trellis.rules.position import Position, play_move, unwrap
+from trellis.rules.traits import DUELS, require
 
 _MOVES_TO_COME = 25  # What a player on the clock plans for
 _OVERHEAD = 0.01  # Seconds that a move may cost besides its search: pipes, the runner, a busy machine

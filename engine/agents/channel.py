@@ -14,7 +14,7 @@ from typing import NoReturn
 from trellis.agents.abandonment import stop_if_abandoned
 from trellis.agents.agent import Forfeit, Killed
 from trellis.agents.process import GuardedProcess, describe_exit
-from trellis.errors import printable
+from trellis.base.errors import printable
 
 MAX_OUTPUT = 4 * 2**20  # Bytes on standard output and standard error together, in answer to one request
 _LAST_WORDS = 200  # Bytes of standard error that a crash report quotes

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from trellis.agents.agent import NO_LIMITS, Agent, Forfeit, Limits, LiveGame
 from trellis.agents.channel import Channel
 from trellis.agents.specs import AgentSpec
-from trellis.errors import PositionError, quote
-from trellis.games.rules import Rules
-from trellis.record import read_step
+from trellis.base.errors import PositionError, quote
+from trellis.rules.contract import Rules
+from trellis.rules.record import read_step
 
 START_SECONDS = 10.0  # The least that a program is given to start, however short the timeout
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from trellis.errors import PositionError, quote, unknown
+from trellis.base.errors import PositionError, quote, unknown
 
 Function = Callable[..., object]
 _WORDS = {"true": True, "false": False, "null": None}

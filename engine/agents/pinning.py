@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from trellis.agents.specs import AgentSpec
-from trellis.errors import PositionError, printable
+from trellis.base.errors import PositionError, printable
 
 if TYPE_CHECKING:
     from trellis.plugins.program import Program

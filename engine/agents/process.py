@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from trellis.errors import PositionError, printable
+from trellis.base.errors import PositionError, printable
 
 # The guard leads the child's process group and reads a pipe that only the parent writes to. However the parent
 # ends, `kill -9` included, the pipe closes and the guard kills its group.

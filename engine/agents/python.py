@@ -9,8 +9,8 @@ from trellis.agents.agent import Forfeit, Limits, LiveGame
 from trellis.agents.channel import Channel
 from trellis.agents.foreign import ForeignAgent
 from trellis.agents.specs import AgentSpec
-from trellis.errors import PositionError, printable
-from trellis.games.rules import Rules
+from trellis.base.errors import PositionError, printable
+from trellis.rules.contract import Rules
 
 
 class PythonAgent(ForeignAgent):

@@ -16,8 +16,8 @@ from typing import TYPE_CHECKING, Any
 
 from trellis.agents import parameters
 from trellis.agents.process import unpickle
-from trellis.errors import PositionError, quote, unknown
-from trellis.position import Position
+from trellis.base.errors import PositionError, quote, unknown
+from trellis.rules.position import Position
 
 if TYPE_CHECKING:
     from trellis.plugins.program import Program
@@ -100,7 +100,7 @@ def _run_file(source: str, program: "Program | None") -> ModuleType:
 
 def _complaint(error: Exception) -> tuple[str, str]:
     """Who is at fault, `game` or `agent`, and how."""
-    from trellis.plugins.blame import GameError
+    from trellis.rules.blame import GameError
 
     if isinstance(error, GameError):
         return "game", str(error)

@@ -6,10 +6,10 @@ from trellis.agents.abandonment import abandoned
 from trellis.agents.agent import NO_LIMITS, Agent, Limits, LiveGame
 from trellis.agents.pinning import require_same_weights
 from trellis.agents.specs import AgentSpec
-from trellis.games.rules import Rules
-from trellis.games.traits import OPEN_GAMES
+from trellis.rules.contract import Rules
+from trellis.rules.result import Findings
+from trellis.rules.traits import OPEN_GAMES
 from trellis.search.engine import Engine
-from trellis.search.findings import Findings
 
 
 def warm_up(engine: Engine, rules: Rules, seconds: float) -> None:

@@ -5,8 +5,8 @@ import random
 
 from trellis.agents.agent import Agent, Limits, LiveGame
 from trellis.cext.game import Game
-from trellis.games.rules import FIRST, Rules
-from trellis.games.traits import DUELS, OPEN_GAMES
+from trellis.rules.contract import FIRST, Rules
+from trellis.rules.traits import DUELS, OPEN_GAMES
 
 
 class RandomAgent(Agent):

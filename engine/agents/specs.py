@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from trellis.agents.agent import Limits
-from trellis.errors import quote
-from trellis.fields import Field, plain
-from trellis.spec import LIMITS, read_pairs, read_settings, split_spec
+from trellis.base.errors import quote
+from trellis.base.fields import Field, plain
+from trellis.base.spec import LIMITS, read_pairs, read_settings, split_spec
 
 if TYPE_CHECKING:
     from trellis.plugins.program import Program

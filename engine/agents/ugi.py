@@ -8,8 +8,8 @@ from trellis.agents.agent import Forfeit, Limits, LiveGame
 from trellis.agents.channel import Channel
 from trellis.agents.foreign import ForeignAgent
 from trellis.agents.specs import AgentSpec
-from trellis.errors import PositionError, quote, unknown
-from trellis.games.rules import Rules
+from trellis.base.errors import PositionError, quote, unknown
+from trellis.rules.contract import Rules
 
 _OPTION = re.compile(r"option\s+name\s+(.+?)\s+type\b")
 _DEFAULT_LIMITS = Limits(time=1.0)

@@ -11,9 +11,9 @@ from trellis.agents import Agent, Forfeit, make_agent
 from trellis.arena.openings import Opening
 from trellis.arena.plan import Plan
 from trellis.arena.referee import Referee
-from trellis.document import located
-from trellis.errors import quote
-from trellis.position import unwrap
+from trellis.base.document import located
+from trellis.base.errors import quote
+from trellis.rules.position import unwrap
 
 IDLE_SECONDS = 3.0  # A worker may outlive the run, and is not told when that ends. Agents unused this long are closed.
 

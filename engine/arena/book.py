@@ -8,9 +8,9 @@ from pathlib import Path
 import msgspec
 
 from trellis.arena.openings import Opening
-from trellis.errors import PositionError, printable
-from trellis.position import Position, unwrap
-from trellis.sources import Entry, entries
+from trellis.base.errors import PositionError, printable
+from trellis.rules.position import Position, unwrap
+from trellis.rules.sources import Entry, entries
 
 MAX_BOOK = 100_000
 _HEAD = 1000  # Openings that are checked, and digested, whether or not a run uses them

@@ -5,7 +5,7 @@ from typing import Any
 
 from trellis.agents.agent import Agent, Limits, LiveGame
 from trellis.arena.plan import Variety
-from trellis.games.rules import Rules
+from trellis.rules.contract import Rules
 
 
 class Explorer(Agent):

@@ -5,8 +5,8 @@ import io
 from pathlib import Path
 
 from trellis.arena.standings import Standings
-from trellis.errors import PositionError, printable
-from trellis.storage import write_atomically
+from trellis.base.errors import PositionError, printable
+from trellis.base.storage import write_atomically
 
 _COLUMNS = ("name", "agent", "games", "wins", "draws", "losses", "score", "elo", "elo_low", "elo_high", "forfeits")
 _PICTURES = (".png", ".svg", ".pdf")

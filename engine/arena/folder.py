@@ -9,12 +9,14 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
-from trellis import __version__, document, sources
 from trellis.arena.records import is_torn
-from trellis.errors import PositionError, printable
-from trellis.fields import Field
-from trellis.locks import FOLDER_LOCK, claimed
-from trellis.storage import sync, write_atomically, writing
+from trellis.base import document
+from trellis.base.errors import PositionError, printable
+from trellis.base.fields import Field
+from trellis.base.locks import FOLDER_LOCK, claimed
+from trellis.base.storage import sync, write_atomically, writing
+from trellis.base.version import __version__
+from trellis.rules import sources
 
 FORMAT = 1
 MANIFEST = "run.json"

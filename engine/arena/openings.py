@@ -6,8 +6,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from trellis.cext.game import Game
-from trellis.games.rules import CHANCE, NOBODY
-from trellis.position import Position, unwrap
+from trellis.rules.contract import CHANCE, NOBODY
+from trellis.rules.position import Position, unwrap
 
 _TRIES = 10  # Before a random opening is made shorter
 _MAX_CHANCE_STEPS = 1000

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from trellis.agents.agent import Limits
 from trellis.agents.specs import AgentSpec
 from trellis.arena.sprt import Sprt
-from trellis.position import Position, unwrap
+from trellis.rules.position import Position, unwrap
 
 
 class Clock(NamedTuple):

@@ -17,7 +17,7 @@ from scipy.optimize import brentq
 from scipy.sparse.csgraph import connected_components
 from scipy.special import expit, log_expit
 
-from trellis.numerics import ELO_PER_LOGIT
+from trellis.base.numerics import ELO_PER_LOGIT
 
 Array: TypeAlias = NDArray[np.float64]
 

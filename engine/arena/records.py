@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from trellis.errors import PositionError, printable
+from trellis.base.errors import PositionError, printable
 
 Index = Annotated[int, msgspec.Meta(ge=0)]
 

@@ -12,8 +12,8 @@ from trellis.agents.agent import NO_LIMITS, Agent, Forfeit, Killed, Limits, Live
 from trellis.arena.explorer import Explorer
 from trellis.arena.openings import Opening, draw_outcome, random_steps
 from trellis.arena.plan import Clock, Plan
-from trellis.games.rules import CHANCE, FIRST, NOBODY, SECOND
-from trellis.record import MAX_STEPS
+from trellis.rules.contract import CHANCE, FIRST, NOBODY, SECOND
+from trellis.rules.record import MAX_STEPS
 
 CLOCK_MARGIN = 0.05  # Seconds by which a player may overstep its clock, for the delay of pipes and schedulers
 

@@ -11,13 +11,14 @@ import msgspec
 
 from trellis.agents.agent import NO_LIMITS
 from trellis.arena.batch import Batch, check_agents, dismiss, play_batch
-from trellis.arena.executor import Executor, open_executor
 from trellis.arena.folder import Folder
 from trellis.arena.openings import Opening
 from trellis.arena.settings import Run
 from trellis.arena.tally import Tally
-from trellis.errors import PositionError, quote
-from trellis.position import unwrap
+from trellis.base.errors import PositionError, quote
+from trellis.rules.position import unwrap
+from trellis.workers.executor import Executor
+from trellis.workers.opening import open_executor
 
 if TYPE_CHECKING:
     from trellis.arena.shards import ShardWriter

@@ -4,10 +4,10 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from trellis.arena.executor import Executor
 from trellis.arena.runner import Runner, RunProgress
 from trellis.arena.settings import read_selfplay, read_tournament
-from trellis.position import Position
+from trellis.rules.position import Position
+from trellis.workers.executor import Executor
 
 if TYPE_CHECKING:
     from trellis.arena.standings import Standings

@@ -8,22 +8,22 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from trellis import document
 from trellis.agents import DEFAULT_TIMEOUT
 from trellis.agents.agent import NO_LIMITS, Limits
 from trellis.agents.pinning import pinned
 from trellis.agents.specs import AgentSpec, read_limits, read_spec
 from trellis.arena.book import Book
-from trellis.arena.executor import MAX_WORKERS
 from trellis.arena.plan import Clock, Plan, Variety
 from trellis.arena.sprt import Sprt, read_sprt
-from trellis.errors import PositionError, printable, quote
-from trellis.fields import Field, bare
-from trellis.games.traits import require
-from trellis.position import Position, unwrap
-from trellis.record import MAX_STEPS
-from trellis.sources import open_game
-from trellis.spec import LIMITS
+from trellis.base import document
+from trellis.base.errors import PositionError, printable, quote
+from trellis.base.fields import Field, bare
+from trellis.base.spec import LIMITS
+from trellis.rules.position import Position, unwrap
+from trellis.rules.record import MAX_STEPS
+from trellis.rules.sources import open_game
+from trellis.rules.traits import require
+from trellis.workers.opening import MAX_WORKERS
 
 FORMAT = 1
 MAX_AGENTS = 64

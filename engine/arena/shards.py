@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import msgspec
 import numpy as np
 
-from trellis.errors import PositionError, printable
-from trellis.games.rules import Rules
-from trellis.position import Position, from_document, unwrap
-from trellis.storage import write_atomically, writing
+from trellis.base.errors import PositionError, printable
+from trellis.base.storage import write_atomically, writing
+from trellis.rules.contract import Rules
+from trellis.rules.position import Position, from_document, unwrap
 
 FORMAT = 1
 GAMES_PER_SHARD = 256

@@ -9,8 +9,8 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from trellis.fields import Field
-from trellis.numerics import ELO_PER_LOGIT, score_at
+from trellis.base.fields import Field
+from trellis.base.numerics import ELO_PER_LOGIT, score_at
 
 MODELS = ("logistic", "normalized")
 MAX_ELO = 2000

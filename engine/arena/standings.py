@@ -9,9 +9,9 @@ from trellis.arena.folder import MANIFEST, read_games, read_manifest
 from trellis.arena.ratings import Rating, Results, difference, rate
 from trellis.arena.sprt import normalized_elo
 from trellis.arena.tally import Counts, Tally
-from trellis.document import located
-from trellis.errors import printable
-from trellis.numerics import score_at
+from trellis.base.document import located
+from trellis.base.errors import printable
+from trellis.base.numerics import score_at
 
 
 class Score(NamedTuple):

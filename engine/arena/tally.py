@@ -7,8 +7,8 @@ from typing import Any
 from trellis.arena.records import Facts, read_record
 from trellis.arena.repeats import Repeats
 from trellis.arena.sprt import Sprt, read_sprt
-from trellis.errors import PositionError
-from trellis.fields import Field
+from trellis.base.errors import PositionError
+from trellis.base.fields import Field
 
 _STALE_GAMES = 400  # After this many repeats in a row, a sequential test has nothing more to learn.
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import groupby
 
-from trellis.draw.scene import Cell, Scene, Step
-from trellis.draw.shapes import ORIGIN, Point, Shape, circle, group, place, polygon, text
-from trellis.draw.trail import trail
-from trellis.games.rules import CHANCE, Rules
-from trellis.position import Position, origin_of, unwrap
+from trellis.rules.contract import CHANCE, Rules
+from trellis.rules.position import Position, origin_of, unwrap
+from trellis.rules.scene import Cell, Scene, Step
+from trellis.rules.shapes import ORIGIN, Point, Shape, circle, group, place, polygon, text
+from trellis.rules.trail import trail
 
 ADVICE = "#0a64c2"
 _HALO = "#ffffff"

@@ -6,15 +6,15 @@ from collections.abc import Iterable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-from trellis.analysis import Analysis
-from trellis.document import located
+from trellis.base.document import located
+from trellis.base.errors import PositionError
+from trellis.base.storage import write_atomically
 from trellis.draw.marks import last_turn_highlights, scene_of, turn_marks
-from trellis.draw.scene import Panel, Scene
-from trellis.draw.shapes import INK, Shape, box, circle, group, markup, place, text
-from trellis.errors import PositionError
-from trellis.position import Position, unwrap
-from trellis.storage import write_atomically
-from trellis.wording import percent, status
+from trellis.rules.position import Position, unwrap
+from trellis.rules.scene import Panel, Scene
+from trellis.rules.shapes import INK, Shape, box, circle, group, markup, place, text
+from trellis.rules.wording import percent, status
+from trellis.search.analysis import Analysis
 
 # The layout, in pixels
 _BOARD = 620  # Its longer side, unless that would make a cell larger than _CELL

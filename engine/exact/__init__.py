@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from trellis.exact.errors import DamagedTable, TooLarge
-from trellis.games.rules import Rules
-from trellis.games.traits import Trait, traits_of
+from trellis.rules.contract import Rules
+from trellis.rules.traits import Trait, traits_of
 
 if TYPE_CHECKING:
     from threading import Event

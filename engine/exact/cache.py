@@ -1,7 +1,6 @@
 """Keeps solved tables in the user's cache folder, and sees that only one process at a time builds each."""
 
 import io
-import os
 import re
 import time
 from collections.abc import Callable
@@ -9,15 +8,16 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
+from trellis.base.cache import cache_folder
+from trellis.base.errors import BusyError, printable
+from trellis.base.locks import locked
 from trellis.cext.exact.index import Index
 from trellis.cext.exact.runs import MAX_SIZE
 from trellis.cext.exact.solution import Solution
-from trellis.errors import BusyError, printable
 from trellis.exact.errors import DamagedTable, TooLarge
 from trellis.exact.solver import Solver, memory_needed
 from trellis.exact.storage import TableFile
 from trellis.exact.table import Table
-from trellis.locks import locked
 
 if TYPE_CHECKING:
     from threading import Event
@@ -29,14 +29,6 @@ _MOST_LAG = 0.2  # A build this far behind its schedule gives up, so that a sear
 _unsaved: dict[Path, bytes] = {}  # The last one that could not be written
 _too_short: dict[Path, float] = {}  # Seconds in which a build did not finish
 _checked: dict[Path, int] = {}  # When the file was last changed, if it was sound throughout
-
-
-def cache_folder() -> Path:
-    if chosen := os.environ.get("TRELLIS_CACHE"):
-        return Path(os.path.expanduser(chosen)).absolute()  # noqa: PTH111 - pathlib's raises for an unknown user
-    from platformdirs import user_cache_path
-
-    return user_cache_path("trellis", appauthor=False)
 
 
 class Shelf:

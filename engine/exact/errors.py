@@ -1,6 +1,6 @@
 """Why a table cannot answer."""
 
-from trellis.errors import PositionError
+from trellis.base.errors import PositionError
 
 
 class DamagedTable(Exception):

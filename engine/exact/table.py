@@ -7,8 +7,8 @@ from trellis.cext.exact.index import Index
 from trellis.cext.exact.solution import GAMBLE, TOLERANCE
 from trellis.exact.errors import DamagedTable
 from trellis.exact.storage import TableFile
-from trellis.games.rules import CHANCE, FIRST, NOBODY
-from trellis.search.findings import Findings, Row
+from trellis.rules.contract import CHANCE, FIRST, NOBODY
+from trellis.rules.result import Findings, Row
 
 _LONGEST_OPEN_LINE = 40
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from trellis.kit import BACKWARD, FORWARD, Board, BoardGame, Cell, Cells, Move, Offer, Track, number, per_cell
 
 if TYPE_CHECKING:
-    from trellis.draw import Scene
+    from trellis.rules.scene import Scene
 
 CHECKERS = 15
 COLUMNS = (6, 12, 11, 10, 9, 8, 7, 5, 4, 3, 2, 1, 0)  # In the picture: of the bar, and then of p1 to p12
@@ -210,8 +210,8 @@ class Backgammon(BoardGame[BackgammonBoard]):
         return "\n".join([*lines, f"dice: {dice}"] if dice else lines)
 
     def scene(self, board: BackgammonBoard) -> "Scene":
-        from trellis.draw.scene import Item, Scene
-        from trellis.draw.shapes import INK, box, circle, polygon, text
+        from trellis.rules.scene import Item, Scene
+        from trellis.rules.shapes import INK, box, circle, polygon, text
 
         colors, frame, felt, cream = ("#fffdf7", "#35312c"), "#5b4330", "#3f7d58", "#efdcb8"
         scene = Scene(15.1, 12.2, colors=colors)

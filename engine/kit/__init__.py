@@ -25,7 +25,7 @@ from trellis.kit.grids import Graph, HexGrid, SquareGrid, Track
 from trellis.kit.moves import Move, Offer
 from trellis.kit.observation import planes
 from trellis.kit.pieces import Piece
-from trellis.plugins.options import option
+from trellis.rules.options import option
 
 __all__ = [
     "BACKWARD",

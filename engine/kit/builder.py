@@ -12,8 +12,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from trellis.cext.library import Library, LibraryError
-from trellis.errors import PositionError, printable
+from trellis.base.errors import PositionError, printable
+from trellis.cext.rules.library import Library, LibraryError
 from trellis.kit import cache
 from trellis.kit.fingerprint import fingerprint
 from trellis.kit.game import BoardGame
@@ -79,8 +79,8 @@ class Builder:
         )
 
     def _sample_and_note(self, library: Path, start: bytes) -> list[int]:
+        from trellis.base.storage import write_atomically
         from trellis.cext.kit.symmetry import holding
-        from trellis.storage import write_atomically
 
         symmetries = holding(Library(library), start, *_SAMPLE) if self._game.symmetric else []
         note = {"format": FORMAT, "library": str(library), "checksum": _checksum(library), "symmetries": symmetries}

@@ -7,8 +7,8 @@ import sys
 from importlib.util import find_spec, source_hash
 from pathlib import Path
 
+from trellis.base.cache import cache_folder
 from trellis.cext import variant
-from trellis.exact.cache import cache_folder
 
 _SEAL = 16  # Characters of a digest
 

@@ -14,7 +14,7 @@ from trellis.kit.grid import Grid
 from trellis.kit.layout import Layout
 from trellis.kit.patience import SETUP_EVENTS
 from trellis.kit.pieces import Piece
-from trellis.plugins.options import declared_in
+from trellis.rules.options import declared_in
 
 MAX_PLAYERS, MAX_TERMS, MAX_PIECES = 6, 16, 26
 

@@ -3,7 +3,7 @@
 import re
 from importlib import resources
 
-from trellis.errors import PositionError, quote
+from trellis.base.errors import PositionError, quote
 
 
 def draft(file_name: str, model: str | None = None) -> tuple[str, str]:

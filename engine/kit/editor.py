@@ -4,14 +4,14 @@ from collections.abc import Iterator, MutableMapping
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from trellis.draw.editor import ERASER, Editor, Setting, Tool
-from trellis.draw.scene import Scene
-from trellis.draw.shapes import ORIGIN, Shape, circle, group, text
-from trellis.errors import PositionError
+from trellis.base.errors import PositionError
 from trellis.kit import setups
 from trellis.kit.board import Board
 from trellis.kit.layout import Field
 from trellis.kit.scene import icon_of
+from trellis.rules.editor import ERASER, Editor, Setting, Tool
+from trellis.rules.scene import Scene
+from trellis.rules.shapes import ORIGIN, Shape, circle, group, text
 
 if TYPE_CHECKING:
     from trellis.kit.rules import KitRules

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from trellis.errors import PositionError
+from trellis.base.errors import PositionError
 from trellis.kit.board import Refused
 from trellis.kit.compiler.sources import Sources
 from trellis.kit.compiler.unit import Place
 from trellis.kit.compiler.values import Unsupported
 from trellis.kit.game import BoardGame
 from trellis.kit.patience import KIT_FOLDER, STEP_EVENTS, Endless, patience
-from trellis.plugins.blame import GameError, at_line
+from trellis.rules.blame import GameError, at_line
 
 # What the rules as a whole can get wrong, numbered as in table.h, each with the method to look at
 NO_MOVES, NO_OUTCOMES, TOO_MANY_MOVES, STUCK, NOT_A_MOVE = range(1_000_001, 1_000_006)

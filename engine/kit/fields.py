@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from enum import Enum
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
-from trellis.errors import quote
+from trellis.base.errors import quote
 from trellis.kit.cells import Cell, Cells
 
 Item = TypeVar("Item")

@@ -14,7 +14,7 @@ from trellis.kit.pieces import STONE, Piece
 if TYPE_CHECKING:
     from typing_extensions import TypeVar
 
-    from trellis.draw.scene import Scene
+    from trellis.rules.scene import Scene
 
     State = TypeVar("State", bound=Board, default=Board)
 else:

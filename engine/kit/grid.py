@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from trellis.errors import quote
+from trellis.base.errors import quote
 from trellis.kit.cells import Cell, Cells
 from trellis.kit.directions import Direction, Directions
 from trellis.kit.marks import tabulated

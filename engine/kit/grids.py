@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import count, pairwise
 from typing import Literal
 
-from trellis.errors import quote
+from trellis.base.errors import quote
 from trellis.kit.cells import Cell
 from trellis.kit.directions import BACKWARD, COMPASS, FORWARD, STRAIGHT, Direction, Directions
 from trellis.kit.grid import Grid, Point, Spot, lanes_for

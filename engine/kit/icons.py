@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from trellis.draw.shapes import INK, ORIGIN, Shape, box, circle, group, line, path, text, upright
 from trellis.kit.pieces import Piece
+from trellis.rules.shapes import INK, ORIGIN, Shape, box, circle, group, line, path, text, upright
 
 _NAMED_COLORS = {
     "white": "#fffdf7",

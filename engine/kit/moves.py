@@ -10,7 +10,7 @@ from functools import cache
 from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
-from trellis.errors import quote
+from trellis.base.errors import quote
 from trellis.kit.cells import Cell, Cells
 from trellis.kit.directions import Directions
 from trellis.kit.fields import HIGHEST, Array

@@ -2,14 +2,14 @@
 
 from typing import TYPE_CHECKING
 
-from trellis.errors import PositionError
+from trellis.base.errors import PositionError
 from trellis.kit import hooks
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from trellis.position import Position
+    from trellis.rules.position import Position
 
 
 def planes(position: "Position") -> "dict[str, NDArray[np.bool_]]":
@@ -17,7 +17,7 @@ def planes(position: "Position") -> "dict[str, NDArray[np.bool_]]":
     import numpy as np
 
     from trellis.kit.rules import KitRules
-    from trellis.position import unwrap
+    from trellis.rules.position import unwrap
 
     rules, state = unwrap(position)
     if not isinstance(rules, KitRules):

@@ -3,12 +3,12 @@
 import re
 from typing import TYPE_CHECKING
 
-from trellis.errors import quote
+from trellis.base.errors import quote
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from trellis.draw.shapes import Shape
+    from trellis.rules.shapes import Shape
 
 
 class Piece:

@@ -6,10 +6,9 @@ from contextlib import nullcontext
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from trellis.base.errors import PositionError, printable, quote
+from trellis.base.fields import Field
 from trellis.cext.game import Game
-from trellis.errors import PositionError, printable, quote
-from trellis.fields import Field
-from trellis.games.rules import NOBODY, Rules
 from trellis.kit import declarations, setups
 from trellis.kit.board import Board, Refused
 from trellis.kit.builder import Builder
@@ -18,12 +17,13 @@ from trellis.kit.interpreter import Interpreter
 from trellis.kit.moves import Move
 from trellis.kit.notation import bare_token, usual_token
 from trellis.kit.patience import SETUP_EVENTS
-from trellis.plugins.options import declared_in
-from trellis.plugins.tokens import flaw_in
+from trellis.rules.contract import NOBODY, Rules
+from trellis.rules.options import declared_in
+from trellis.rules.tokens import flaw_in
 
 if TYPE_CHECKING:
-    from trellis.draw.editor import Editor
-    from trellis.draw.scene import Scene
+    from trellis.rules.editor import Editor
+    from trellis.rules.scene import Scene
 
 _MOST_REMEMBERED = 256
 
@@ -170,7 +170,7 @@ class KitRules(Rules):
             return "\n".join(map(printable, self.game.diagram(board).split("\n")))
 
     def picture(self, board: Board) -> "Scene":
-        from trellis.draw.scene import Scene
+        from trellis.rules.scene import Scene
 
         with self.interpreter.running("scene"):
             if not isinstance(scene := self.game.scene(board), Scene):

@@ -3,8 +3,6 @@
 import math
 from typing import Any
 
-from trellis.draw.scene import DISC, HEXAGON, SQUARE, Item, Scene
-from trellis.draw.shapes import ORIGIN, Point, Shape, box, circle, group, line, place, text
 from trellis.kit import setups
 from trellis.kit.board import Board
 from trellis.kit.cells import Cell
@@ -14,6 +12,8 @@ from trellis.kit.game import BoardGame
 from trellis.kit.grid import Grid
 from trellis.kit.icons import NEUTRAL, colors_of, die_icon, ink_on, piece_icon
 from trellis.kit.moves import Move
+from trellis.rules.scene import DISC, HEXAGON, SQUARE, Item, Scene
+from trellis.rules.shapes import ORIGIN, Point, Shape, box, circle, group, line, place, text
 
 _FRAME, _WOOD, _LIGHT, _DARK, _SEAM = "#5b4330", "#e3c08a", "#efdcb8", "#b88d62", "#8a6a45"
 _OUTLINES = {

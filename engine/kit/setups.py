@@ -8,8 +8,8 @@ What a setup leaves out is as at the start of the game, except that `pieces`, if
 from enum import Enum
 from typing import Any
 
-from trellis import fields
-from trellis.errors import quote
+from trellis.base import fields
+from trellis.base.errors import quote
 from trellis.kit.board import Board
 from trellis.kit.cells import Cell, Cells
 from trellis.kit.fields import Slot

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit, logit
 
-from trellis.learn.correction import RANGES, UNCHANGED, Correction
 from trellis.learn.trials import Outcome
+from trellis.net.correction import RANGES, UNCHANGED, Correction
 
 BINS = 10
 _PRIOR_GAMES = 10  # With few games, the correction stays small.

@@ -6,13 +6,13 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from trellis import document
-from trellis.errors import PositionError, printable
-from trellis.games.rules import Rules
-from trellis.learn import npz, weights_file
+from trellis.base import document
+from trellis.base.errors import PositionError, printable
+from trellis.base.storage import write_atomically
 from trellis.learn.model import Model
-from trellis.learn.weights_file import Weights
-from trellis.storage import write_atomically
+from trellis.net import npz, weights_file
+from trellis.net.weights_file import Weights
+from trellis.rules.contract import Rules
 
 FORMAT = 1
 CHECKPOINT = "checkpoint.npz"

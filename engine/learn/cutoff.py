@@ -7,9 +7,9 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from typing import Any
 
-from trellis.arena.executor import Executor, InlineExecutor, Pending, Task
 from trellis.cext.game import Game
 from trellis.cext.search.limits import Limits
+from trellis.workers.executor import Executor, InlineExecutor, Pending, Task
 
 _POLL_SECONDS = 0.01
 

@@ -6,11 +6,11 @@ from collections import deque
 import numpy as np
 from numpy.typing import NDArray
 
-from trellis.cext.learn import network
 from trellis.cext.learn.optimiser import Optimiser
-from trellis.games.rules import Rules
+from trellis.cext.net import network
 from trellis.learn.cutoff import NEVER, Cutoff
-from trellis.learn.weights_file import Header, Weights
+from trellis.net.weights_file import Header, Weights
+from trellis.rules.contract import Rules
 
 _MAX_POLICY_ROWS = 4093  # A prime, so that moves which share a row have nothing in common
 _POLICY_WEIGHT = 0.03

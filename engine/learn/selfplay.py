@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from trellis.cext.learn.selfplay import SelfPlay
 from trellis.learn.cutoff import NEVER, Cutoff
-from trellis.learn.weights_file import Weights
-from trellis.position import Position, unwrap
+from trellis.net.weights_file import Weights
+from trellis.rules.position import Position, unwrap
 
 DEFAULT_DEPTH, MAX_DEPTH = 2, 4
 _LAMBDA = 0.7

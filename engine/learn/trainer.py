@@ -10,8 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from trellis.arena.executor import Executor, Pending
 from trellis.arena.ratings import Results, difference
+from trellis.base.storage import write_atomically
 from trellis.learn import checkpoint, trials
 from trellis.learn.calibration import fit_correction
 from trellis.learn.checkpoint import Generation, TrainingState
@@ -19,9 +19,9 @@ from trellis.learn.cutoff import Cutoff, Overdue
 from trellis.learn.model import Model
 from trellis.learn.selfplay import Task, play_games
 from trellis.learn.trials import Outcome, Player
-from trellis.learn.weights_file import ENGINES, Weights
-from trellis.position import Position, unwrap
-from trellis.storage import write_atomically
+from trellis.net.weights_file import ENGINES, Weights
+from trellis.rules.position import Position, unwrap
+from trellis.workers.executor import Executor, Pending
 
 _GENERATIONS = 6  # In a whole budget
 _ROUND_POSITIONS = 32_000

@@ -10,22 +10,24 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from trellis import document, sources
-from trellis.arena.executor import open_executor
-from trellis.cext.learn import network
-from trellis.errors import PositionError, printable, quote
-from trellis.fields import Field
-from trellis.games.rules import Rules
-from trellis.games.traits import require
-from trellis.learn import checkpoint, weights_file
+from trellis.base import document
+from trellis.base.errors import PositionError, printable, quote
+from trellis.base.fields import Field
+from trellis.base.locks import claimed
+from trellis.cext.net import network
+from trellis.learn import checkpoint
 from trellis.learn.checkpoint import Generation, TrainingState
-from trellis.learn.correction import Correction
 from trellis.learn.model import Model
 from trellis.learn.selfplay import DEFAULT_DEPTH, MAX_DEPTH
 from trellis.learn.trainer import Budget, Trainer, TrainingProgress
-from trellis.learn.weights_file import Weights
-from trellis.locks import claimed
-from trellis.position import Position, unwrap
+from trellis.net import weights_file
+from trellis.net.correction import Correction
+from trellis.net.weights_file import Weights
+from trellis.rules import sources
+from trellis.rules.contract import Rules
+from trellis.rules.position import Position, unwrap
+from trellis.rules.traits import require
+from trellis.workers.opening import open_executor
 
 DEFAULT_MINUTES = 10.0
 

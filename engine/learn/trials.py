@@ -9,15 +9,15 @@ from contextlib import closing, suppress
 from typing import NamedTuple
 
 from trellis.agents.agent import Agent, Limits, LiveGame
-from trellis.arena.executor import Executor
 from trellis.arena.openings import random_steps
 from trellis.arena.referee import play_game
 from trellis.cext.search.evaluator import Evaluator
-from trellis.games.rules import Rules
 from trellis.learn.cutoff import NEVER, Cutoff, Overdue
-from trellis.learn.weights_file import Weights
-from trellis.position import Position, unwrap
+from trellis.net.weights_file import Weights
+from trellis.rules.contract import Rules
+from trellis.rules.position import Position, unwrap
 from trellis.search.engine import Engine
+from trellis.workers.executor import Executor
 
 _OPENING_ACTIONS = 4
 _MAX_STEPS = 1000  # A game that is still going by then counts as a draw.

@@ -4,13 +4,13 @@ A game in Python derives from `PythonGame`. A game in Cython derives its core fr
 which `get_include` finds, and gives Python a subclass of `Rules`. A game in C fills the table of trellis/cext/game.h.
 """
 
-from trellis.fields import Field
-from trellis.games.rules import Rules
-from trellis.options import Option
+from trellis.base.fields import Field
+from trellis.base.options import Option
 from trellis.plugins.conformance import check
 from trellis.plugins.game import PythonGame, Repetition
 from trellis.plugins.headers import get_include
 from trellis.plugins.loading import register
-from trellis.plugins.options import option
+from trellis.rules.contract import Rules
+from trellis.rules.options import option
 
 __all__ = ["Field", "Option", "PythonGame", "Repetition", "Rules", "check", "get_include", "option", "register"]

@@ -10,7 +10,7 @@ from typing import Any
 
 import cloudpickle
 
-from trellis.errors import PositionError, printable
+from trellis.base.errors import PositionError, printable
 
 _CACHED = type(functools.cache(print))
 

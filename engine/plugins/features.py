@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from trellis.cext.plugin_digest import digest
+from trellis.cext.plugins.digest import digest
 
 COUNT = 1024
 VERSION = 2  # Nets and shards hold features, so those of a version never change.

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, ClassVar, Generic, Literal, NamedTuple, TypeVa
 from trellis.plugins import features
 
 if TYPE_CHECKING:
-    from trellis.draw.scene import Scene
+    from trellis.rules.scene import Scene
 
 State = TypeVar("State")
 

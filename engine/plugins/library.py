@@ -6,10 +6,10 @@ from functools import lru_cache
 from hashlib import blake2b
 from typing import Any, ClassVar
 
-from trellis.cext.library import Library, LibraryError
-from trellis.errors import PositionError, printable, quote
-from trellis.games.rules import HAS_CHANCE, Rules, board_of
-from trellis.plugins import tokens
+from trellis.base.errors import PositionError, printable, quote
+from trellis.cext.rules.library import Library, LibraryError
+from trellis.rules import tokens
+from trellis.rules.contract import HAS_CHANCE, Rules, board_of
 
 _flaw_in = lru_cache(maxsize=4096)(tokens.flaw_in)
 

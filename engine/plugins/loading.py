@@ -1,11 +1,9 @@
 """Makes rules out of a file, an installed package or a class."""
 
-import copyreg
 import os
 import pickle
 import re
 import sys
-from abc import ABCMeta
 from collections.abc import Callable
 from functools import cache, lru_cache, reduce
 from importlib import import_module
@@ -13,43 +11,27 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from trellis import document, games
-from trellis.cext.plugin_digest import digest
-from trellis.errors import PositionError, printable, quote
-from trellis.fields import bare
-from trellis.games.rules import Rules
+from trellis.base import document
+from trellis.base.errors import PositionError, printable, quote
+from trellis.base.fields import bare
+from trellis.cext.plugins.digest import digest
 from trellis.kit.game import BoardGame
-from trellis.plugins.blame import Blame
+from trellis.plugins.deriving import Derived, Recipe, derive
 from trellis.plugins.game import PythonGame
 from trellis.plugins.program import Program, Source, gather
 from trellis.plugins.revision import revision_of
 from trellis.plugins.rules import PythonRules, attributes_for
-from trellis.plugins.text import guards_for
+from trellis.rules import registry
+from trellis.rules.blame import Blame
+from trellis.rules.contract import Rules
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
 
 GameClass = type[BoardGame[Any]] | type[PythonGame[Any]] | type[Rules]
-Recipe = tuple[Callable[..., Any], tuple[Any, ...]]
 
 _homeless: dict[bytes, GameClass] = {}  # So that a pickle gives back the very class in the process that made it
 _programs: dict[GameClass, Program] = {}  # Of the classes from a user's own modules
-
-
-class _Made(ABCMeta):
-    """A class that no module holds. It is pickled as the call that makes it again, in a worker for example."""
-
-    recipe: Callable[[], Recipe]
-
-
-copyreg.pickle(_Made, lambda kind: kind.recipe())
-
-
-def derive(base: type[Rules], attributes: dict[str, Any], recipe: Callable[[], Recipe]) -> type[Rules]:
-    """A subclass of `base` that can be pickled, and whose texts are harmless."""
-    attributes = attributes | guards_for(base, attributes)
-    kind: Any = _Made(base.__name__, (base,), attributes | {"recipe": staticmethod(recipe)})
-    return kind  # type: ignore[no-any-return]
 
 
 def register(game: GameClass | str | os.PathLike[str]) -> str:
@@ -60,13 +42,13 @@ def register(game: GameClass | str | os.PathLike[str]) -> str:
 def from_class(game: GameClass) -> type[Rules]:
     if not _is_game(game):
         raise PositionError(f"expected a subclass of PythonGame or of Rules, not {quote(game)}")
-    return games.remember(_class_rules(game))
+    return registry.remember(_class_rules(game))
 
 
 def from_file(path: str | os.PathLike[str]) -> type[Rules]:
     """Run a file, unless it is unchanged since the last time, and return the one game that it defines."""
     file = Path(path).absolute()
-    if file.suffix.lower() in games.LIBRARY_SUFFIXES:
+    if file.suffix.lower() in registry.LIBRARY_SUFFIXES:
         with document.located(os.fspath(path)):
             return from_binary(_read_binary(file))
     with document.located(os.fspath(path)):
@@ -76,11 +58,11 @@ def from_file(path: str | os.PathLike[str]) -> type[Rules]:
 
 def from_program(program: Program) -> type[Rules]:
     program.install()
-    return games.remember(_program_rules(program))
+    return registry.remember(_program_rules(program))
 
 
 def from_binary(binary: bytes) -> type[Rules]:
-    return games.remember(_library_rules(binary))
+    return registry.remember(_library_rules(binary))
 
 
 def from_entry_point(point: "EntryPoint") -> type[Rules]:
@@ -100,7 +82,7 @@ def from_entry_point(point: "EntryPoint") -> type[Rules]:
 def _class_rules(game: GameClass) -> type[Rules]:
     if not issubclass(game, Rules):
         return _well_named(derive(*_base_for(game), _recipe_for(game)))
-    is_ours = isinstance(game, _Made) or game.__module__.startswith("trellis.games.")
+    is_ours = isinstance(game, Derived) or game.__module__.startswith("trellis.games.")
     return _well_named(game if is_ours else derive(game, {}, _recipe_for(game)))
 
 
@@ -212,6 +194,6 @@ def _well_named(kind: type[Rules]) -> type[Rules]:
     name = getattr(kind, "name", None)
     if not isinstance(name, str) or not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,39}", name):
         raise PositionError(f"the game's `name` is {quote(name)}; expected up to 40 of a-z, 0-9, _ and -")
-    if bare(name) in games.BUILT_IN and not kind.__module__.startswith("trellis.games."):
+    if bare(name) in registry.BUILT_IN and not kind.__module__.startswith("trellis.games."):
         raise PositionError(f"{quote(name)} is a built-in game; give this one another `name`")
     return kind

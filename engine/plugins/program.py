@@ -15,7 +15,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from trellis.cext.plugin_digest import digest
+from trellis.cext.plugins.digest import digest
 from trellis.plugins.text import harmless
 
 

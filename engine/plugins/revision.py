@@ -8,11 +8,11 @@ import ast
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from trellis.cext.plugin_digest import digest
-from trellis.games.rules import Rules
+from trellis.cext.plugins.digest import digest
 from trellis.kit.game import BoardGame
 from trellis.plugins.game import PythonGame
 from trellis.plugins.program import Program, Source
+from trellis.rules.contract import Rules
 
 _DRAWING = {"scene", "diagram"}
 _BASES = (BoardGame, PythonGame, Rules)

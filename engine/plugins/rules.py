@@ -4,17 +4,18 @@ import sys
 from collections.abc import Hashable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from trellis.cext.plugin import Bridge
-from trellis.cext.plugin_referee import Breach, Referee
-from trellis.games.rules import REPETITIONS, Rules
+from trellis.cext.plugins.breach import Breach
+from trellis.cext.plugins.bridge import Bridge
+from trellis.cext.plugins.checked import Referee
 from trellis.plugins import features
-from trellis.plugins.blame import Blame
 from trellis.plugins.game import PythonGame, Repetition
-from trellis.plugins.options import declared_in
-from trellis.plugins.tokens import Numbers, check_players
+from trellis.rules.blame import Blame
+from trellis.rules.contract import REPETITIONS, Rules
+from trellis.rules.options import declared_in
+from trellis.rules.tokens import Numbers, check_players
 
 if TYPE_CHECKING:
-    from trellis.draw.scene import Scene
+    from trellis.rules.scene import Scene
 
 MAX_TERMS = 16  # As in game.pxd
 MAX_FEATURES = 8192
@@ -91,7 +92,7 @@ class PythonRules(Rules):
         return self._text("diagram", state)
 
     def scene(self, state: bytes) -> "Scene | None":
-        from trellis.draw.scene import Scene
+        from trellis.rules.scene import Scene
 
         with self.blame:
             scene = self.game.scene(self.core.object_of(state))

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from trellis.games.rules import Rules
-from trellis.options import Option
+from trellis.base.options import Option
+from trellis.rules.contract import Rules
 
 # Control characters, half characters, and marks that break lines or turn text round. Boards may use any others.
 _STEERING = re.compile("[\0-\t\v-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")

@@ -8,7 +8,7 @@ from time import monotonic
 
 from trellis.cext.game import Game
 from trellis.cext.search.limits import Limits
-from trellis.search.findings import Findings
+from trellis.rules.result import Findings
 
 _REPORT_SECONDS = 0.2
 

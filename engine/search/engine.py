@@ -7,20 +7,20 @@ from functools import partial
 from threading import Event, Lock
 from typing import Any
 
-from trellis.analysis import Analysis
+from trellis.base.errors import OutOfMemoryError, PositionError
+from trellis.base.fields import Field
+from trellis.base.spec import LIMITS
 from trellis.cext.search.evaluator import Evaluator
-from trellis.errors import OutOfMemoryError, PositionError
-from trellis.fields import Field
-from trellis.games.rules import Rules
-from trellis.games.traits import require
-from trellis.learn.weights import evaluator_for
-from trellis.position import Position, unwrap
+from trellis.net.weights import evaluator_for
+from trellis.rules.contract import Rules
+from trellis.rules.position import Position, unwrap
+from trellis.rules.result import Findings
+from trellis.rules.traits import require
+from trellis.search.analysis import Analysis
 from trellis.search.budget import Budget
-from trellis.search.findings import Findings
 from trellis.search.reporting import describe
 from trellis.search.session import Session
 from trellis.search.settings import ACCEPTED, Spec, for_game, read_limit, read_spec
-from trellis.spec import LIMITS
 
 DEFAULT_SECONDS = 1.0
 _MAX_TOP = 10**6

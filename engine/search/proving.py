@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from trellis.cext.game import Game
 from trellis.cext.search.limits import Limits
-from trellis.cext.search.proof import Prover
-from trellis.games.rules import CHANCE, FIRST, NOBODY, SECOND
-from trellis.search.findings import Row
+from trellis.cext.search.proof.search import Prover
+from trellis.rules.contract import CHANCE, FIRST, NOBODY, SECOND
+from trellis.rules.result import Row
 
 _LONGEST_PROOF = 250
 

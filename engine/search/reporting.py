@@ -2,13 +2,13 @@
 
 import math
 
-from trellis.analysis import Analysis, RankedMove
 from trellis.cext.search.evaluator import Evaluator
-from trellis.games.rules import CHANCE, SECOND, Rules
-from trellis.learn.weights import calibrated
-from trellis.position import Position, unwrap
+from trellis.net.weights import calibrated
+from trellis.rules.contract import CHANCE, SECOND, Rules
+from trellis.rules.position import Position, unwrap
+from trellis.rules.result import Findings, Row
+from trellis.search.analysis import Analysis, RankedMove
 from trellis.search.budget import Budget
-from trellis.search.findings import Findings, Row
 from trellis.search.searcher import at_most, rank
 
 _LONGEST_TURN = 64

@@ -6,9 +6,9 @@ from typing import Any
 
 from trellis.cext.search.evaluator import Evaluator
 from trellis.cext.search.limits import Limits
-from trellis.games.rules import CHANCE, REPETITIONS, SECOND, Rules
+from trellis.rules.contract import CHANCE, REPETITIONS, SECOND, Rules
+from trellis.rules.result import Findings, Row
 from trellis.search.budget import Budget
-from trellis.search.findings import Findings, Row
 from trellis.search.settings import Spec
 
 BESIDE_A_PROOF = {"mcts": 1000, "alphabeta": 100_000}  # Nodes for the other top moves once the result is known
@@ -26,15 +26,15 @@ class Searcher:
         memory = int(megabytes * _MEGABYTE)
         self._search: Any
         if self._kind == "plain":
-            from trellis.cext.search.uct import Uct
+            from trellis.cext.search.uct.search import Uct
 
             self._search = Uct(rules.core, memory)
         elif self._kind == "mcts":
-            from trellis.cext.search.mcts import Mcts
+            from trellis.cext.search.mcts.root import Mcts
 
             self._search = Mcts(evaluator, memory, spec.settings, BESIDE_A_PROOF["mcts"])
         else:
-            from trellis.cext.search.alphabeta import AlphaBeta
+            from trellis.cext.search.alphabeta.root import AlphaBeta
 
             self._search = AlphaBeta(evaluator, memory, spec.settings, BESIDE_A_PROOF["alphabeta"])
 

@@ -6,13 +6,13 @@ from contextlib import suppress
 from functools import cached_property
 
 from trellis import exact
+from trellis.base.numerics import sigmoid
 from trellis.cext.search.evaluator import Evaluator
 from trellis.cext.search.limits import Limits
-from trellis.cext.search.proof import Prover
-from trellis.games.rules import CHANCE, SECOND, Rules
-from trellis.numerics import sigmoid
+from trellis.cext.search.proof.search import Prover
+from trellis.rules.contract import CHANCE, SECOND, Rules
+from trellis.rules.result import Findings, Row
 from trellis.search.budget import Budget
-from trellis.search.findings import Findings, Row
 from trellis.search.proving import Proof, Verdict
 from trellis.search.searcher import BESIDE_A_PROOF, Searcher, at_most, rank
 from trellis.search.settings import Spec, for_game

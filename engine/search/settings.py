@@ -5,10 +5,10 @@ import os
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from trellis.fields import Field
-from trellis.games.traits import DUELS
-from trellis.options import Option
-from trellis.spec import LIMITS, read_settings, split_spec
+from trellis.base.fields import Field
+from trellis.base.options import Option
+from trellis.base.spec import LIMITS, read_settings, split_spec
+from trellis.rules.traits import DUELS
 
 KINDS = ("auto", "mcts", "alphabeta")
 ACCEPTED = {"mcts": DUELS, "alphabeta": DUELS, "solve": DUELS}  # The traits of the games that each can search

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from trellis.draw.picture import scene_svg
-from trellis.draw.shapes import INK, group, polygon, text
-from trellis.position import Position, unwrap
+from trellis.rules.position import Position, unwrap
+from trellis.rules.shapes import INK, group, polygon, text
 from trellis.study import balance_words as words
 from trellis.study import plots
 from trellis.study.estimates import Estimate

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from trellis.arena import repeats
+from trellis.rules.wording import percent
 from trellis.study.estimates import Estimate
 from trellis.study.measures import CUT_SHORT, Measures, Opening
-from trellis.wording import percent
 
 _FAIR = 0.05  # How far from an even score still counts as fair
 

@@ -13,19 +13,18 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from trellis.arena.executor import MAX_WORKERS, Executor, open_executor
 from trellis.arena.runner import Runner
 from trellis.arena.runs import tournament
 from trellis.arena.settings import MAX_GAMES, read_selfplay
-from trellis.errors import PositionError
-from trellis.fields import Field
-from trellis.games.traits import require
-from trellis.numerics import score_at
-from trellis.position import Position, owner, unwrap
+from trellis.base.errors import PositionError
+from trellis.base.fields import Field
+from trellis.base.numerics import score_at
+from trellis.base.spec import MAX_NODES, MAX_SECONDS, split_spec
+from trellis.base.storage import write_atomically
+from trellis.rules.position import Position, owner, unwrap
+from trellis.rules.sources import open_game
+from trellis.rules.traits import require
 from trellis.search.engine import Engine
-from trellis.sources import open_game
-from trellis.spec import MAX_NODES, MAX_SECONDS, split_spec
-from trellis.storage import write_atomically
 from trellis.study import estimates
 from trellis.study.balance_page import balance_page
 from trellis.study.census import Census
@@ -33,6 +32,8 @@ from trellis.study.estimates import Estimate
 from trellis.study.measures import Action, Balance, Duel, Ending, Measures
 from trellis.study.openings import Openings
 from trellis.study.variants import Variant, variants_of
+from trellis.workers.executor import Executor
+from trellis.workers.opening import MAX_WORKERS, open_executor
 
 REPORT, FIGURES = "report.html", "balance.json"
 RATIOS = (4, 16)

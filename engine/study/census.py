@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from trellis.arena.repeats import Repeats
-from trellis.games.rules import CHANCE, how_ended
-from trellis.position import Position, unwrap
+from trellis.rules.contract import CHANCE, how_ended
+from trellis.rules.position import Position, unwrap
 from trellis.study.estimates import Average
 from trellis.study.measures import CUT_SHORT
 

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from trellis.position import Position
+from trellis.rules.position import Position
 from trellis.study.estimates import Estimate
 
 FORMAT = 1

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from trellis.arena.repeats import Repeats
-from trellis.position import Position, owner
+from trellis.rules.position import Position, owner
 from trellis.search.engine import analyze
 from trellis.study import estimates
 from trellis.study.measures import Opening

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from importlib.resources import files
 
-from trellis import __version__
-from trellis.errors import printable
+from trellis.base.errors import printable
+from trellis.base.version import __version__
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 _CLASSES = {"<": "", ">": "number", "=": "long"}

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 
 from trellis.agents import make_agent
 from trellis.agents.specs import SEARCHES
-from trellis.document import located
-from trellis.errors import PositionError, printable, quote
-from trellis.fields import Field
-from trellis.position import Position, from_document, load, origin_of, owner, play_moves, unwrap
-from trellis.sources import open_game
-from trellis.spec import split_spec
-from trellis.storage import save
+from trellis.base.document import located
+from trellis.base.errors import PositionError, printable, quote
+from trellis.base.fields import Field
+from trellis.base.spec import split_spec
+from trellis.rules.position import Position, from_document, load, origin_of, owner, play_moves, unwrap
+from trellis.rules.saving import save
+from trellis.rules.sources import open_game
 
 DICE = ("roll", "enter")
 SECONDS = 1.0  # For an opponent with no limit of its own

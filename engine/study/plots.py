@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from trellis.base.errors import printable
 from trellis.draw.figures import render
-from trellis.errors import printable
 from trellis.study.estimates import Estimate
 from trellis.study.page import Markup, tag
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 
 from trellis.draw import svg
-from trellis.position import Position, origin_of
+from trellis.rules.position import Position, origin_of
+from trellis.rules.wording import points, status
 from trellis.study import plots
 from trellis.study.page import Markup, figure, note, page, side_by_side, table, tag
 from trellis.study.review_words import advice, explanation, figures, totals
 from trellis.study.reviewing import Review, Turn
-from trellis.wording import points, status
 
 MAX_DIAGRAMS = 24  # Turns, the costliest
 

@@ -1,7 +1,7 @@
 """The figures of a review as text, alike for the terminal and the page. A table's first row is its heading."""
 
+from trellis.rules.wording import percent, points
 from trellis.study.reviewing import Review, Turn
-from trellis.wording import percent, points
 
 _VISIBLE = 0.0005  # Less would be shown as 0.0.
 

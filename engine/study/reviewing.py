@@ -17,9 +17,9 @@ from contextlib import suppress
 from threading import Event
 from typing import Any, NamedTuple
 
-from trellis.analysis import Analysis
-from trellis.position import Position, origin_of, unwrap
-from trellis.record import turns
+from trellis.rules.position import Position, origin_of, unwrap
+from trellis.rules.record import turns
+from trellis.search.analysis import Analysis
 from trellis.search.engine import Engine
 from trellis.study.solved import table_for
 

@@ -4,7 +4,7 @@ from threading import Event
 
 from trellis.exact import find_table
 from trellis.exact.table import Table
-from trellis.position import Position, unwrap
+from trellis.rules.position import Position, unwrap
 from trellis.search.settings import DEFAULT_MEMORY
 
 _SECONDS = 30.0

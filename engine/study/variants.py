@@ -8,12 +8,12 @@ from hashlib import blake2b
 from itertools import product
 from typing import NamedTuple
 
-from trellis import document
-from trellis.errors import printable, quote
-from trellis.fields import Field
-from trellis.position import Position, unwrap
-from trellis.sources import with_options
-from trellis.spec import read_pairs
+from trellis.base import document
+from trellis.base.errors import printable, quote
+from trellis.base.fields import Field
+from trellis.base.spec import read_pairs
+from trellis.rules.position import Position, unwrap
+from trellis.rules.sources import with_options
 
 MAX_VARIANTS = 64
 

@@ -15,12 +15,12 @@ from starlette.responses import Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from trellis import document
+from trellis.base import document
+from trellis.base.errors import PositionError
+from trellis.base.fields import Field
 from trellis.draw.picture import png, svg
-from trellis.errors import PositionError
-from trellis.fields import Field
-from trellis.position import Position, play_moves, unwrap
-from trellis.record import MAX_STEPS
+from trellis.rules.position import Position, play_moves, unwrap
+from trellis.rules.record import MAX_STEPS
 from trellis.web import records
 from trellis.web.collection import Collection, Shelf, split_records
 from trellis.web.editing import editor_view

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import Any, NamedTuple
 
-from trellis import document
-from trellis.errors import PositionError
-from trellis.fields import Field
-from trellis.position import Position
+from trellis.base import document
+from trellis.base.errors import PositionError
+from trellis.base.fields import Field
+from trellis.rules.position import Position
 from trellis.web.records import Catalogue, as_text
 
 PAGE = 15

@@ -6,11 +6,11 @@ server keeps nothing, and no game has to read a half-finished board from a reque
 
 from typing import Any
 
-from trellis.draw.editor import Editor, Setting, Tool
-from trellis.draw.trail import trail
-from trellis.errors import PositionError, quote
-from trellis.fields import Field
-from trellis.position import Position, from_document, origin_of, unwrap
+from trellis.base.errors import PositionError, quote
+from trellis.base.fields import Field
+from trellis.rules.editor import Editor, Setting, Tool
+from trellis.rules.position import Position, from_document, origin_of, unwrap
+from trellis.rules.trail import trail
 from trellis.web.records import to_page
 from trellis.web.view import scene_view
 

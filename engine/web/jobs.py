@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from random import Random
 
-from trellis.analysis import Analysis
-from trellis.position import Position
+from trellis.rules.position import Position
+from trellis.search.analysis import Analysis
 from trellis.search.engine import Engine, usable_cores
 from trellis.study import reviewing
 from trellis.web.levels import Level, choose

@@ -5,9 +5,9 @@ from collections import defaultdict
 from random import Random
 from typing import NamedTuple
 
-from trellis.errors import PositionError
-from trellis.games.rules import CHANCE
-from trellis.position import Position, unwrap
+from trellis.base.errors import PositionError
+from trellis.rules.contract import CHANCE
+from trellis.rules.position import Position, unwrap
 from trellis.search.engine import Engine
 
 

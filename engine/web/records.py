@@ -8,15 +8,16 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from trellis import document, games
-from trellis.draw.trail import trail
-from trellis.errors import PositionError
-from trellis.fields import Field, bare
-from trellis.games.rules import Rules
-from trellis.games.traits import require
-from trellis.position import Position, from_document, origin_of, play_line, unwrap
-from trellis.record import MAX_STEPS
-from trellis.storage import layout
+from trellis.base import document
+from trellis.base.errors import PositionError
+from trellis.base.fields import Field, bare
+from trellis.rules import registry
+from trellis.rules.contract import Rules
+from trellis.rules.position import Position, from_document, origin_of, play_line, unwrap
+from trellis.rules.record import MAX_STEPS
+from trellis.rules.saving import layout
+from trellis.rules.trail import trail
+from trellis.rules.traits import require
 from trellis.web import variations
 
 _MAX_DETAILS = 40
@@ -28,7 +29,7 @@ class Catalogue:
 
     def __init__(self, extra: type[Rules] | None = None) -> None:
         self._extra = {extra.name: extra} if extra else {}
-        self._names = list(dict.fromkeys([*games.names(), *self._extra]))
+        self._names = list(dict.fromkeys([*registry.names(), *self._extra]))
 
     def summaries(self) -> Iterator[dict[str, str]]:
         for name in self._names:
@@ -51,7 +52,7 @@ class Catalogue:
         return position_after(self.load(document.parse(start.text())), tokens)
 
     def _kind(self, name: str) -> type[Rules]:
-        return self._extra.get(name) or games.find(Field(name))
+        return self._extra.get(name) or registry.find(Field(name))
 
 
 def position_after(position: Position, tokens: Iterable[str]) -> Position:

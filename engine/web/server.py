@@ -10,9 +10,10 @@ from types import FrameType
 
 import uvicorn
 
-from trellis import document, sources
 from trellis.arena.folder import GAMES
-from trellis.errors import PositionError, printable
+from trellis.base import document
+from trellis.base.errors import PositionError, printable
+from trellis.rules import sources
 from trellis.web.app import Site
 from trellis.web.collection import Collection
 from trellis.web.jobs import Jobs

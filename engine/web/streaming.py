@@ -9,7 +9,7 @@ from typing import Any
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from trellis.errors import PositionError
+from trellis.base.errors import PositionError
 
 Report = Callable[[Mapping[str, Any]], None]
 Job = Callable[[threading.Event, Report], None]

@@ -5,10 +5,10 @@ What the page cannot show stays in `info`, and so is saved again.
 
 from collections.abc import Sequence
 
-from trellis.document import MAX_VALUES
-from trellis.errors import PositionError
-from trellis.fields import Field
-from trellis.position import Position, origin_of, play_moves
+from trellis.base.document import MAX_VALUES
+from trellis.base.errors import PositionError
+from trellis.base.fields import Field
+from trellis.rules.position import Position, origin_of, play_moves
 
 KEY = "trellis_variations"
 MAX_SHOWN = 1000

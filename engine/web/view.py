@@ -3,16 +3,16 @@
 from itertools import takewhile
 from typing import Any
 
-from trellis.analysis import Analysis, RankedMove
 from trellis.draw.marks import last_turn_highlights, scene_of, turn_marks
-from trellis.draw.scene import Scene, Step
-from trellis.draw.shapes import Shape
-from trellis.games.rules import CHANCE, how_ended
-from trellis.position import Position, unwrap
+from trellis.rules.contract import CHANCE, how_ended
+from trellis.rules.position import Position, unwrap
+from trellis.rules.scene import Scene, Step
+from trellis.rules.shapes import Shape
+from trellis.rules.wording import outcome, points
+from trellis.search.analysis import Analysis, RankedMove
 from trellis.study.review_words import explanation, totals
 from trellis.study.reviewing import SECONDS, Review, Turn
 from trellis.web.records import Replay, steps_from
-from trellis.wording import outcome, points
 
 _LONGEST_LINE = 14
 

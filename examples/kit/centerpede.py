@@ -1,7 +1,6 @@
 """Centerpede, by Corey L. Clark (2024), in the kit. It plays as the built-in `centerpede` does."""
 
-from trellis.draw import Scene
-from trellis.draw.shapes import INK, ORIGIN, Shape, circle, group, line, path, upright
+from trellis.draw import INK, ORIGIN, Scene, Shape, circle, group, line, path, upright
 from trellis.kit import (
     NE,
     NW,

@@ -12,11 +12,11 @@ import trellis
 from tests.plugins.sample_games import TICTACTOE
 from tests.support import GAMES, random_game, run
 from trellis.plugins import check
-from trellis.sources import open_game
+from trellis.rules.sources import open_game
 
 pyspiel = pytest.importorskip("pyspiel")
 openspiel = import_module("trellis.adapters.openspiel")
-openspiel_agent = import_module("trellis.adapters.openspiel_agent")
+openspiel_agent = import_module("trellis.agents.openspiel.bot")
 
 
 @pytest.mark.parametrize("game", [*GAMES, TICTACTOE], ids=[*GAMES, "tictactoe"])
@@ -66,7 +66,7 @@ def test_openspiels_games_pass_the_check(name):
 
 
 def test_playouts_in_openspiel_have_the_published_means():
-    rules, state = trellis.position.unwrap(open_game("openspiel:connect_four"))
+    rules, state = trellis.rules.position.unwrap(open_game("openspiel:connect_four"))
     score, length = rules.core.playouts(state, 5000)
     assert (score, length) == (pytest.approx(0.5572, abs=0.025), pytest.approx(21.31, abs=0.4))
 

@@ -7,7 +7,7 @@ import trellis
 from tests.arena.matches import count_lines
 from tests.arena.test_tournament import opening_of, play, write_book
 from trellis.arena import book
-from trellis.sources import Entry
+from trellis.rules.sources import Entry
 
 OPENINGS = ["".join(moves) for moves in itertools.product("1234567", repeat=2)]
 

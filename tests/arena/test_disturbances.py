@@ -17,9 +17,9 @@ import pytest
 import trellis
 from tests.arena.matches import count_lines, is_alive, noted_pids, python_rogue, started, wait_until
 from tests.support import run
-from trellis.arena.executor import open_executor
 from trellis.arena.runs import tournament
-from trellis.errors import WorkerError
+from trellis.base.errors import WorkerError
+from trellis.workers.opening import open_executor
 
 AGENTS = [python_rogue("waits_for_gate"), "mcts:nodes=20"]
 GAMES = 30
@@ -150,7 +150,7 @@ def test_dask_workers_may_die_and_join_and_a_lost_scheduler_is_named(out, undist
 
 def test_an_absent_scheduler_is_named(monkeypatch):
     pytest.importorskip("distributed")
-    monkeypatch.setattr("trellis.arena.cluster.CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("trellis.workers.cluster.CONNECT_SECONDS", 0.2)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         with pytest.raises(trellis.PositionError, match=r"cluster 'tcp://127\.0\.0\.1:\d+': cannot connect"):

@@ -8,7 +8,8 @@ import trellis
 from tests.plugins.sample_games import TICTACTOE
 from tests.support import ROOT
 from trellis.arena import batch
-from trellis.arena.executor import Executor, open_executor
+from trellis.workers.executor import Executor
+from trellis.workers.opening import open_executor
 
 AGENT = """
 from edited_choice import PLACE

@@ -8,7 +8,7 @@ import trellis
 from tests.arena.matches import count_lines
 from trellis.arena.runs import selfplay, tournament
 from trellis.arena.standings import standings
-from trellis.errors import BusyError
+from trellis.base.errors import BusyError
 
 AGENTS = ["greedy", "random", "random"]
 

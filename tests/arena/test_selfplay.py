@@ -7,7 +7,7 @@ from tests.support import GAMES, random_game
 from trellis.arena import shards
 from trellis.arena.runs import selfplay
 from trellis.arena.standings import standings
-from trellis.position import unwrap
+from trellis.rules.position import unwrap
 
 
 def load_shards(out):

@@ -10,7 +10,7 @@ from tests.support import GAMES, ROOT, random_game
 from trellis.arena.openings import draw_outcome
 from trellis.arena.runs import tournament
 from trellis.arena.standings import standings
-from trellis.position import unwrap
+from trellis.rules.position import unwrap
 
 
 def play(game="connect4", agents=("greedy", "random"), **settings):

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 import trellis
 from trellis.cli.main import group
-from trellis.wording import points, signed
+from trellis.rules.wording import points, signed
 
 GAMES = [{"game": "connect4", "moves": moves, "info": {"number": n}} for n, moves in [(1, "123"), (10, "7"), (0, "45")]]
 

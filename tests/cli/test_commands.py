@@ -8,11 +8,11 @@ from click.testing import CliRunner
 
 import trellis
 from tests.support import GAMES, ROOT, random_game
-from trellis.analysis import RankedMove
-from trellis.cli.findings import by_turns, proof
+from trellis.cli.answers import by_turns, proof
 from trellis.cli.main import group
-from trellis.storage import save
-from trellis.wording import percent
+from trellis.rules.saving import save
+from trellis.rules.wording import percent
+from trellis.search.analysis import RankedMove
 
 KEYS = {"game", "to_move", "result", "engine", "for", "value", "exact", "best", "turn", "moves", "nodes", "depth"}
 MOMENTS = [(game, moment) for game in GAMES for moment in ("player", "finished")]

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from tests.support import run
-from trellis.learn.weights_file import read_header
+from trellis.net.weights_file import read_header
 
 
 def test_a_run_reports_its_generations_and_leaves_weights_that_commands_take(tmp_path):

@@ -8,8 +8,8 @@ from tests.support import GAMES, random_game
 from trellis.draw import Scene, notebook_svg, save_picture, svg
 from trellis.draw.marks import ADVICE, scene_of
 from trellis.draw.picture import scene_svg
-from trellis.draw.scene import Item
 from trellis.games.connect4.rules import Connect4
+from trellis.rules.scene import Item
 
 
 def texts(picture):

@@ -7,8 +7,8 @@ import trellis
 from tests.support import GAMES, ROOT, random_game
 from trellis.draw import Scene
 from trellis.draw.marks import last_turn_highlights
-from trellis.draw.shapes import markup
-from trellis.position import unwrap
+from trellis.rules.position import unwrap
+from trellis.rules.shapes import markup
 
 
 def scene_of(position):

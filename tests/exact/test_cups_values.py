@@ -7,7 +7,7 @@ import pytest
 import trellis
 from tests.support import random_game, vectors
 from trellis.exact import build_table, find_table
-from trellis.position import unwrap
+from trellis.rules.position import unwrap
 from trellis.search.engine import Engine
 
 pytestmark = pytest.mark.slow

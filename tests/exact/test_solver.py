@@ -9,8 +9,8 @@ import trellis
 from tests.exact.small_games import RESULTS, graph_game, small_cups
 from trellis.exact import build_table, find_table
 from trellis.exact.solver import Solver
-from trellis.games.rules import CHANCE, FIRST, NOBODY
-from trellis.position import unwrap
+from trellis.rules.contract import CHANCE, FIRST, NOBODY
+from trellis.rules.position import unwrap
 
 
 def solved(graph):

@@ -4,7 +4,7 @@ import pytest
 
 import trellis
 from tests.support import random_game
-from trellis.position import unwrap
+from trellis.rules.position import unwrap
 
 EMPTY = "." * 8
 

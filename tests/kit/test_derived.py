@@ -8,7 +8,7 @@ import trellis
 from tests.support import ROOT, random_game
 from trellis import kit, plugins
 from trellis.kit import Board, BoardGame, N, Piece, SquareGrid
-from trellis.position import unwrap
+from trellis.rules.position import unwrap
 
 PAWN, KING, ROCK = Piece("pawn"), Piece("king"), Piece("rock", neutral=True)
 

@@ -3,10 +3,10 @@ import random
 import pytest
 
 from trellis.arena.ratings import Results, difference
+from trellis.base.numerics import score_at
 from trellis.learn.calibration import fit_correction, mean_gap, reliability
-from trellis.learn.correction import UNCHANGED, Correction
 from trellis.learn.trials import Outcome, pentanomial
-from trellis.numerics import score_at
+from trellis.net.correction import UNCHANGED, Correction
 
 
 @pytest.mark.parametrize(

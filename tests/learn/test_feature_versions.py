@@ -5,12 +5,12 @@ import random
 import pytest
 
 import trellis
-from tests.learn.nets import rules_of
-from trellis import games
-from trellis.adapters.observation import observe
-from trellis.learn import weights_file
+from tests.net.nets import rules_of
+from trellis.net import weights_file
 from trellis.plugins import PythonGame, features, register
 from trellis.plugins.rules import PythonRules
+from trellis.rules import registry
+from trellis.rules.observation import observe
 
 
 class Bits(PythonGame):
@@ -47,14 +47,14 @@ def test_weights_of_the_first_version_keep_their_meaning_and_train_on(tmp_path, 
         value = trellis.analyze(position, engine="alphabeta", depth=1, weights=path).value
         return value, observe(rules, position._state, 0).tolist(), weights_file.read(path, rules).parameters
 
-    monkeypatch.setattr(games, "_loaded", {})
+    monkeypatch.setattr(registry, "_loaded", {})
     monkeypatch.setattr("trellis.learn.trainer.Trainer._plot", lambda self: None)
     monkeypatch.setattr("trellis.learn.trials.play", lambda *arguments: [])
     with monkeypatch.context() as first:
         first.setattr(PythonRules, "feature_version", 1)
         expected, _ = answers(train("old", 20)), train("twin", 20)
         extended = answers(train("twin", 30))
-    games.rules._instance.cache_clear()
+    registry.rules._instance.cache_clear()
     assert answers(str(tmp_path / "old/weights.npz")) == expected
     assert answers(train("old", 30)) == extended
     assert weights_file.read_header(new := train("new", 20)).feature_version == 2

@@ -7,16 +7,16 @@ import numpy as np
 import pytest
 
 import trellis
-from tests.learn.nets import random_weights, rules_of
-from trellis.cext.learn.network import UNIT
+from tests.net.nets import random_weights, rules_of
 from trellis.cext.learn.optimiser import Optimiser
 from trellis.cext.learn.selfplay import SelfPlay
+from trellis.cext.net.network import UNIT
 from trellis.cext.search.evaluator import Evaluator
 from trellis.exact import build_table
-from trellis.learn import weights_file
 from trellis.learn.model import Model
 from trellis.learn.selfplay import Task, play_games
-from trellis.position import unwrap
+from trellis.net import weights_file
+from trellis.rules.position import unwrap
 
 
 def samples_in(data, core):

@@ -4,13 +4,14 @@ from pathlib import Path
 import pytest
 
 import trellis
-from tests.learn.nets import rules_of, saved
+from tests.net.nets import rules_of, saved
 from trellis import PositionError
 from trellis.arena.runs import tournament
-from trellis.errors import BusyError
-from trellis.learn import checkpoint, trials, weights_file
+from trellis.base.errors import BusyError
+from trellis.base.locks import claimed
+from trellis.learn import checkpoint, trials
 from trellis.learn.training import train
-from trellis.locks import claimed
+from trellis.net import weights_file
 
 
 @pytest.fixture(autouse=True)

@@ -22,7 +22,7 @@ NOT_RUN = {
     r"^make ": "builds the project and runs these very tests",
     r"^pip install ": "changes the environment; .ci/wheel installs the package and the Cython example",
     r"^trellis check pig": "needs that example installed, as it is in tests/plugins/test_compiled_games.py",
-    r"^dask |--cluster tcp://": "takes a fixed port; tests/arena starts a cluster of its own",
+    r"^dask |--cluster tcp://": "takes a fixed port; tests/workers starts a cluster of its own",
     r"^python -m bench.strength recalibrate": "rewrites the shipped weights",
 }
 # The pages whose blocks of Python add up to a file. Elsewhere each block is a script.

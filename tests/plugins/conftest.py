@@ -1,10 +1,10 @@
 import pytest
 
-from trellis import games
+from trellis.rules import registry
 
 
 @pytest.fixture(autouse=True)
 def own_registry(monkeypatch):
     """Keep the games that one test loads from the others."""
-    monkeypatch.setattr(games, "_loaded", {})
-    monkeypatch.delenv(games.FILES_VARIABLE, raising=False)
+    monkeypatch.setattr(registry, "_loaded", {})
+    monkeypatch.delenv(registry.FILES_VARIABLE, raising=False)

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from trellis.cext.plugin_digest import Mutable, digest
+from trellis.cext.plugins.digest import Mutable, digest
 
 VALUES = st.recursive(
     st.none()

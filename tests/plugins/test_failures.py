@@ -8,7 +8,7 @@ import pytest
 import trellis
 from tests.plugins.sample_games import Race, race_with, start
 from trellis.plugins import PythonGame, option, register
-from trellis.position import unwrap
+from trellis.rules.position import unwrap
 
 SEARCHES = {
     "mcts": lambda position: trellis.analyze(position, engine="mcts", time=60),

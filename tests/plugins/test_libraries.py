@@ -11,10 +11,10 @@ import pytest
 
 import trellis
 from tests.support import ROOT, run
-from trellis.cext.library import Library, LibraryError
+from trellis.cext.rules.library import Library, LibraryError
 from trellis.cext.search.perft import perft
-from trellis.games.rules import NOBODY
 from trellis.plugins import check, get_include, register
+from trellis.rules.contract import NOBODY
 
 
 def build(source, library, *flags):

@@ -12,10 +12,10 @@ import pytest
 import trellis
 from tests.plugins.sample_games import TICTACTOE, start
 from tests.support import run
-from trellis import games
 from trellis.plugins import register
-from trellis.position import unwrap
-from trellis.sources import open_game
+from trellis.rules import registry
+from trellis.rules.position import unwrap
+from trellis.rules.sources import open_game
 
 SOURCE = TICTACTOE.read_text()
 
@@ -28,7 +28,7 @@ def file(tmp_path):
 
 
 def test_only_python_files_and_openspiel_names_are_arguments():
-    assert [games.from_argument(text) for text in ("cups", "position.json", "-")] == [None] * 3
+    assert [registry.from_argument(text) for text in ("cups", "position.json", "-")] == [None] * 3
 
 
 @pytest.mark.parametrize("name", ["trap", "trap.py", "./trap.py", "{folder}/trap.py", "trap:Game"])
@@ -44,7 +44,7 @@ def test_a_position_file_never_runs_a_path(name, tmp_path, monkeypatch):
 
 def test_the_environment_supplies_a_saved_positions_game(file, monkeypatch):
     monkeypatch.setenv("TRELLIS_GAMES", f"{os.pathsep}{file}")
-    assert "tictactoe" in games.names()
+    assert "tictactoe" in registry.names()
     assert trellis.load({"game": "TicTacToe", "moves": "b2"}).to_move == "o"
     monkeypatch.setenv("TRELLIS_GAMES", "gone.py")
     assert trellis.load({"game": "connect4"}).to_move == "x"
@@ -78,7 +78,7 @@ def test_an_edited_file_is_run_again_and_is_another_revision(file):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_loads_however_it_was_saved(file, encoding):
     file.write_text(SOURCE.replace("Three in a row on", "Très bien on"), encoding, newline="\r\n")
-    assert games.from_argument(str(file)).summary == "Très bien on a board of nine cells"
+    assert registry.from_argument(str(file)).summary == "Très bien on a board of nine cells"
 
 
 def test_a_game_may_extend_one_in_a_module_beside_it(tmp_path):

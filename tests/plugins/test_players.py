@@ -6,8 +6,8 @@ import trellis
 from tests.plugins.sample_games import start
 from trellis.agents import make_agent
 from trellis.plugins import PythonGame, Repetition, check, option
+from trellis.rules.wording import status
 from trellis.study.reviewing import review
-from trellis.wording import status
 
 NAMES = ("ann", "bo", "cy", "di", "ed", "flo")
 

@@ -13,7 +13,7 @@ import trellis
 from tests.plugins.sample_games import TICTACTOE, Pig, Race, race_with, start
 from tests.support import ROOT, random_game
 from trellis.plugins import option, register
-from trellis.position import owner, unwrap
+from trellis.rules.position import owner, unwrap
 
 
 def test_tictactoe_has_the_known_number_of_positions_at_each_depth():

@@ -7,7 +7,7 @@ from tests.plugins.sample_games import start
 from trellis.cext.learn.selfplay import SelfPlay
 from trellis.cext.search.evaluator import Evaluator
 from trellis.plugins import PythonGame, Repetition, check, option
-from trellis.position import unwrap
+from trellis.rules.position import unwrap
 from trellis.web.view import position_view
 
 

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import trellis
-from trellis.cext.plugin_digest import digest
+from trellis.cext.plugins.digest import digest
 from trellis.plugins.loading import from_file
 
 GAME = '''

@@ -9,8 +9,8 @@ from tests.support import run
 from trellis.games.connect4.rules import Connect4
 from trellis.plugins import register
 from trellis.plugins.text import harmless
-from trellis.position import unwrap
-from trellis.sources import open_game
+from trellis.rules.position import unwrap
+from trellis.rules.sources import open_game
 
 LOUD = r"""
 class Loud(TicTacToe):

@@ -7,10 +7,10 @@ import time
 import pytest
 
 import trellis
-from trellis.arena.executor import open_executor
 from trellis.learn.cutoff import Cutoff, Overdue
 from trellis.plugins import PythonGame, register
 from trellis.study.reviewing import review
+from trellis.workers.opening import open_executor
 
 ENGINES = ["auto", "mcts", "mcts:proof=0", "mcts:plain=1", "alphabeta", "alphabeta:proof=0"]
 

@@ -12,7 +12,7 @@ import trellis
 from tests.arena.matches import python_rogue
 from tests.plugins.sample_games import TICTACTOE
 from trellis.plugins import register
-from trellis.sources import open_game
+from trellis.rules.sources import open_game
 
 NIM = """
 from trellis.plugins import PythonGame

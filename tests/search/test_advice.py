@@ -7,8 +7,8 @@ import pytest
 
 import trellis
 from tests.support import GAMES, ROOT, random_game
-from trellis.position import unwrap
-from trellis.sources import open_game
+from trellis.rules.position import unwrap
+from trellis.rules.sources import open_game
 
 ENGINES = ["mcts", "mcts:proof=0", "alphabeta"]
 ROWS = ROOT / "tests/search/rows.py"

@@ -8,10 +8,10 @@ from contextlib import suppress
 import pytest
 
 import trellis
-from trellis.cext.search.alphabeta import AlphaBeta
-from trellis.cext.search.mcts import Mcts
-from trellis.cext.search.proof import Prover
-from trellis.cext.search.uct import Uct
+from trellis.cext.search.alphabeta.root import AlphaBeta
+from trellis.cext.search.mcts.root import Mcts
+from trellis.cext.search.proof.search import Prover
+from trellis.cext.search.uct.search import Uct
 from trellis.plugins import PythonGame
 from trellis.plugins.loading import from_class
 from trellis.search import budget

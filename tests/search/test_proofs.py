@@ -7,7 +7,7 @@ import pytest
 
 import trellis
 from tests.support import ROOT, random_game
-from trellis.sources import open_game
+from trellis.rules.sources import open_game
 
 PROVING = ["mcts", "mcts:proof=0", "mcts:proof=0,playout=1", "alphabeta", "alphabeta:proof=0.5"]
 
@@ -73,7 +73,7 @@ def test_the_searches_proofs_agree_with_the_provers(game):
     for seed in range(8):
         for position in random_game(game, seed)[-12:-1:2]:
             for engine in ("mcts:proof=0", "alphabeta"):
-                found = trellis.Engine(engine).search(*trellis.position.unwrap(position), nodes=1500)
+                found = trellis.Engine(engine).search(*trellis.rules.position.unwrap(position), nodes=1500)
                 if found.exact and found.rows[0].ends_in <= 6:
                     solved = trellis.solve(position)
                     assert solved.value == (found.value if solved.player == position.players[0] else 1 - found.value)

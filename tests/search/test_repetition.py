@@ -8,9 +8,9 @@ import pytest
 
 import trellis
 from tests.search.mazes import Maze, Oracle
-from trellis import games
 from trellis.plugins import check, register
 from trellis.plugins.rules import PythonRules
+from trellis.rules import registry
 from trellis.study.reviewing import review
 
 MAZES = int(os.environ.get("TRELLIS_MAZES", "14"))
@@ -20,7 +20,7 @@ ENGINES = ["mcts", "mcts:proof=0", "alphabeta", "alphabeta:selective=0"]
 
 @pytest.fixture(autouse=True)
 def own_registry(monkeypatch):
-    monkeypatch.setattr(games, "_loaded", {})
+    monkeypatch.setattr(registry, "_loaded", {})
 
 
 def mazes(means, times):

@@ -112,7 +112,7 @@ def test_the_other_top_moves_have_the_values_that_their_own_search_gives(engine)
 def static_value(position):
     if position.result:
         return {position.players[0]: 1, "draw": 0.5}.get(position.result, 0)
-    rules, state = trellis.position.unwrap(position)
+    rules, state = trellis.rules.position.unwrap(position)
     return 1 / (1 + math.exp(-max(-14, min(14, sum(rules.core.terms_of(state))))))
 
 

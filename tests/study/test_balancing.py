@@ -6,7 +6,7 @@ import pytest
 
 import trellis
 from tests.support import ROOT, run
-from trellis.sources import open_game, read_positions
+from trellis.rules.sources import open_game, read_positions
 from trellis.study import estimates
 from trellis.study.balance_words import verdict, warnings
 from trellis.study.balancing import balance

@@ -5,8 +5,8 @@ import pytest
 
 import trellis
 from tests.support import GAMES, ROOT, random_game, run
-from trellis.position import origin_of
-from trellis.sources import open_game
+from trellis.rules.position import origin_of
+from trellis.rules.sources import open_game
 from trellis.study.review_page import review_page
 from trellis.study.review_words import figures, totals
 from trellis.study.reviewing import review

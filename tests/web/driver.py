@@ -2,7 +2,7 @@
 
 import json
 
-from trellis.position import unwrap
+from trellis.rules.position import unwrap
 
 READY = "main[aria-busy=false]"
 # Opens a dialog, reads a property of its parts and closes it, all before the browser has spent a frame on it.

@@ -5,8 +5,8 @@ import pytest
 
 import trellis
 from tests.support import GAMES, random_game
-from trellis.fields import Field
-from trellis.position import unwrap
+from trellis.base.fields import Field
+from trellis.rules.position import unwrap
 from trellis.web.editing import editor_view
 
 

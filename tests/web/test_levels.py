@@ -4,7 +4,7 @@ import pytest
 
 import trellis
 from tests.support import GAMES
-from trellis.position import play_chance
+from trellis.rules.position import play_chance
 from trellis.web.levels import LEVELS, choose
 
 

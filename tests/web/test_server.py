@@ -202,8 +202,10 @@ def test_making_room_for_variations_moves_no_other_key(client):
 @pytest.mark.parametrize("route", ["view", "edit", "file", "steps"])
 def test_a_request_copies_its_record_only_a_few_times(client, monkeypatch, route):
     history = random_game("centerpede", 1)[-1].history
-    copied, assemble = [], trellis.position._assemble
-    monkeypatch.setattr(trellis.position, "_assemble", lambda *parts: copied.append(len(parts[2])) or assemble(*parts))
+    copied, assemble = [], trellis.rules.position._assemble
+    monkeypatch.setattr(
+        trellis.rules.position, "_assemble", lambda *parts: copied.append(len(parts[2])) or assemble(*parts)
+    )
     request = place("centerpede", " ".join(history[:-1])) | ({"text": history[-1]} if route == "steps" else {})
     assert client.post(route, json=request).status_code == 200
     assert len(history) > 20

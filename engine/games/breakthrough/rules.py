@@ -4,14 +4,14 @@ import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from trellis.cext.games import breakthrough
-from trellis.fields import Field
-from trellis.games.grid import read_grid
-from trellis.games.rules import Pattern, Rules
+from trellis.base.fields import Field
+from trellis.cext.games.breakthrough import core as compiled
+from trellis.rules.contract import Pattern, Rules
+from trellis.rules.grid import read_grid
 
 if TYPE_CHECKING:
-    from trellis.draw.editor import Editor
-    from trellis.draw.scene import Scene
+    from trellis.rules.editor import Editor
+    from trellis.rules.scene import Scene
 
 SQUARES = [file + rank for rank in "12345678" for file in "abcdefgh"]
 _TOKEN = re.compile(r"([a-h][1-8])([-x]?)([a-h][1-8])")
@@ -36,11 +36,11 @@ class Breakthrough(Rules):
         "auto": "alphabeta",
         "alphabeta": "reduction=0.85,prior_reduction=0.25,futility=0.3,width=0.9,history=1.3",
     }
-    core: breakthrough.Breakthrough
+    core: compiled.Breakthrough
 
     def __init__(self, options: Mapping[str, Any]) -> None:
         super().__init__(options)
-        self.core = breakthrough.Breakthrough()
+        self.core = compiled.Breakthrough()
 
     def start(self) -> bytes:
         return self.core.pack(0xFFFF, 0xFFFF << 48, False)

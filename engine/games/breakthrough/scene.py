@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from trellis.draw.editor import ERASER, Editor, Setting, Tool
-from trellis.draw.scene import Scene
-from trellis.draw.shapes import Shape, box, path, text, upright
 from trellis.games.breakthrough.rules import SQUARES, Breakthrough
+from trellis.rules.editor import ERASER, Editor, Setting, Tool
+from trellis.rules.scene import Scene
+from trellis.rules.shapes import Shape, box, path, text, upright
 
 _RIM = 0.42
 _PAWN = (

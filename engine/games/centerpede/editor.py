@@ -3,14 +3,14 @@
 from functools import partial
 from typing import Any, Literal
 
-from trellis.draw.editor import ERASER, Editor, Setting, Tool
-from trellis.draw.scene import Scene
-from trellis.errors import PositionError
+from trellis.base.errors import PositionError
 from trellis.games.centerpede.board import PLAYERS, Piece
 from trellis.games.centerpede.cells import neighbours
 from trellis.games.centerpede.rules import Centerpede
 from trellis.games.centerpede.scene import head, populate, segment, worker
 from trellis.games.centerpede.setups import MAX_RESERVE
+from trellis.rules.editor import ERASER, Editor, Setting, Tool
+from trellis.rules.scene import Scene
 
 
 class CenterpedeEditor(Editor):

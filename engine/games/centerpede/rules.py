@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from trellis.cext.games import centerpede
-from trellis.fields import Field
+from trellis.base.fields import Field
+from trellis.cext.games.centerpede import core as compiled
 from trellis.games.centerpede.board import PLAYERS, START, Board, Colony
 from trellis.games.centerpede.cells import BITS, NAMES
 from trellis.games.centerpede.diagram import draw
-from trellis.games.centerpede.referee import Referee
+from trellis.games.centerpede.illegal import Referee
 from trellis.games.centerpede.setups import read_board, write_board
-from trellis.games.rules import Pattern, Rules
+from trellis.rules.contract import Pattern, Rules
 
 if TYPE_CHECKING:
-    from trellis.draw.editor import Editor
-    from trellis.draw.scene import Scene
+    from trellis.rules.editor import Editor
+    from trellis.rules.scene import Scene
 
 _BARE_MOVE = re.compile(r"([a-o]\d\d?)([a-o]\d\d?)", re.ASCII)
 
@@ -42,11 +42,11 @@ class Centerpede(Rules):
         "auto": "alphabeta",
         "alphabeta": "reduction=0.9,prior_reduction=0.4,futility=0.3,width=1.2,history=2",
     }
-    core: centerpede.Centerpede
+    core: compiled.Centerpede
 
     def __init__(self, options: Mapping[str, Any]) -> None:
         super().__init__(options)
-        self.core = centerpede.Centerpede()
+        self.core = compiled.Centerpede()
         self._start = self._pack(START)
 
     def start(self) -> bytes:

@@ -4,11 +4,11 @@ import math
 from collections.abc import Sequence
 from itertools import pairwise
 
-from trellis.draw.scene import HEXAGON, Item, Scene
-from trellis.draw.shapes import ORIGIN, Point, Shape, circle, group, line, path, place, polygon, text, upright
 from trellis.games.centerpede.board import HOMES, PLAYERS, Piece
 from trellis.games.centerpede.cells import BITS, file_of, height
 from trellis.games.centerpede.rules import Centerpede
+from trellis.rules.scene import HEXAGON, Item, Scene
+from trellis.rules.shapes import ORIGIN, Point, Shape, circle, group, line, path, place, polygon, text, upright
 
 _BODIES = ("#fffcf2", "#3b3540")
 _OUTLINES = ("#4a3f30", "#141116")

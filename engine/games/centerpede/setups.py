@@ -3,8 +3,8 @@
 from itertools import pairwise
 from typing import Any
 
-from trellis.errors import quote
-from trellis.fields import Field
+from trellis.base.errors import quote
+from trellis.base.fields import Field
 from trellis.games.centerpede.board import PLAYERS, Board, Chain, Colony
 from trellis.games.centerpede.cells import BITS, extent, neighbours
 

@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from trellis.cext.games import connect4
-from trellis.fields import Field
-from trellis.games.grid import read_grid
-from trellis.games.rules import Pattern, Rules
+from trellis.base.fields import Field
+from trellis.cext.games.connect4 import core as compiled
+from trellis.rules.contract import Pattern, Rules
+from trellis.rules.grid import read_grid
 
 if TYPE_CHECKING:
-    from trellis.draw.editor import Editor
-    from trellis.draw.scene import Scene
+    from trellis.rules.editor import Editor
+    from trellis.rules.scene import Scene
 
 COLUMNS, ROWS = 7, 6
 _TOKENS = "1234567"
@@ -31,11 +31,11 @@ class Connect4(Rules):
         "threat posts": Pattern((2, 3), "where the threats lie"),
     }
     tuning: ClassVar[Mapping[str, str]] = {"auto": "alphabeta", "alphabeta": "futility=0.2"}
-    core: connect4.Connect4
+    core: compiled.Connect4
 
     def __init__(self, options: Mapping[str, Any]) -> None:
         super().__init__(options)
-        self.core = connect4.Connect4()
+        self.core = compiled.Connect4()
 
     def start(self) -> bytes:
         return self.core.pack(0, 0)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from trellis.draw.editor import ERASER, Editor, Tool
-from trellis.draw.scene import DISC, Scene
-from trellis.draw.shapes import ORIGIN, box, circle, group, line, text
 from trellis.games.connect4.rules import COLUMNS, ROWS, Connect4
+from trellis.rules.editor import ERASER, Editor, Tool
+from trellis.rules.scene import DISC, Scene
+from trellis.rules.shapes import ORIGIN, box, circle, group, line, text
 
 _RED, _YELLOW = "#cf3b2e", "#ffd23f"
 _RIM = 0.2

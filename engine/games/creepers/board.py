@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from trellis.cext.games import creepers
+from trellis.cext.games.creepers import core as compiled
 from trellis.games.creepers.garden import Garden
 from trellis.games.creepers.notation import KINDS, LOWER, SHAPE_KINDS, SHAPES, SUPPLY, Exit, opposite
 
@@ -108,7 +108,7 @@ def tiles_in_sight(sides: tuple[Side, Side], tiles: Iterable[Tile], colour: int)
     return laid + side.hand + side.patch + side.mixed + sides[1 - colour].foreign
 
 
-def decode(core: creepers.Creepers, garden: Garden, limit: int, state: bytes) -> Board:
+def decode(core: compiled.Creepers, garden: Garden, limit: int, state: bytes) -> Board:
     progress = core.progress_of(state)
     phase = _PHASES[progress["phase"]]
     tiles = [Tile(colour, level, SHAPES[shape], Exit(*entry)) for colour, level, shape, entry in core.tiles_of(state)]

@@ -4,7 +4,7 @@ A field is three characters wide, and one more lies between two fields. The uppe
 the lower one.
 """
 
-from trellis.errors import counted
+from trellis.base.errors import counted
 from trellis.games.creepers.board import Board, Tile
 from trellis.games.creepers.notation import (
     COLOURS,

@@ -3,9 +3,6 @@
 from functools import partial
 from typing import Any
 
-from trellis.draw.editor import ERASER, Editor, Setting, Tool
-from trellis.draw.scene import Scene
-from trellis.draw.shapes import ORIGIN, box, group, place
 from trellis.games.creepers import figures
 from trellis.games.creepers.board import Board, Tile
 from trellis.games.creepers.garden import GROUNDS, Garden
@@ -27,6 +24,9 @@ from trellis.games.creepers.notation import (
 from trellis.games.creepers.rules import Creepers
 from trellis.games.creepers.scene import SHAPE_NAMES, plant
 from trellis.games.creepers.setups import FORKING_SCORE, TOP_SCORE
+from trellis.rules.editor import ERASER, Editor, Setting, Tool
+from trellis.rules.scene import Scene
+from trellis.rules.shapes import ORIGIN, box, group, place
 
 _NEW_GAME, _UNDER_WAY = "a new game", "a game under way"
 _PAIRS = {

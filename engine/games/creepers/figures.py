@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from trellis.draw.shapes import INK, ORIGIN, Shape, box, circle, group, line, path, place, polygon, text
 from trellis.games.creepers.garden import GROUNDS
 from trellis.games.creepers.notation import LOWER, UPPER
+from trellis.rules.shapes import INK, ORIGIN, Shape, box, circle, group, line, path, place, polygon, text
 
 VINES = ("#eefa8f", "#17492b")
 _OUTLINES = ("#46560f", "#061c0f")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from trellis.errors import counted, quote
-from trellis.fields import Field
+from trellis.base.errors import counted, quote
+from trellis.base.fields import Field
 from trellis.games.creepers.notation import (
     COLOURS,
     FIELD_NUMBERS,

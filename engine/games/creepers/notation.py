@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from trellis.errors import counted
+from trellis.base.errors import counted
 
 COLOURS = ("bright", "dark")
 WIDTH = 12

@@ -3,19 +3,19 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from trellis.cext.games import creepers
-from trellis.fields import Field
+from trellis.base.fields import Field
+from trellis.base.options import Option
+from trellis.cext.games.creepers import core as compiled
 from trellis.games.creepers import phrases, setups
 from trellis.games.creepers.board import Board, decode
 from trellis.games.creepers.garden import DEFAULT_ROWS, DEFAULT_STARTS, Garden, read_rows, read_starts
 from trellis.games.creepers.notation import COLOURS, FIELDS, KINDS, SHAPE_KINDS, SHAPES, Exit, kind_name
 from trellis.games.creepers.weights import TERMS, WEIGHTS
-from trellis.games.rules import Pattern, Rules
-from trellis.options import Option
+from trellis.rules.contract import Pattern, Rules
 
 if TYPE_CHECKING:
-    from trellis.draw.editor import Editor
-    from trellis.draw.scene import Scene
+    from trellis.rules.editor import Editor
+    from trellis.rules.scene import Scene
 
 
 class Creepers(Rules):
@@ -38,13 +38,13 @@ class Creepers(Rules):
             (15, *range(18, 22), 37, *range(40, 45)), "how the scores, the reach and the threats bear on each other"
         ),
     }
-    core: creepers.Creepers
+    core: compiled.Creepers
 
     def __init__(self, options: Mapping[str, Any]) -> None:
         super().__init__(options)
         self.garden = garden = Garden.of(options["garden"], options["starts"])
         grounds = [garden.ground(field) for field in range(len(FIELDS))]
-        self.core = creepers.Creepers(
+        self.core = compiled.Creepers(
             options["limit"],
             [ground.points for ground in grounds],
             {field for field, ground in enumerate(grounds) if ground.solid},

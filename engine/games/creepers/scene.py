@@ -3,9 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from trellis.draw.scene import Item, Scene
-from trellis.draw.shapes import ORIGIN, Shape, box, group, text
-from trellis.errors import counted
+from trellis.base.errors import counted
 from trellis.games.creepers import figures
 from trellis.games.creepers.board import Board, Tile
 from trellis.games.creepers.garden import Garden
@@ -21,6 +19,8 @@ from trellis.games.creepers.notation import (
     parse_placement,
 )
 from trellis.games.creepers.rules import Creepers
+from trellis.rules.scene import Item, Scene
+from trellis.rules.shapes import ORIGIN, Shape, box, group, text
 
 SHAPE_NAMES = {
     "l": "Left",

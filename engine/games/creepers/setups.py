@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from trellis.cext.games import creepers
-from trellis.errors import counted, quote
-from trellis.fields import Field
+from trellis.base.errors import counted, quote
+from trellis.base.fields import Field
+from trellis.cext.games.creepers import core as compiled
 from trellis.games.creepers.board import Board, Side, Tile, tiles_in_sight
 from trellis.games.creepers.garden import Garden
 from trellis.games.creepers.notation import (
@@ -36,14 +36,14 @@ _Tiles = dict[tuple[int, int], Tile]
 _Entries = Mapping[str, Field]
 
 
-def opening(core: creepers.Creepers, first: int) -> bytes:
+def opening(core: compiled.Creepers, first: int) -> bytes:
     """The state before the opening draws."""
     hand, none = Counter(triple=1), Counter[str]()
     side = Side(0, [], Counter(SUPPLY) - hand, hand, none, none, none, forked=False, sticks_scored=False)
     return core.pack([side.packed()] * 2, [], first, opening=True)
 
 
-def read(setup: Field, core: creepers.Creepers, garden: Garden, first: str) -> bytes:
+def read(setup: Field, core: compiled.Creepers, garden: Garden, first: str) -> bytes:
     keys = setup.entries(_KEYS)
     given = [keys[colour].entries(_SIDE_KEYS) for colour in COLOURS]
     tiles = _read_tiles(given, garden)

@@ -1,6 +1,6 @@
 """The terms of Creepers' evaluation, and the weight of each measure in them.
 
-The measures are taken in cext/games/creepers_evaluation.pxd, in this order. bench/fit_creepers.py fits the weights.
+The measures are taken in cext/games/creepers/evaluation.pxd, in this order. bench/fit_creepers.py fits the weights.
 """
 
 TERMS = {

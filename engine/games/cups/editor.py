@@ -3,12 +3,12 @@
 from functools import partial
 from typing import Any
 
-from trellis.draw.editor import ERASER, Editor, Setting, Tool
-from trellis.draw.scene import Scene
 from trellis.games.cups.board import CUPS, PLAYERS, Square
 from trellis.games.cups.rules import Cups
 from trellis.games.cups.scene import PLANT, ZOMBIE, floor
 from trellis.games.cups.setup import START_STASH
+from trellis.rules.editor import ERASER, Editor, Setting, Tool
+from trellis.rules.scene import Scene
 
 
 class CupsEditor(Editor):

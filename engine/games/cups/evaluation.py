@@ -1,4 +1,4 @@
-"""The terms of the evaluation of CUPS, and their weights. cext/games/cups_evaluation.pxd measures them.
+"""The terms of the evaluation of CUPS, and their weights. cext/games/cups/evaluation.pxd measures them.
 
 The weights are a logistic regression on exact values for the 2x5 and 2x6 grids, and on self-play for larger ones.
 """

@@ -3,18 +3,18 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from trellis.cext.games import cups
-from trellis.fields import Field
+from trellis.base.fields import Field
+from trellis.base.options import Option
+from trellis.cext.games.cups import core as compiled
 from trellis.games.cups import evaluation, notation
 from trellis.games.cups.board import PLAYERS, Board, Square
 from trellis.games.cups.setup import OPTIONS, START_STASH, read_options, read_setup
-from trellis.games.rules import NOBODY, Pattern, Rules
-from trellis.options import Option
+from trellis.rules.contract import NOBODY, Pattern, Rules
 
 if TYPE_CHECKING:
     from trellis.cext.exact.index import Index
-    from trellis.draw.editor import Editor
-    from trellis.draw.scene import Scene
+    from trellis.rules.editor import Editor
+    from trellis.rules.scene import Scene
 
 
 class Cups(Rules):
@@ -29,12 +29,12 @@ class Cups(Rules):
         "fights": Pattern((4, 5), "the fight under way, and the graveyards"),
     }
     tuning: ClassVar[Mapping[str, str]] = {"auto": "alphabeta"}
-    core: cups.Cups
+    core: compiled.Cups
 
     def __init__(self, options: Mapping[str, Any]) -> None:
         super().__init__(options)
         reach_end, ahead = options["goal"] == "reach_end", options["planting"] == "ahead"
-        self.core = cups.Cups(
+        self.core = compiled.Cups(
             options["rows"], options["columns"], options["die"], reach_end, ahead, evaluation.weights(options)
         )
 
@@ -101,7 +101,7 @@ class Cups(Rules):
         return CupsEditor(self, state)
 
     def index(self) -> "Index":
-        from trellis.cext.games.cups_index import CupsIndex
+        from trellis.cext.games.cups.index import CupsIndex
 
         key = "{rows}x{columns}-d{die}-{goal}-{planting}".format_map(self.options)
         return CupsIndex(self.core, key)

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from trellis.draw.scene import Item, Scene
-from trellis.draw.shapes import INK, ORIGIN, Shape, box, circle, group, line, path, place, polygon, text
 from trellis.games.cups.board import PLAYERS, ROW_NAMES, Square
 from trellis.games.cups.rules import Cups
+from trellis.rules.scene import Item, Scene
+from trellis.rules.shapes import INK, ORIGIN, Shape, box, circle, group, line, path, place, polygon, text
 
 _GREEN, _PURPLE = "#a5dc5c", "#5e4b8b"
 _LEFT, _TOP, _EDGE = 0.36, 0.36, 0.32

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from trellis.errors import quote
-from trellis.fields import Field
+from trellis.base.errors import quote
+from trellis.base.fields import Field
+from trellis.base.options import Option
 from trellis.games.cups.board import CUPS, PLAYERS, Square
-from trellis.options import Option
 
 OPTIONS = {
     "rows": Option(2, "2 to 8, and no more than columns", low=2, high=8),

@@ -12,10 +12,10 @@ from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
+from trellis.base.errors import OperationalError, PositionError, printable
+from trellis.base.locks import FOREVER, locked
 from trellis.cext import variant
-from trellis.errors import OperationalError, PositionError, printable
 from trellis.kit.cache import digest, folder, sealed, toolchain, unsealed
-from trellis.locks import FOREVER, locked
 
 FLAGS = (
     "-O2",

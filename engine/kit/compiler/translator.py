@@ -341,7 +341,7 @@ def _advice(name: str, unknown: Value) -> str:
 
 
 def _no_attribute(value: Value, name: str, kind: type) -> str:
-    from trellis.errors import nearest
+    from trellis.base.errors import nearest
 
     guess = nearest(name, [known for known in dir(kind) if not known.startswith("_")], 1, likeness=0.6)
     if kind is Cells and hasattr(Cell, name):

@@ -6,15 +6,15 @@ import sys
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from trellis.cext.plugin_probe import LONGEST_GAME
-from trellis.errors import PositionError
-from trellis.fields import Field
-from trellis.plugins.blame import Blame
+from trellis.base.errors import PositionError
+from trellis.base.fields import Field
+from trellis.cext.plugins.probe import LONGEST_GAME
 from trellis.plugins.conformance import display_laws, hint_laws, kit_laws, rule_laws
 from trellis.plugins.conformance.shrinking import shortest
 from trellis.plugins.conformance.trial import Fault, Trial, Visit
-from trellis.position import Position
-from trellis.sources import open_game
+from trellis.rules.blame import Blame
+from trellis.rules.position import Position
+from trellis.rules.sources import open_game
 
 # How often a law is tried: in every position; in a sample of each game; in two positions of some games.
 _ALWAYS, _OFTEN, _SELDOM = range(3)

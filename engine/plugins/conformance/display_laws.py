@@ -1,8 +1,8 @@
 """What a game must keep to in order to be shown."""
 
-from trellis.errors import quote
-from trellis.games.rules import CHANCE, NOBODY
+from trellis.base.errors import quote
 from trellis.plugins.conformance.trial import Fault, Trial, Visit
+from trellis.rules.contract import CHANCE, NOBODY
 
 
 def diagrams(trial: Trial, visit: Visit) -> bool:
@@ -16,7 +16,7 @@ def diagrams(trial: Trial, visit: Visit) -> bool:
 
 
 def scenes(trial: Trial, visit: Visit) -> bool:
-    from trellis.draw.shapes import markup
+    from trellis.rules.shapes import markup
 
     scene = trial.rules.scene(visit.state)
     if scene is None:

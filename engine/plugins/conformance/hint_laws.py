@@ -3,11 +3,11 @@
 import math
 from collections.abc import Sequence
 
-from trellis.cext import plugin_probe
-from trellis.errors import quote
-from trellis.games.rules import CHANCE, FIRST, NOBODY, SECOND, board_of
+from trellis.base.errors import quote
+from trellis.cext.plugins import probe
 from trellis.plugins.conformance.trial import Fault, Trial, Visit
 from trellis.plugins.rules import PythonRules
+from trellis.rules.contract import CHANCE, FIRST, NOBODY, SECOND, board_of
 
 _BUDGET = 4000  # Positions for one plain search
 _DEEPEST = 12
@@ -23,7 +23,7 @@ def evaluation(trial: Trial, visit: Visit) -> bool:
         raise Fault(f"`term_count` is {core.term_count}, but `terms` names {len(trial.rules.terms)}")
     if core.turn_of(state) == NOBODY:
         return False
-    for method in plugin_probe.careless_writers(core, state):
+    for method in probe.careless_writers(core, state):
         raise Fault(f"{method}() leaves a part of its answer unwritten, writes past its end, or varies")
     for name, value in zip(trial.rules.terms, core.terms_of(state), strict=True):
         if not math.isfinite(value):
@@ -72,7 +72,7 @@ def outlook(trial: Trial, visit: Visit) -> bool:
     if winner not in (FIRST, SECOND, NOBODY) or min(*soonest, claims["latest"]) < 1:
         raise Fault(f"outlook() wrote impossible values: {claims}")
     for depth in range(1, _DEEPEST + 1):
-        bounds = plugin_probe.bounds(core, state, depth, _BUDGET)
+        bounds = probe.bounds(core, state, depth, _BUDGET)
         if bounds is None:
             break
         for player, wins in enumerate((bounds[0] == 1, bounds[1] == 0)):
@@ -82,7 +82,7 @@ def outlook(trial: Trial, visit: Visit) -> bool:
             if not wins and player == winner and depth >= soonest[player]:
                 raise Fault(f"outlook() promises {name} a win within {soonest[player]} steps, but there is a defence")
     if claims["latest"] < _NEVER:
-        longest = max(length for _, length in plugin_probe.playouts(core, state, 4, 0, slow=True))
+        longest = max(length for _, length in probe.playouts(core, state, 4, 0, slow=True))
         if longest > claims["latest"]:
             raise Fault(f"outlook() promises an end within {claims['latest']} steps, but a game took {longest}")
     return True
@@ -120,9 +120,9 @@ def playouts(trial: Trial, visit: Visit) -> bool:
     core, state = trial.core, visit.state
     if core.turn_of(state) == NOBODY or isinstance(trial.rules, PythonRules):
         return False
-    length = sum(length for _, length in plugin_probe.playouts(core, state, 10, 0, slow=True)) / 10
+    length = sum(length for _, length in probe.playouts(core, state, 10, 0, slow=True)) / 10
     count = min(max(int(_PLAYOUT_STEPS / length), 100), 3000)
-    fast, slow = (plugin_probe.playouts(core, state, count, 1 + slow, slow) for slow in (False, True))
+    fast, slow = (probe.playouts(core, state, count, 1 + slow, slow) for slow in (False, True))
     for column, name in enumerate(("score", "length")):
         (own, own_variance), (plain, variance) = (_moments([row[column] for row in rows]) for rows in (fast, slow))
         if not abs(own - plain) <= _SIGMAS * math.sqrt((own_variance + variance) / count) + 1e-6:
@@ -143,8 +143,8 @@ def _moments(values: Sequence[float]) -> tuple[float, float]:
 
 
 def _bounds(trial: Trial, state: bytes, player: int, depth: int, budget: int) -> tuple[float, float] | None:
-    """`plugin_probe.bounds` from one player's side."""
-    bounds = plugin_probe.bounds(trial.core, state, depth, budget)
+    """`probe.bounds` from one player's side."""
+    bounds = probe.bounds(trial.core, state, depth, budget)
     return bounds if bounds is None or player == FIRST else (1 - bounds[1], 1 - bounds[0])
 
 

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Callable
 
+from trellis.base.errors import quote
 from trellis.cext.game import Game
-from trellis.errors import quote
-from trellis.games.rules import NOBODY
 from trellis.kit.rules import KitRules
 from trellis.plugins.conformance.trial import Fault, Trial, Visit
+from trellis.rules.contract import NOBODY
 
 _REFUSALS_TRIED = 2  # At every step. `every_move` tries them all.
 _ADVICE = "the rules must depend on the board alone, and change nothing else"

@@ -6,14 +6,14 @@ A law looks at one position. It raises Fault if it is broken, and returns whethe
 import json
 import math
 
-from trellis.cext import plugin_probe
-from trellis.errors import quote
-from trellis.fields import Field
-from trellis.games.rules import CHANCE, FOR_POINTS, NOBODY, Rules, board_of, how_ended
+from trellis.base.errors import quote
+from trellis.base.fields import Field
+from trellis.cext.plugins import probe
 from trellis.plugins.conformance.trial import Fault, Trial, Visit
-from trellis.plugins.tokens import flaw_in
-from trellis.position import from_document, unwrap
-from trellis.record import read_step
+from trellis.rules.contract import CHANCE, FOR_POINTS, NOBODY, Rules, board_of, how_ended
+from trellis.rules.position import from_document, unwrap
+from trellis.rules.record import read_step
+from trellis.rules.tokens import flaw_in
 
 _MOST_REMEMBERED = 100_000
 _TURNS = (0, 1, 4, 5, 6, 7)  # Who acts, for each player
@@ -22,7 +22,7 @@ _NONSENSE = ("", "?", "z99", "a1-", "0", "é→")
 
 def steps(trial: Trial, visit: Visit) -> bool:
     core, state = trial.core, visit.state
-    for name, (low, high) in plugin_probe.LIMITS.items():
+    for name, (low, high) in probe.LIMITS.items():
         if not low <= getattr(core, name) <= high:
             raise Fault(f"`{name}` is {getattr(core, name)}; expected {low} to {high}")
     if len(trial.rules.players) != core.player_count:
@@ -73,7 +73,7 @@ def probabilities(trial: Trial, visit: Visit) -> bool:
 def endings(trial: Trial, visit: Visit) -> bool:
     returns = trial.core.returns_of(visit.state)
     if returns is None:
-        if visit.length >= plugin_probe.LONGEST_GAME:
+        if visit.length >= probe.LONGEST_GAME:
             raise Fault(f"a random game is not over after {visit.length:,} steps; add a rule that ends it")
         return False
     if trial.is_duel and returns[0] not in (0, 0.5, 1):
@@ -111,7 +111,7 @@ def every_step(trial: Trial, visit: Visit) -> bool:
     legal = rules.legal(state)
     for token, move in legal.items():
         try:
-            announced, turn = plugin_probe.announced(core, state, move)
+            announced, turn = probe.announced(core, state, move)
         except ValueError as error:
             raise Fault(f"playing {quote(token)}: {error}") from None
         if announced != turn:

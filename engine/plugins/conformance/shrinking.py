@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from trellis.errors import PositionError
+from trellis.base.errors import PositionError
 from trellis.plugins.conformance.trial import Trial, Visit
 
 

@@ -4,9 +4,9 @@ import random
 from collections.abc import Hashable, Iterator
 from typing import Any, NamedTuple
 
-from trellis.games.rules import NOBODY
-from trellis.games.traits import DUELS, Trait, traits_of
-from trellis.position import Position, unwrap
+from trellis.rules.contract import NOBODY
+from trellis.rules.position import Position, unwrap
+from trellis.rules.traits import DUELS, Trait, traits_of
 
 
 class Fault(Exception):

@@ -9,8 +9,8 @@ import pytest
 import trellis
 from tests.support import check_vector, random_game, vectors
 from trellis.games.centerpede.cells import BITS, neighbours
-from trellis.games.centerpede.referee import Referee
-from trellis.position import unwrap
+from trellis.games.centerpede.illegal import Referee
+from trellis.rules.position import unwrap
 
 RULES, START = unwrap(trellis.load({"game": "centerpede"}))
 
@@ -149,7 +149,7 @@ def test_fast_playouts_match_slow_ones(case):
 @pytest.mark.slow
 def test_the_portable_build_plays_the_same_seeded_games():
     script = (
-        "import trellis; from trellis.position import unwrap;"
+        "import trellis; from trellis.rules.position import unwrap;"
         "rules, state = unwrap(trellis.load({'game': 'centerpede'}));"
         "print([rules.core.playouts(state, 500, 7, guided) for guided in (False, True)])"
     )

@@ -4,8 +4,8 @@ import pytest
 
 import trellis
 from tests.support import ROOT, random_game, vectors
-from trellis.games.rules import NOBODY
-from trellis.position import unwrap
+from trellis.rules.contract import NOBODY
+from trellis.rules.position import unwrap
 
 RULES, START = unwrap(trellis.load({"game": "centerpede"}))
 CORE = RULES.core

@@ -12,8 +12,8 @@ import trellis
 from tests.support import random_game
 from trellis.games.creepers.illegal import broken_rule
 from trellis.games.creepers.notation import FIELDS, HEADINGS, KINDS, SHAPE_KINDS, SUPPLY
-from trellis.games.rules import CHANCE, NOBODY
-from trellis.position import unwrap
+from trellis.rules.contract import CHANCE, NOBODY
+from trellis.rules.position import unwrap
 
 OPEN_GARDEN = {"garden": ["." * 12] * 12, "starts": {"bright": "a5e", "dark": "a8e"}, "limit": 50, "first": "dark"}
 MIRRORED_GARDEN = {"garden": ["..#..GG..#.."] * 6 + ["R..W....W..R"] * 6, "starts": {"bright": "e1n", "dark": "h1n"}}

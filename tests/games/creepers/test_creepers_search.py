@@ -7,7 +7,7 @@ import pytest
 
 import trellis
 from tests.support import ROOT, run
-from trellis.position import unwrap
+from trellis.rules.position import unwrap
 
 PAIR = ["turn", "turn"]
 each_engine = pytest.mark.parametrize("engine", ["mcts", "alphabeta"])

@@ -4,7 +4,7 @@ import pytest
 
 import trellis
 from tests.support import ROOT, random_game
-from trellis.position import unwrap
+from trellis.rules.position import unwrap
 
 FIGHT = "p@a2 z@a1 earn a1xa2"
 

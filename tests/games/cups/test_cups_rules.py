@@ -5,7 +5,7 @@ import pytest
 
 import trellis
 from tests.support import check_vector, random_game, vectors
-from trellis.position import unwrap
+from trellis.rules.position import unwrap
 
 VARIANTS = [
     {},

@@ -5,7 +5,7 @@ import pytest
 
 import trellis
 from tests.support import vectors
-from trellis.position import unwrap
+from trellis.rules.position import unwrap
 from trellis.search.engine import Engine
 
 CASES = [(trellis.load(case["position"]), case) for case in vectors("cups-values")]

@@ -1,0 +1,5 @@
+"""Connect Four."""
+
+from trellis.cext.variant import prefer_tuned
+
+prefer_tuned(__path__)

@@ -1,0 +1,5 @@
+"""Plants v. Zombies CUPS. rules.pxd is the place to start."""
+
+from trellis.cext.variant import prefer_tuned
+
+prefer_tuned(__path__)

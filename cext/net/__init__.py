@@ -1,0 +1,5 @@
+"""The learned evaluation."""
+
+from trellis.cext.variant import prefer_tuned
+
+prefer_tuned(__path__)

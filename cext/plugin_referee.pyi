@@ -1,8 +1,0 @@
-from collections.abc import Callable
-from typing import Any, final
-
-class Breach(Exception): ...
-
-@final
-class Referee:
-    def __init__(self, game: Any, shortcut: Callable[[Any, int], tuple[str | None, int]] | None = None) -> None: ...

@@ -1,0 +1,6 @@
+from collections.abc import Callable
+from typing import Any, final
+
+@final
+class Referee:
+    def __init__(self, game: Any, shortcut: Callable[[Any, int], tuple[str | None, int]] | None = None) -> None: ...

@@ -1,0 +1,1 @@
+"""What serves game.pxd for any game: the rule of repetition, and games in shared libraries."""

@@ -1,0 +1,61 @@
+cimport cython
+from libc.stdint cimport int64_t, uint64_t
+
+from trellis.cext.game cimport Game, Move, State
+from trellis.cext.search.alphabeta.score cimport MAX_PLY
+from trellis.cext.search.alphabeta.table cimport Entry, Table
+from trellis.cext.search.evaluator cimport Evaluator
+from trellis.cext.search.limits cimport Limits, Meter
+from trellis.cext.search.memory cimport Region
+
+
+cdef struct Pruning:  # The tunables. engine/search/settings.py has their meanings and defaults.
+    bint selective
+    float reduction
+    float prior_reduction
+    float futility
+    float width
+    float history
+    int quiescence
+
+
+cdef struct Frame:  # What the search keeps for one step of the current line
+    State* state
+    Move* moves
+    float* shortfalls  # How far each move's prior lies below the best
+    float* order
+    double* odds
+    bint informed  # The priors tell the moves apart.
+    Move killers[2]
+
+
+@cython.final
+cdef class Minimax:
+    cdef Game game
+    cdef Evaluator evaluator
+    cdef Table table
+    cdef Limits limits
+    cdef Meter meter
+    cdef Pruning pruning
+    cdef Region scratch
+    cdef Frame frames[MAX_PLY + 1]
+    cdef float* history
+    cdef bint shared  # Other threads search the same position.
+    cdef bint borrows  # The game's hash is of the path, so guesses are shared under the position's too.
+    cdef bint proven  # Whether the score or bound returned last is free of guesses
+    cdef int64_t nodes
+
+    cdef void clear(self) noexcept
+    cdef int step(self, int ply, Move move) noexcept nogil
+    cdef int search(self, int ply, int turn, int depth, int alpha, int beta) noexcept nogil
+    cdef bint borrow(self, int ply, int depth, int alpha, int beta, Move* move, int* score) noexcept nogil
+    cdef void lend(self, int ply, Entry entry) noexcept nogil
+    cdef int search_for(self, int player, int ply, int turn, int depth, int alpha, int beta) noexcept nogil
+    cdef int search_late(self, int player, int ply, int turn, int depth, int cut, int alpha, int beta) noexcept nogil
+    cdef int reduction(self, int depth, int tried, float shortfall) noexcept nogil
+    cdef int choose(self, int ply, int player, int depth, int alpha, int beta, Move* best_move) noexcept nogil
+    cdef int average(self, int ply, int depth, int alpha, int beta) noexcept nogil
+    cdef int settle(self, int ply, int turn, int depth, int alpha, int beta) noexcept nogil
+    cdef int rank(self, int ply, int player, int first, int count) noexcept nogil
+    cdef void reward(self, int ply, int player, int depth, Move move, const Move* failed, int count) noexcept nogil
+    cdef uint64_t child_key(self, int ply) noexcept nogil

@@ -1,0 +1,278 @@
+"""MCTS at the root: reusing the tree, sharing it among threads, and reading the result out of it."""
+
+cimport cython
+from libc.math cimport sqrtf
+from libc.stdint cimport uint32_t, uint64_t
+from libc.string cimport memcpy
+
+from trellis.cext.bits.lanes cimport LANES
+from trellis.cext.bits.random cimport seeded
+from trellis.cext.bits.word cimport mix
+from trellis.cext.game cimport CHANCE, MAX_MOVES, NEVER, NOBODY, Game, Move, State
+from trellis.cext.search.evaluator cimport Evaluator
+from trellis.cext.search.limits cimport Limits, may_step
+from trellis.cext.search.line cimport follow, root_of
+from trellis.cext.search.mcts.node cimport (
+    Child, Summary, Tuning, count_playable, following, for_chooser, is_lost, is_vetted, summarize,
+)
+from trellis.cext.search.mcts.simulation cimport Simulator
+from trellis.cext.search.mcts.tree cimport ABSENT, OPEN, SETTLED, Brood, Supply, Tree
+from trellis.cext.search.tactics cimport wins_at_once
+
+cdef enum:
+    LARGEST_BATCH = 512
+    MAX_SIMULATIONS = 2000000000  # Counts have 32 bits.
+    ENOUGH_AT_THE_DEPTH = 1000  # A search limited by depth ends when this many simulations could go no deeper.
+    WON_IN_ONE = 2  # The proof of a node whose player has a move that wins at once
+    REUSE_DEPTH = 24
+    REUSE_SHARE = 200  # The new root is looked for among nodes with at least this fraction of the old one's visits.
+    MAX_LINE = 40
+
+
+cdef inline float doubt(Child child) noexcept nogil:
+    return 0.3 / sqrtf(child.brood.visits[child.lane] + 1)
+
+
+cdef inline float worth(const Brood* node, Child child) noexcept nogil:
+    return for_chooser(node.turn, child.brood.mean[child.lane])
+
+
+cdef inline bint is_better(const Brood* node, Child a, Child b, bint by_value) noexcept nogil:
+    """The order of children that are both proven, or both open: those by visits, or by cautious value."""
+    cdef int proof_a = a.brood.proof[a.lane], proof_b = b.brood.proof[b.lane]
+    cdef int visits_a = a.brood.visits[a.lane], visits_b = b.brood.visits[b.lane]
+    if proof_a != OPEN and worth(node, a) == worth(node, b):
+        return proof_a < proof_b if worth(node, a) == 1 else proof_a > proof_b
+    if proof_a != OPEN or visits_a == visits_b:
+        return worth(node, a) > worth(node, b)
+    if by_value and visits_a and visits_b:
+        return worth(node, a) - doubt(a) > worth(node, b) - doubt(b)
+    return visits_a > visits_b
+
+
+cdef int rank_alike(Brood* broods, Brood* node, bint proven, Child* ranked, int wanted, bint by_value) noexcept nogil:
+    """Write the best of the proven children, or of the open ones, and return how many. Needs room for one more."""
+    cdef Brood* brood = node
+    cdef int lane, place, count = 0
+    while brood:
+        for lane in range(LANES):
+            if brood.proof[lane] != ABSENT and (brood.proof[lane] != OPEN) == proven:
+                place = count
+                while place and is_better(node, Child(brood, lane), ranked[place - 1], by_value):
+                    ranked[place] = ranked[place - 1]
+                    place -= 1
+                ranked[place] = Child(brood, lane)
+                count = min(count + 1, wanted)
+        brood = following(broods, brood)
+    return count
+
+
+cdef int rank_children(Brood* broods, Brood* node, Child* ranked, int wanted, bint by_value) noexcept nogil:
+    """Write the best children in order, and return how many. Outcomes of chance have the order of their odds.
+
+    Visits cannot be compared with a proof. So open and proven children are ranked apart, and merged by value.
+    """
+    cdef Child unproven[MAX_MOVES + 1]
+    cdef Child proven[MAX_MOVES + 1]
+    cdef Brood* brood = node
+    cdef int place, i = 0, j = 0, count = min(wanted, node.lanes)
+    if node.turn == CHANCE:
+        for place in range(count):
+            ranked[place] = Child(brood, place % LANES)
+            brood = following(broods, brood) if place % LANES == LANES - 1 else brood
+        return count
+    cdef int unproven_count = rank_alike(broods, node, False, unproven, wanted, by_value)
+    cdef int proven_count = rank_alike(broods, node, True, proven, wanted, by_value)
+    for place in range(count):
+        if i == unproven_count or (j < proven_count and not is_lost(node, proven[j])
+                                   and worth(node, proven[j]) >= worth(node, unproven[i])):
+            ranked[place] = proven[j]
+            j += 1
+        else:
+            ranked[place] = unproven[i]
+            i += 1
+    return count
+
+
+@cython.final
+cdef class Mcts:
+    cdef Game game
+    cdef Evaluator evaluator
+    cdef Tree tree
+    cdef Limits limits
+    cdef Tuning tuning
+    cdef list threads
+    cdef bytes root
+    cdef uint64_t seed
+    cdef int top, beside_a_proof
+    cdef bint fair, hurry
+
+    def __cinit__(self, Evaluator evaluator not None, size_t memory, Tuning tuning, int beside_a_proof):
+        """`beside_a_proof` is how many simulations the top moves share when the root is proven."""
+        self.evaluator, self.game, self.tuning = evaluator, follow(evaluator.game, strict=False), tuning
+        self.tree, self.threads, self.beside_a_proof = Tree(memory), [], beside_a_proof
+
+    def clear(self, uint64_t seed):
+        self.tree.clear()
+        self.seed = seed
+
+    def start(self, bytes state, int top, Limits limits not None, int threads, bint fair, bint hurry):
+        """With `fair`, each of the top moves gets enough visits for its value to mean something.
+
+        With `hurry`, the search ends as soon as its move is forced.
+        """
+        cdef const State* root = root_of(self.game, state)
+        cdef uint64_t key = self.game.hash(root)
+        cdef Move moves[MAX_MOVES]
+        cdef Simulator thread
+        self.limits, self.top, self.fair = limits, max(1, min(top, MAX_MOVES - 1)), fair and top > 1
+        self.hurry = hurry
+        while len(self.threads) < threads:
+            self.threads.append(Simulator(self.evaluator.fork(), self.tree, self.tuning))
+        self.seed = mix(self.seed, 1)
+        for index, thread in enumerate(self.threads):
+            thread.limits, thread.shared, thread.every_root_move = limits, threads > 1, self.fair
+            thread.rng, thread.top = seeded(mix(self.seed, index)), self.top
+            thread.deepest = thread.at_the_depth = 0
+        self.resupply()
+
+        thread = self.threads[0]
+        thread.meter = limits.start_meter(True)
+        cdef int turn = self.game.turn(root)
+        cdef int count = (self.game.moves(root, moves) if turn == CHANCE or thread.every_root_move
+                          else self.game.candidates(root, moves))
+        if self.tree.root:
+            memcpy(thread.state(0), root_of(self.game, self.root), self.game.state_size)
+            self.tree.root = self.find(thread, 0, self.tree.root, key)
+        self.root = state
+        for other in self.threads:
+            memcpy((<Simulator>other).state(0), root_of((<Simulator>other).game, state), self.game.state_size)
+        cdef bint wins = wins_at_once(thread.game, thread.state(0), turn, thread.state(1), limits, &thread.meter)
+        if self.tree.root and self.node().moves == count and limits.depth == NEVER and not wins:
+            self.tree.collect()
+        else:
+            self.tree.clear()
+            self.tree.root = thread.expand(0, turn)
+        while wins and summarize(self.tree.broods, self.node()).proof != WON_IN_ONE and self.node().next_prior >= 0:
+            if not thread.widen(0, self.node()):
+                break
+        thread.replace_lost(self.node())
+
+    cdef inline Brood* node(self) noexcept nogil:
+        return &self.tree.broods[self.tree.root]
+
+    cdef resupply(self):
+        for thread in self.threads:
+            (<Simulator>thread).supply = Supply(0, 0)
+            (<Simulator>thread).starved = False
+
+    cdef uint32_t find(self, Simulator thread, int ply, uint32_t place, uint64_t key) noexcept nogil:
+        """The node at or below `place` whose position has this hash, or 0. Well-visited children are tried first."""
+        cdef Child ranked[LANES]
+        cdef Brood* node = &self.tree.broods[place]
+        cdef uint32_t below, found = 0
+        cdef int i
+        if self.game.hash(thread.state(ply)) == key:
+            return place
+        if ply == REUSE_DEPTH:
+            return 0
+        for i in range(rank_children(self.tree.broods, node, ranked, LANES, False)):
+            below = ranked[i].brood.below[ranked[i].lane]
+            if below and ranked[i].brood.visits[ranked[i].lane] > self.node().total // REUSE_SHARE:
+                if not may_step(self.limits, &thread.meter):
+                    break
+                memcpy(thread.state(ply + 1), thread.state(ply), self.game.state_size)
+                if self.game.play(thread.state(ply + 1), ranked[i].brood.move[ranked[i].lane]) != NOBODY:
+                    found = self.find(thread, ply + 1, below, key)
+                if found:
+                    break
+        return found
+
+    def work(self, int index):
+        cdef Simulator thread = self.threads[index]
+        thread.meter = self.limits.start_meter(index == 0)
+        with nogil:
+            while not thread.meter.stopped and not thread.starved:
+                if not self.advance(thread) or thread.at_the_depth >= ENOUGH_AT_THE_DEPTH:
+                    self.limits.stop()
+                    break
+            self.limits.settle(&thread.meter)
+
+    cdef bint advance(self, Simulator thread) noexcept nogil:
+        """Run the next batch of simulations, and return whether more are wanted."""
+        cdef Child ranked[MAX_MOVES]
+        cdef Brood* root = self.node()
+        cdef Summary summary
+        cdef int i, batch, due
+        thread.enter(root)
+        cdef bint proven = summarize(self.tree.broods, root).proof != OPEN, wanted = not proven
+        cdef bint vets = root.turn != CHANCE and self.limits.depth > 1
+        batch = min(1 + root.total // 16, LARGEST_BATCH)
+        if self.fair:
+            due = 1 + self.beside_a_proof // self.top if proven else root.total // (4 * self.top)
+            for i in range(rank_children(self.tree.broods, root, ranked, self.top, True)):
+                if ranked[i].brood.proof[ranked[i].lane] == OPEN and (
+                        ranked[i].brood.visits[ranked[i].lane] < due or vets and not is_vetted(ranked[i])):
+                    thread.visit(0, root, ranked[i], batch)
+                    wanted = True
+        wanted &= root.total < MAX_SIMULATIONS
+        if self.hurry and root.next_prior < 0:
+            wanted &= count_playable(self.tree.broods, root) > 1
+        thread.leave(root)
+        if wanted and not proven:
+            thread.search(0, root, batch, &summary)
+        return wanted
+
+    def resume(self):
+        """After all threads have returned: make room if a full arena stopped them, and say whether to go on."""
+        cdef Simulator leader = self.threads[0]
+        cdef bint goes_on = not (self.limits.reached or self.limits.open_ended)
+        if goes_on or not leader.replace_lost(self.node()):
+            with nogil:
+                self.tree.prune()
+            self.resupply()
+            leader.replace_lost(self.node())
+        return goes_on
+
+    def report(self):
+        """The top moves as (line, value, exact, ends_in, visits), whether the root is proven, and the depth."""
+        cdef Child ranked[MAX_MOVES]
+        cdef Simulator leader = self.threads[0]
+        cdef Brood* root = self.node()
+        cdef int count, wanted = MAX_MOVES if root.turn == CHANCE else self.top
+        cdef bint proven, shallow
+        with nogil:
+            leader.enter(root)
+            count = rank_children(self.tree.broods, root, ranked, wanted, self.fair)
+            proven = summarize(self.tree.broods, root).proof != OPEN
+            shallow = root.turn != CHANCE and ranked[0].brood.proof[ranked[0].lane] == OPEN and not is_vetted(ranked[0])
+            leader.leave(root)
+        return [self.row(leader, ranked[i]) for i in range(count)], proven, 1 if shallow else max(1, leader.deepest)
+
+    cdef tuple row(self, Simulator leader, Child child):
+        cdef Move line[MAX_LINE]
+        cdef Child ranked[1]
+        cdef Brood* node = self.node()
+        cdef int proof, length = 0
+        cdef uint32_t below, visits
+        cdef float mean, minimax
+        with nogil:  # A thread that holds a lock may be waiting for the GIL.
+            leader.enter(node)
+            proof, visits = child.brood.proof[child.lane], child.brood.visits[child.lane]
+            mean, minimax = child.brood.mean[child.lane], child.brood.minimax[child.lane]
+            while True:
+                line[length] = child.brood.move[child.lane]
+                length += 1
+                below = child.brood.below[child.lane]
+                leader.leave(node)
+                if not below or length == MAX_LINE:
+                    break
+                node = &self.tree.broods[below]
+                leader.enter(node)
+                rank_children(self.tree.broods, node, ranked, 1, False)
+                child = ranked[0]
+        cdef double value = mean + <double>self.tuning.minimax * (minimax - mean)
+        if proof == OPEN and not visits and self.tuning.playout == 1:
+            value = 0.5
+        ends_in = proof if OPEN < proof < SETTLED else None
+        return [line[i] for i in range(length)], value, proof != OPEN, ends_in, visits

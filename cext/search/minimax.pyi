@@ -1,9 +1,0 @@
-from collections.abc import Mapping
-from typing import Self, final
-
-from trellis.cext.search.evaluator import Evaluator
-from trellis.cext.search.table import Table
-
-@final
-class Minimax:
-    def __new__(cls, evaluator: Evaluator, table: Table, pruning: Mapping[str, float]) -> Self: ...

@@ -1,0 +1,5 @@
+"""Plain UCT, the yardstick."""
+
+from trellis.cext.variant import prefer_tuned
+
+prefer_tuned(__path__)

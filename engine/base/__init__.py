@@ -1,0 +1,1 @@
+"""What knows no game: errors, typed fields, documents, specs, files and locks."""

@@ -1,0 +1,1 @@
+"""Reads weights, and evaluates positions with them or without."""

@@ -1,0 +1,34 @@
+"""The map from an engine's value to the score that follows it in self-play."""
+
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+from trellis.base.numerics import logit_of, sigmoid
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+Logits = TypeVar("Logits", float, "NDArray[np.float64]")
+
+RANGES = {"temperature": (0.1, 10.0), "power": (0.5, 2.0), "bias": (-2.0, 2.0)}
+
+
+class Correction(NamedTuple):
+    """Turns the first player's logit x into `sign(x) * |x|**power / temperature + bias`, which keeps their order."""
+
+    temperature: float = 1.0
+    power: float = 1.0
+    bias: float = 0.0
+
+    def apply(self, value: float) -> float:
+        if self == UNCHANGED or not 0 < value < 1:
+            return value
+        return sigmoid(self.bend(logit_of(value)))
+
+    def bend(self, logits: Logits) -> Logits:
+        """In operators alone, so that fitting can pass an array and `analyze` need not import NumPy."""
+        bent: Logits = (2.0 * (logits >= 0) - 1) * abs(logits) ** self.power / self.temperature + self.bias
+        return bent
+
+
+UNCHANGED = Correction()

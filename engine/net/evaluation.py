@@ -1,0 +1,50 @@
+"""The static evaluation of a position, taken apart into its terms."""
+
+import os
+from typing import Any, NamedTuple
+
+from trellis.base.numerics import sigmoid
+from trellis.rules.position import Position, owner, unwrap
+from trellis.rules.traits import require
+
+
+class Term(NamedTuple):
+    name: str
+    logit: float  # Positive favours the evaluation's player.
+    meaning: str
+
+
+class Evaluation(NamedTuple):
+    """The expected score of `player` without any search: the logistic function of the sum of the terms."""
+
+    game: str
+    to_move: str | None
+    result: str | None
+    player: str  # Whose turn it is or was; `for` in JSON
+    value: float
+    terms: tuple[Term, ...]  # Empty in a finished game, whose value is its result
+
+    def to_dict(self) -> dict[str, Any]:
+        data = {"for" if key == "player" else key: value for key, value in self._asdict().items()}
+        return data | {
+            "terms": {term.name: term.logit for term in self.terms},
+            "meanings": {term.name: term.meaning for term in self.terms},
+        }
+
+
+def evaluate(position: Position, *, weights: str | os.PathLike[str] | None = None) -> Evaluation:
+    """What the searches think of a position where they stop. `weights` is a file, or "none" for no trained ones."""
+    from trellis.net.weights import explain, meanings
+
+    rules, state = unwrap(position)
+    require(rules, "the evaluation")
+    player = owner(position)
+    sign = 1 if player == position.players[0] else -1
+    score = rules.core.result_of(state)
+    if score is None:
+        logits, meaning_of = explain(rules, state, weights), meanings(rules)
+        terms = tuple(Term(name, sign * logit + 0.0, meaning_of[name]) for name, logit in logits.items())
+        value = sigmoid(sum(term.logit for term in terms))
+    else:
+        terms, value = (), score if sign == 1 else 1 - score
+    return Evaluation(position.game, position.to_move, position.result, player, value, terms)

@@ -1,0 +1,151 @@
+"""The file that holds a net: a .npz with a JSON `header` and one array of 16-bit integers for each part."""
+
+import io
+import json
+import math
+import sys
+from array import array
+from typing import Any, NamedTuple
+
+from trellis.base import document
+from trellis.base.errors import PositionError, quote
+from trellis.base.fields import Field
+from trellis.cext.net import network
+from trellis.net import npz
+from trellis.net.correction import RANGES, Correction
+from trellis.rules.contract import Rules
+
+FORMAT = 1
+ENGINES = ("mcts", "alphabeta")
+_KEYS = ("format", "game", "options", "also", "features", "terms", "corrections", "command", "feature_version")
+_TERM_TOLERANCE = 1e-3
+
+
+class Header(NamedTuple):
+    game: str
+    options: dict[str, Any]  # Those that differ from the defaults
+    also: list[dict[str, Any]]  # Other options under which the net beat the hand-written evaluation
+    features: str  # With `terms`, the signature of what the game showed the net
+    terms: list[float]
+    corrections: dict[str, Correction]  # Each engine's values go through its own before they are reported.
+    command: str
+    feature_version: int = 1
+
+    def covers(self, rules: Rules) -> bool:
+        return self.game == rules.name and rules.changed_options() in (self.options, *self.also)
+
+
+class Weights(NamedTuple):
+    header: Header
+    width: int
+    rows: int
+    parameters: bytes  # In the machine's byte order
+
+    def network(self, rules: Rules) -> network.Network:
+        lens = rules.lens(self.header.feature_version)
+        return network.Network(rules.core, self.parameters, self.width, self.rows, self.header.corrections, lens)
+
+
+def new_header(rules: Rules, command: str) -> Header:
+    signature = network.signature(rules.core, rules.start())
+    return Header(rules.name, rules.changed_options(), [], *signature, {}, command, rules.feature_version)
+
+
+def read_header(path: str) -> Header:
+    with npz.opened(path) as archive:
+        text = document.decode(npz.read_array(archive, "header", "|u1").data)
+    with document.located("header"):
+        data = document.parse(text)
+        if isinstance(data, dict) and (version := Field(data.get("format"), "format").integer(1, 10**9)) > FORMAT:
+            raise PositionError(f"format {version} needs a newer Trellis; this one reads format {FORMAT}")
+        fields = Field(data).entries(_KEYS)
+        corrections = fields["corrections"].entries(ENGINES)
+        return Header(
+            game=fields["game"].text(),
+            options=_options(fields["options"]),
+            also=[_options(options) for options in fields["also"].items(1000)],
+            features=fields["features"].text(),
+            terms=[term.number(-1e12, 1e12) for term in fields["terms"].items(1000)],
+            corrections={
+                engine: _correction(correction) for engine, correction in corrections.items() if not correction.missing
+            },
+            command=fields["command"].text(),
+            feature_version=fields["feature_version"].integer(1, 10**9, default=1),
+        )
+
+
+def read(path: str, rules: Rules) -> Weights:
+    """The weights in a file, which must have been made for these rules."""
+    header = read_header(path)
+    require_fit(header, rules)
+    with npz.opened(path) as archive:
+        width = math.prod(npz.read_array(archive, "biases", "<i2").shape[1:])
+        rows = math.prod(npz.read_array(archive, "policy_offsets", "<i2").shape)
+        if width not in network.WIDTHS or not 0 < rows <= 2 * rules.core.action_count:
+            raise PositionError(f"no net of {rules.name} has {width} hidden units and {rows} policy rows")
+        parameters = array("h")
+        for name, shape in network.shapes(rules.core, width, rows).items():
+            part = npz.read_array(archive, name, "<i2")
+            if part.shape != shape:
+                raise PositionError(f"{name}: made for another feature set: its shape is {part.shape}, not {shape}")
+            parameters.frombytes(part.data)
+    if sys.byteorder == "big":
+        parameters.byteswap()
+    return Weights(header, width, rows, parameters.tobytes())
+
+
+def encode(weights: Weights, rules: Rules, **extras: Any) -> bytes:
+    """The content of a file of weights. A reader passes over any extra arrays."""
+    import numpy as np
+
+    corrections = {engine: correction._asdict() for engine, correction in weights.header.corrections.items()}
+    fields = {"format": FORMAT, **weights.header._asdict(), "corrections": corrections}
+    if weights.header.feature_version == 1:
+        del fields["feature_version"]  # So that a Trellis which knows no other can read the file
+    header = json.dumps(fields).encode()
+    arrays: dict[str, Any] = {"header": np.frombuffer(header, np.uint8)}
+    rest = np.frombuffer(weights.parameters, np.int16).astype("<i2")
+    for name, shape in network.shapes(rules.core, weights.width, weights.rows).items():
+        arrays[name], rest = rest[: math.prod(shape)].reshape(shape), rest[math.prod(shape) :]
+    np.savez(file := io.BytesIO(), **arrays, **extras)
+    return file.getvalue()
+
+
+def require_features(rules: Rules) -> None:
+    words, limit = rules.core.feature_words, network.FEATURE_WORD_LIMIT
+    if not words:
+        raise PositionError(f"{rules.name} offers no features for a net to learn from")
+    if words > limit:
+        raise PositionError(f"{rules.name} offers {64 * words} features; the limit is {64 * limit}")
+
+
+def require_fit(header: Header, rules: Rules) -> None:
+    if header.game != rules.name:
+        raise PositionError(f"made for the game {quote(header.game)}, not {quote(rules.name)}")
+    if not header.covers(rules):
+        given = rules.changed_options()
+        name = next(name for name in (*given, *header.options) if given.get(name) != header.options.get(name))
+        theirs = quote(header.options[name]) if name in header.options else "its default"
+        raise PositionError(f"made for other options of {rules.name}: {quote(name)} was {theirs}")
+    require_features(rules)
+    if header.feature_version > rules.feature_version:
+        raise PositionError(f"made for version {header.feature_version} of the features, which {rules.name} lacks")
+    kind = type(rules)
+    trained = kind.with_options(kind.read_options(Field(header.options, "header: options"), Field(None)))
+    features, terms = network.signature(trained.lens(header.feature_version), trained.start())
+    if (features, len(terms)) != (header.features, len(header.terms)) or not all(
+        math.isclose(ours, theirs, rel_tol=_TERM_TOLERANCE, abs_tol=_TERM_TOLERANCE)
+        for ours, theirs in zip(terms, header.terms, strict=True)
+    ):
+        raise PositionError(f"made for another feature set: the features or terms of {rules.name} have changed")
+
+
+def _correction(correction: Field) -> Correction:
+    parameters = correction.entries(tuple(RANGES))
+    return Correction(*(parameters[name].number(*limits) for name, limits in RANGES.items()))
+
+
+def _options(options: Field) -> dict[str, Any]:
+    if not isinstance(options.value, dict):
+        options.fail("expected an object")
+    return options.value

@@ -1,0 +1,1 @@
+"""Runs tasks in this machine's processes, or on a Dask cluster."""
