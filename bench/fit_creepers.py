@@ -45,8 +45,8 @@ def self_play(engine, rng):
         if core.turn_of(state) == CHANCE:
             move = rng.choices(moves, core.odds_of(state))[0]
         else:
-            findings, explores = engine.search(RULES, state), rng.random() < EXPLORING
-            value, move = findings.value, findings.rows[0].line[0]
+            found, explores = engine.search(RULES, state), rng.random() < EXPLORING
+            value, move = found.value, found.lines[0].moves[0]
             if explores:
                 priors = core.candidates_of(state)
                 move = rng.choices(list(priors), np.exp(0.7 * np.array(list(priors.values()))))[0]

@@ -24,7 +24,7 @@ from trellis.cext.net.layout cimport BLOCK, MAX_FEATURE_WORDS, MAX_FEATURES, MAX
 cdef extern from *:
     void prefetch "__builtin_prefetch"(const void* address) noexcept nogil
 
-from trellis.cext.search.limits cimport Limits, Meter, Watcher, may_step, may_visit
+from trellis.cext.search.limits cimport Limits, NodeCounter, Watcher, may_step, may_visit
 
 cdef enum:
     BATCH = 512
@@ -69,7 +69,7 @@ cdef class Optimiser:
 
     cdef Game game
     cdef Limits limits
-    cdef Meter meter
+    cdef NodeCounter counter
     cdef Layout at
     cdef bytearray storage, touched_storage
     cdef readonly object memory
@@ -114,13 +114,13 @@ cdef class Optimiser:
         cdef Py_ssize_t done = 0
         cdef Watcher watcher
         self.limits = Limits(self.game) if limits is None else limits
-        self.meter = self.limits.start_meter(True)
+        self.counter = self.limits.start_counter(True)
         for i in range(count):
             if indices[i] >= available:
                 raise IndexError(f"there are only {available} samples")
         self.value_loss = self.policy_loss = self.policy_count = 0
         with nogil:
-            self.limits.watch(&self.meter, &watcher)  # An interpreted game may have to replay a sample's moves.
+            self.limits.watch(&self.counter, &watcher)  # An interpreted game may have to replay a sample's moves.
             self.survey(first, size, indices, min(count, SURVEYED))
             self.shift_biases(1)
             for i in range(count):
@@ -151,7 +151,7 @@ cdef class Optimiser:
         memset(seen, 0, sizeof(seen))
         memset(self.usual, 0, sizeof(self.usual))
         for i in range(count):
-            if not may_step(self.limits, &self.meter):
+            if not may_step(self.limits, &self.counter):
                 return
             self.game.features(samples + indices[i] * size + sizeof(Sample), words)
             for feature in range(64 * self.game.feature_words):
@@ -174,7 +174,7 @@ cdef class Optimiser:
         cdef Sample sample = original[0]
         cdef const State* state = original + 1
         cdef int i, symmetry = below(rng, self.game.symmetry_count + 1) - 1
-        if not may_visit(self.limits, &self.meter):
+        if not may_visit(self.limits, &self.counter):
             return False
         if below(rng, POLICY_ONE_IN):
             sample.count = 0
@@ -185,7 +185,7 @@ cdef class Optimiser:
                 sample.moves[i] = self.game.reflect_move(state, symmetry, sample.moves[i])
             state = image
         self.forward(state, &work)
-        if self.meter.cut:
+        if self.counter.cut:
             return False
         self.backpropagate_value(sample.target, &work)
         if sample.count:

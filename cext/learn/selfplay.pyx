@@ -21,7 +21,7 @@ from trellis.cext.bits.random cimport Rng, below, seeded, uniform, weighted
 from trellis.cext.game cimport CHANCE, FIRST, MAX_MOVES, MAX_STATE_WORDS, MAX_TERMS, NOBODY, Game, Move, Outlook, State
 from trellis.cext.learn.sample cimport ALL_SHARES, BREADTH, Sample, sample_size
 from trellis.cext.search.evaluator cimport Evaluator
-from trellis.cext.search.limits cimport Limits, Meter, may_step, may_visit
+from trellis.cext.search.limits cimport Limits, NodeCounter, may_step, may_visit
 from trellis.cext.search.line cimport follow, root_of
 
 cdef enum:
@@ -94,7 +94,7 @@ cdef class SelfPlay:
     cdef int rivals_side
     cdef Rng rng
     cdef Limits limits
-    cdef Meter meter
+    cdef NodeCounter counter
     cdef Py_ssize_t sample_size
     cdef bytearray samples
 
@@ -118,14 +118,14 @@ cdef class SelfPlay:
         memcpy(state, root_of(self.game, start), self.game.state_size)
         self.rng = seeded(seed)
         self.limits = Limits(self.evaluator.game) if limits is None else limits
-        self.meter = self.limits.start_meter(True)
+        self.counter = self.limits.start_counter(True)
         with nogil:
             self.rivals_side = below(&self.rng, 2) if uniform(&self.rng) < self.rivalry else NOBODY
             self.rival.change_taste(&self.rng)
             self.open_at_random(state)
             count = self.play_out(state, samples)
         self.limits.check()
-        return None if self.meter.stopped else PyBytes_FromStringAndSize(samples, count * self.sample_size)
+        return None if self.counter.stopped else PyBytes_FromStringAndSize(samples, count * self.sample_size)
 
     cdef void open_at_random(self, State* state) noexcept nogil:
         """Play some random moves, but none that ends the game."""
@@ -136,7 +136,7 @@ cdef class SelfPlay:
         cdef int longest = SHORT_OPENING if below(&self.rng, LONG_OPENING_ONE_IN) else LONG_OPENING
         cdef int left = below(&self.rng, longest + 1)
         for _ in range(MAX_SAMPLES):
-            if left == 0 or turn == NOBODY or not may_step(self.limits, &self.meter):
+            if left == 0 or turn == NOBODY or not may_step(self.limits, &self.counter):
                 return
             count = self.game.moves(state, moves)
             if turn == CHANCE:
@@ -157,7 +157,7 @@ cdef class SelfPlay:
         cdef Outlook outlook
         cdef Move move
         cdef int count = 0, turn = self.game.turn(state)
-        while turn != NOBODY and count < MAX_SAMPLES and may_visit(self.limits, &self.meter):
+        while turn != NOBODY and count < MAX_SAMPLES and may_visit(self.limits, &self.counter):
             sample = <Sample*>(samples + count * self.sample_size)
             memset(sample, 0, self.sample_size)
             memcpy(sample + 1, state, self.evaluator.game.state_size)
@@ -170,7 +170,7 @@ cdef class SelfPlay:
                 move = self.roll(state, sample, &expected[count - 1])
             else:
                 move = self.choose(state, sample, &expected[count - 1])
-            if may_step(self.limits, &self.meter):
+            if may_step(self.limits, &self.counter):
                 turn = self.game.play(state, move)
 
         cdef const Sample* following
@@ -271,7 +271,7 @@ cdef class SelfPlay:
         cdef uint64_t state[MAX_STATE_WORDS]
         cdef Outlook outlook
         cdef Choice choice
-        if not may_step(self.limits, &self.meter):
+        if not may_step(self.limits, &self.counter):
             return 0
         memcpy(state, parent, self.game.state_size)
         cdef int turn = self.game.play(state, move)

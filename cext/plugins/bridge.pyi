@@ -2,7 +2,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, final
 
 from trellis.cext.game import Game
-from trellis.cext.plugins.checked import Referee
+from trellis.cext.plugins.checked import CheckedGame
 
 class Overdue(Exception): ...
 
@@ -13,7 +13,7 @@ class Node: ...
 class Bridge(Game):
     def __init__(
         self,
-        referee: Referee,
+        checked: CheckedGame,
         start: object,
         numbers: Mapping[str, int],
         action_count: int,

@@ -17,7 +17,7 @@ from trellis.cext.game cimport (
     CHANCE, FIRST, FOR_POINTS, MAX_MOVES, MAX_PLAYERS, NOBODY, Game, Move, Playout, State, current_watch, finished,
     is_duel, is_overdue, is_player, player_for,
 )
-from trellis.cext.plugins.checked cimport Referee
+from trellis.cext.plugins.checked cimport CheckedGame
 from trellis.cext.plugins.digest cimport extended
 
 from trellis.cext.plugins.breach import Breach
@@ -63,27 +63,27 @@ cdef class Node:
 
 @cython.final
 cdef class Bridge(Game):
-    cdef Referee referee
+    cdef CheckedGame checked
     cdef object numbers, blame
     cdef Node origin
     cdef list cache
     cdef Bridge original  # Of a twin, and else None
 
-    def __init__(self, Referee referee not None, start, numbers, int action_count, blame,
+    def __init__(self, CheckedGame checked not None, start, numbers, int action_count, blame,
                  bint for_points=False, bint scored=False, int repetition=0, int repetition_count=2):
         """`numbers[token]` is the move that a token prefers. `blame(error)` gives the exception for the user.
 
         The game's `returns` is asked only if it is `scored`.
         """
-        referee.scored = scored
-        self.player_count, self.traits = len(referee.players), FOR_POINTS if for_points else 0
+        checked.scored = scored
+        self.player_count, self.traits = len(checked.players), FOR_POINTS if for_points else 0
         self.repetition, self.repetition_count = repetition, repetition_count
-        self.referee, self.numbers, self.blame = referee, numbers, blame
+        self.checked, self.numbers, self.blame = checked, numbers, blame
         self.state_size = sizeof(Trail)
         self.action_count = action_count
         self.max_moves = min(action_count, MAX_MOVES)
-        self.term_count = len(referee.term_places)
-        self.feature_words = (referee.feature_count + 63) // 64
+        self.term_count = len(checked.term_places)
+        self.feature_words = (checked.feature_count + 63) // 64
         self.stage_count = max(self.player_count, 2) + 1
         self.interpreted = True
         self.cache = [None] * CACHE_SIZE
@@ -122,8 +122,8 @@ cdef class Bridge(Game):
             raise Breach("play", "returned None; expected a state")
         cdef Node node = Node.__new__(Node)
         node.state, node.key = state, key
-        node.hash = self.referee.hash_of(state)
-        node.turn = self.referee.turn_in(state, &node.score)
+        node.hash = self.checked.hash_of(state)
+        node.turn = self.checked.turn_in(state, &node.score)
         return node
 
     cdef Node cached(self, uint64_t key):
@@ -134,7 +134,7 @@ cdef class Bridge(Game):
         token = self.tokens_at(parent).get(move)
         if token is None:
             raise Breach("moves", "gave different answers for the same steps; it must depend on the state alone")
-        cdef Node node = self.new_node(self.referee.play(parent.state, token), extended(parent.key, move))
+        cdef Node node = self.new_node(self.checked.play(parent.state, token), extended(parent.key, move))
         if node.state is parent.state and node.hash != parent.hash:
             raise Breach("play", "changed the state that it was given; it must return a new one")
         self.cache[node.key % CACHE_SIZE] = node
@@ -162,13 +162,13 @@ cdef class Bridge(Game):
         cdef double odds[MAX_MOVES]
         cdef int i
         if node.tokens is None and node.turn == CHANCE:
-            outcomes = self.referee.outcomes_in(node.state, odds)
+            outcomes = self.checked.outcomes_in(node.state, odds)
             chances = {outcomes[i]: odds[i] for i in range(len(outcomes))}
             tokens = self.numbered(outcomes, "chances")
             node.odds = [chances[token] for token in tokens.values()]
             node.tokens = tokens
         elif node.tokens is None:
-            node.tokens = self.numbered(self.referee.moves_in(node.state), "moves")
+            node.tokens = self.numbered(self.checked.moves_in(node.state), "moves")
         return node.tokens
 
     cdef dict numbered(self, list tokens, str method):
@@ -215,7 +215,7 @@ cdef class Bridge(Game):
     cdef void returns(self, const State* state, float* returns) noexcept nogil:
         cdef const Trail* trail = <const Trail*>state
         memset(returns, 0, self.player_count * sizeof(float))
-        if trail.turn == NOBODY and is_duel(self) and not self.referee.scored:
+        if trail.turn == NOBODY and is_duel(self) and not self.checked.scored:
             returns[0], returns[1] = trail.score, 1 - trail.score
         elif self.failure is None:
             with gil:
@@ -226,7 +226,7 @@ cdef class Bridge(Game):
 
     cdef write_returns(self, object state, float* returns):
         cdef int player
-        for player, share in enumerate(self.referee.returns_in(state, self.referee.result(state))):
+        for player, share in enumerate(self.checked.returns_in(state, self.checked.result(state))):
             returns[player] = share
 
     cdef uint64_t repetition_key(self, const State* state) noexcept nogil:
@@ -240,7 +240,7 @@ cdef class Bridge(Game):
 
     cdef uint64_t repetition_key_at(self, Node node) except? 0:
         if node.repetition_key is None:
-            node.repetition_key = self.referee.repetition_key_of(node.state)
+            node.repetition_key = self.checked.repetition_key_of(node.state)
         return node.repetition_key
 
     cdef bint irreversible(self, const State* state, Move move) noexcept nogil:
@@ -253,7 +253,7 @@ cdef class Bridge(Game):
         return False
 
     cdef bint is_irreversible_at(self, Node node, Move move) except -1:
-        return self.referee.game.irreversible(node.state, self.tokens_at(node)[move])
+        return self.checked.game.irreversible(node.state, self.tokens_at(node)[move])
 
     cdef uint64_t hash(self, const State* state) noexcept nogil:
         return (<const Trail*>state).hash
@@ -316,7 +316,7 @@ cdef class Bridge(Game):
         if self.failure is None:
             with gil:
                 try:
-                    return self.referee.playout_from(self.node_at(<const Trail*>state).state, rng)
+                    return self.checked.playout_from(self.node_at(<const Trail*>state).state, rng)
                 except BaseException as error:
                     self.fail(error)
         return finished(0.5, 0)
@@ -326,7 +326,7 @@ cdef class Bridge(Game):
         if self.term_count and self.turn(state) != NOBODY:
             with gil:
                 try:
-                    self.referee.write_terms(self.node_at(<const Trail*>state).state, terms)
+                    self.checked.write_terms(self.node_at(<const Trail*>state).state, terms)
                 except BaseException as error:
                     self.fail(error)
 
@@ -335,7 +335,7 @@ cdef class Bridge(Game):
         if self.turn(state) != NOBODY:
             with gil:
                 try:
-                    self.referee.write_features(self.node_at(<const Trail*>state).state, words)
+                    self.checked.write_features(self.node_at(<const Trail*>state).state, words)
                 except BaseException as error:
                     self.fail(error)
 

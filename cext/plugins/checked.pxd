@@ -4,7 +4,7 @@ from trellis.cext.bits.random cimport Rng
 from trellis.cext.game cimport Playout
 
 
-cdef class Referee:
+cdef class CheckedGame:
     cdef object game
     cdef object to_move, result, moves, chances, play  # The game's methods, looked up once
     cdef object shortcut

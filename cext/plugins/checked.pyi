@@ -2,5 +2,5 @@ from collections.abc import Callable
 from typing import Any, final
 
 @final
-class Referee:
+class CheckedGame:
     def __init__(self, game: Any, shortcut: Callable[[Any, int], tuple[str | None, int]] | None = None) -> None: ...

@@ -24,7 +24,7 @@ cdef double LARGEST_RETURN = 1e30
 
 
 @cython.final
-cdef class Referee:
+cdef class CheckedGame:
     def __init__(self, game, shortcut=None):
         """`shortcut(state, seed)`, if given, plays a random game and returns its result and its length."""
         self.players = players = tuple(game.players)

@@ -12,7 +12,7 @@ class Limits:
         seconds: float | None = None,
         nodes: int | None = None,
         depth: int | None = None,
-        pulse: Callable[[], bool] | None = None,
+        poll: Callable[[], bool] | None = None,
         stop: Event | None = None,
     ) -> Self: ...
     @property

@@ -7,7 +7,7 @@ from trellis.agents.agent import NO_LIMITS, Agent, Limits, LiveGame
 from trellis.agents.pinning import require_same_weights
 from trellis.agents.specs import AgentSpec
 from trellis.rules.contract import Rules
-from trellis.rules.result import Findings
+from trellis.rules.result import SearchResult
 from trellis.rules.traits import OPEN_GAMES
 from trellis.search.engine import Engine
 
@@ -40,17 +40,17 @@ class SearchAgent(Agent):
 
     def pick(self, game: LiveGame, limits: Limits) -> int:
         moves = game.rules.core.moves_of(game.state)
-        return moves[0] if len(moves) == 1 else self._search(game, limits).rows[0].line[0]
+        return moves[0] if len(moves) == 1 else self._search(game, limits).lines[0].moves[0]
 
     def survey(self, game: LiveGame, limits: Limits) -> tuple[float, dict[int, int]]:
         """Visits say how good a move is only in MCTS, and only without a proof. Otherwise the best move gets one."""
         found = self._search(game, limits, top=game.rules.core.max_moves if self._counts_visits else 1, hurry=False)
-        best, *others = found.rows
+        best, *others = found.lines
         if found.exact or not self._counts_visits:
-            return found.value, {best.line[0]: 1}
-        return found.value, {best.line[0]: max(best.visits, 1)} | {r.line[0]: r.visits for r in others if r.visits}
+            return found.value, {best.moves[0]: 1}
+        return found.value, {best.moves[0]: max(best.visits, 1)} | {r.moves[0]: r.visits for r in others if r.visits}
 
-    def _search(self, game: LiveGame, limits: Limits, top: int = 1, hurry: bool = True) -> Findings:
+    def _search(self, game: LiveGame, limits: Limits, top: int = 1, hurry: bool = True) -> SearchResult:
         if self.limited:
             limits = NO_LIMITS
         return self._engine.search(

@@ -11,7 +11,7 @@ MB = 2**20
 _SOLUTION_BYTES = 8  # For each position
 _SPARE_BYTES = 6  # For each position: holds the runs, and later the table if it cannot be saved
 _SEGMENT = 2**16  # Positions between two looks at the clock
-_SETTLED = 7e-8  # Rounding alone can move a lead by two steps of a float, 6e-8, in every sweep.
+_TOLERANCE = 7e-8  # Rounding alone can move a lead by two steps of a float, 6e-8, in every sweep.
 _MOST_ROUNDS = 1000
 
 
@@ -40,24 +40,26 @@ class Solver:
             self._kept[first] = runs
             yield 0.45 * first / self._index.size
         for _ in range(_MOST_ROUNDS):
-            yield from self._settle(self.solution.improve_leads, _SETTLED, 0.45, 0.8)
+            yield from self._converge(self.solution.improve_leads, _TOLERANCE, 0.45, 0.8)
             self.solution.forget_distances()
-            yield from self._settle(self.solution.improve_distances, 0, 0.8, 1)
+            yield from self._converge(self.solution.improve_distances, 0, 0.8, 1)
             if not self.solution.drop_illusions():
                 self._kept.clear()
                 return
-        raise ArithmeticError("the values of this game do not settle")
+        raise ArithmeticError("the values of this game do not converge")
 
     def _runs(self, first: int) -> bytes:
         """A segment that there was no room to keep is traced again in every sweep."""
         return self._kept.get(first) or trace(self._index, first, min(first + _SEGMENT, self._index.size))
 
-    def _settle(self, improve: Callable[[bytes], float], settled: float, start: float, end: float) -> Iterator[float]:
+    def _converge(
+        self, improve: Callable[[bytes], float], tolerance: float, start: float, end: float
+    ) -> Iterator[float]:
         sweeps = 0
         while True:
             change = yield from self._sweep(improve, end - (end - start) * math.exp(-sweeps / 12))
             sweeps += 1
-            if change <= settled * (1 + sweeps // 500):  # The allowance grows, so that noise cannot go on for ever.
+            if change <= tolerance * (1 + sweeps // 500):  # The allowance grows, so that noise cannot go on for ever.
                 return
 
     def _sweep(self, improve: Callable[[bytes], float], fraction: float) -> Generator[float, None, float]:

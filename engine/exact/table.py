@@ -8,7 +8,7 @@ from trellis.cext.exact.solution import GAMBLE, TOLERANCE
 from trellis.exact.errors import DamagedTable
 from trellis.exact.storage import TableFile
 from trellis.rules.contract import CHANCE, FIRST, NOBODY
-from trellis.rules.result import Findings, Row
+from trellis.rules.result import Line, SearchResult
 
 _LONGEST_OPEN_LINE = 40
 
@@ -38,13 +38,13 @@ class Table:
         """The first player's expected score."""
         return _score(self._entry(state)[0])
 
-    def findings(self, state: bytes, top: int) -> Findings:
+    def look_up(self, state: bytes, top: int) -> SearchResult:
         """The best `top` moves, or every outcome of chance."""
         options = self._options(state)
         shown = options if self._game.turn_of(state) == CHANCE else options[:top]
-        rows = [Row(self._line(option), _score(option.lead), True, _ends_in(option), 1) for option in shown]
-        value = rows[0].value if rows and self._game.turn_of(state) != CHANCE else self.value(state)
-        return Findings(value, True, rows, len(options), max((len(row.line) for row in rows), default=0))
+        lines = [Line(self._line(option), _score(option.lead), True, _ends_in(option), 1) for option in shown]
+        value = lines[0].value if lines and self._game.turn_of(state) != CHANCE else self.value(state)
+        return SearchResult(value, True, lines, len(options), max((len(line.moves) for line in lines), default=0))
 
     def can_answer(self, state: bytes) -> bool:
         """Whether the values of this position and of its moves can be read without a repair."""
@@ -87,16 +87,16 @@ class Table:
 
     def _line(self, option: _Option) -> list[int]:
         """Best play to the end of a forced result, by its longest way, or else up to a chance step."""
-        line = [option.move]
-        while 0 < option.distance < GAMBLE or (option.distance and len(line) < _LONGEST_OPEN_LINE):
+        moves = [option.move]
+        while 0 < option.distance < GAMBLE or (option.distance and len(moves) < _LONGEST_OPEN_LINE):
             if self._game.turn_of(option.state) != CHANCE:
                 option = self._options(option.state)[0]
             elif option.distance < GAMBLE:
                 option = max(self._options(option.state), key=lambda outcome: outcome.distance)
             else:
                 break
-            line.append(option.move)
-        return line
+            moves.append(option.move)
+        return moves
 
 
 def _score(lead: float) -> float:

@@ -115,4 +115,4 @@ class _Witness(Agent):
         self._cutoff.check()
         if not found.exact:
             self._values.append(found.value)
-        return found.rows[0].line[0]
+        return found.lines[0].moves[0]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from trellis.cext.plugins.breach import Breach
 from trellis.cext.plugins.bridge import Bridge
-from trellis.cext.plugins.checked import Referee
+from trellis.cext.plugins.checked import CheckedGame
 from trellis.plugins import features
 from trellis.plugins.game import PythonGame, Repetition
 from trellis.rules.blame import Blame
@@ -51,10 +51,10 @@ class PythonRules(Rules):
                 raise Breach("features", f"needs a `feature_count` from 1 to {MAX_FEATURES}, not {count!r}")
             numbers = _numbers(game)
             check_players(game.players)
-            return game, Bridge(self.referee(game), game.start(), numbers, numbers.count, self.blame, *_declared(game))
+            return game, Bridge(self.checked(game), game.start(), numbers, numbers.count, self.blame, *_declared(game))
 
-    def referee(self, game: Any) -> Referee:
-        return Referee(game)
+    def checked(self, game: Any) -> CheckedGame:
+        return CheckedGame(game)
 
     def lens(self, version: int) -> Bridge:
         if version not in self._lenses:

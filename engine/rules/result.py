@@ -3,19 +3,19 @@
 from typing import NamedTuple
 
 
-class Row(NamedTuple):
+class Line(NamedTuple):
     """One move, or one outcome of chance, of the searched position."""
 
-    line: list[int]  # Begins with the move.
+    moves: list[int]  # Begins with the move.
     value: float
     exact: bool
     ends_in: int | None  # Steps to the end of a proven win or loss, the move included
     visits: int
 
 
-class Findings(NamedTuple):
+class SearchResult(NamedTuple):
     value: float
     exact: bool
-    rows: list[Row]  # Best first for the player to move; at a chance step, every outcome
+    lines: list[Line]  # Best first for the player to move; at a chance step, every outcome
     nodes: int
     depth: int

@@ -8,7 +8,7 @@ from time import monotonic
 
 from trellis.cext.game import Game
 from trellis.cext.search.limits import Limits
-from trellis.rules.result import Findings
+from trellis.rules.result import SearchResult
 
 _REPORT_SECONDS = 0.2
 
@@ -25,8 +25,8 @@ class Budget:
         stop: Event | None,
     ) -> None:
         self.core, self.time, self.nodes, self.depth, self.stop = core, time, nodes, depth, stop
-        self._listener: Callable[[Findings], None] | None = None
-        self._so_far: Callable[[], Findings] | None = None
+        self._listener: Callable[[SearchResult], None] | None = None
+        self._so_far: Callable[[], SearchResult] | None = None
         self._started = self._reported = monotonic()
 
     @property
@@ -47,7 +47,7 @@ class Budget:
         return self.core.interpreted and (self.stopped or not self.time_left)
 
     @contextmanager
-    def reporting_to(self, listener: Callable[[Findings], None] | None) -> Iterator[None]:
+    def reporting_to(self, listener: Callable[[SearchResult], None] | None) -> Iterator[None]:
         self._listener = listener
         try:
             yield
@@ -55,7 +55,7 @@ class Budget:
             self._listener = None
 
     @contextmanager
-    def reporting_from(self, so_far: Callable[[], Findings]) -> Iterator[None]:
+    def reporting_from(self, so_far: Callable[[], SearchResult]) -> Iterator[None]:
         self._so_far = so_far
         try:
             yield
@@ -66,9 +66,9 @@ class Budget:
         """Limits for one search, within the time that is left."""
         seconds = min(seconds, self.time_left)
         timed = self.time is not None or seconds < math.inf
-        return Limits(self.core, seconds if timed else None, nodes, self.depth, self._pulse, self.stop)
+        return Limits(self.core, seconds if timed else None, nodes, self.depth, self._poll, self.stop)
 
-    def _pulse(self) -> bool:
+    def _poll(self) -> bool:
         if self._so_far and self._listener and monotonic() - self._reported >= _REPORT_SECONDS:
             self._listener(self._so_far())
             self._reported = monotonic()

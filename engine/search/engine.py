@@ -14,7 +14,7 @@ from trellis.cext.search.evaluator import Evaluator
 from trellis.net.weights import evaluator_for
 from trellis.rules.contract import Rules
 from trellis.rules.position import Position, unwrap
-from trellis.rules.result import Findings
+from trellis.rules.result import SearchResult
 from trellis.rules.traits import require
 from trellis.search.analysis import Analysis
 from trellis.search.budget import Budget
@@ -123,10 +123,10 @@ class Engine:
         top: int = 1,
         stop: Event | None = None,
         hurry: bool = True,
-    ) -> Findings:
+    ) -> SearchResult:
         """For the package's own agents: `analyze` without tokens, and with all the effort going to the best move."""
         if (result := rules.core.result_of(state)) is not None:
-            return Findings(result, True, [], 0, 0)
+            return SearchResult(result, True, [], 0, 0)
         with self._exclusively():
             session = self._session_of(rules, self._spec)
             budget = self._budget(rules, stop, time=time, nodes=nodes, depth=depth)
@@ -226,13 +226,17 @@ def _checked(stop: Event | None) -> Event | None:
 
 
 def _report(
-    position: Position, session: Session, budget: Budget, progress: OnAnalysis | None, search: Callable[[], Findings]
+    position: Position,
+    session: Session,
+    budget: Budget,
+    progress: OnAnalysis | None,
+    search: Callable[[], SearchResult],
 ) -> Analysis:
-    def analysis_of(findings: Findings) -> Analysis:
-        return describe(position, findings, session.source, session.evaluator, budget)
+    def analysis_of(found: SearchResult) -> Analysis:
+        return describe(position, found, session.source, session.evaluator, budget)
 
     result = session.rules.core.result_of(unwrap(position)[1])
     if result is not None:
-        return analysis_of(Findings(result, True, [], 0, 0))
-    with budget.reporting_to(None if progress is None else lambda findings: progress(analysis_of(findings))):
+        return analysis_of(SearchResult(result, True, [], 0, 0))
+    with budget.reporting_to(None if progress is None else lambda found: progress(analysis_of(found))):
         return analysis_of(search())

@@ -7,7 +7,7 @@ from trellis.cext.game import Game
 from trellis.cext.search.limits import Limits
 from trellis.cext.search.proof.search import Prover
 from trellis.rules.contract import CHANCE, FIRST, NOBODY, SECOND
-from trellis.rules.result import Row
+from trellis.rules.result import Line
 
 _LONGEST_PROOF = 250
 
@@ -23,7 +23,7 @@ class Proof:
     def __init__(self, prover: Prover, core: Game, limits: Limits) -> None:
         self._prover, self._core, self.limits = prover, core, limits
 
-    def settle(self, state: bytes) -> Verdict | None:
+    def solve(self, state: bytes) -> Verdict | None:
         """The result with best play. Its steps are too many only if the limits ended the search for fewer."""
         if (result := self._core.result_of(state)) is not None:
             return {1.0: Verdict(FIRST, 0), 0.0: Verdict(SECOND, 0), 0.5: Verdict(None, 0)}.get(result)
@@ -52,18 +52,18 @@ class Proof:
             at_least, at_most = (at_least, int(steps)) if steps <= budget else (steps, at_most)
         return Verdict(winner, at_most)
 
-    def row(self, state: bytes, verdict: Verdict, line: list[int], length: int) -> Row | None:
-        """The row for a `line` that has led to a state with this verdict, extended by best play up to `length`."""
+    def line(self, state: bytes, verdict: Verdict, moves: list[int], length: int) -> Line | None:
+        """The line of `moves` that have led to a state with this verdict, extended by best play up to `length`."""
         winner, steps = verdict
-        ends_in = None if winner is None else len(line) + steps
-        line = list(line)
-        while len(line) < length and self._core.turn_of(state) != NOBODY:
+        ends_in = None if winner is None else len(moves) + steps
+        moves = list(moves)
+        while len(moves) < length and self._core.turn_of(state) != NOBODY:
             move = self._best_move(state, Verdict(winner, steps))
             if move is None:
                 break
-            line.append(move)
+            moves.append(move)
             state, steps = self._core.after(state, move), steps - 1
-        return Row(line, 0.5 if winner is None else 1.0 - winner, True, ends_in, self.limits.nodes) if line else None
+        return Line(moves, 0.5 if winner is None else 1.0 - winner, True, ends_in, self.limits.nodes) if moves else None
 
     def _best_move(self, state: bytes, verdict: Verdict) -> int | None:
         """The move that wins soonest, resists longest, or holds the draw."""

@@ -7,7 +7,7 @@ from typing import Any
 from trellis.cext.search.evaluator import Evaluator
 from trellis.cext.search.limits import Limits
 from trellis.rules.contract import CHANCE, REPETITIONS, SECOND, Rules
-from trellis.rules.result import Findings, Row
+from trellis.rules.result import Line, SearchResult
 from trellis.search.budget import Budget
 from trellis.search.settings import Spec
 
@@ -34,24 +34,24 @@ class Searcher:
 
             self._search = Mcts(evaluator, memory, spec.settings, BESIDE_A_PROOF["mcts"])
         else:
-            from trellis.cext.search.alphabeta.root import AlphaBeta
+            from trellis.cext.search.alphabeta.root import AlphaBetaRoot
 
-            self._search = AlphaBeta(evaluator, memory, spec.settings, BESIDE_A_PROOF["alphabeta"])
+            self._search = AlphaBetaRoot(evaluator, memory, spec.settings, BESIDE_A_PROOF["alphabeta"])
 
     def clear(self, seed: int) -> None:
         self._search.clear(seed)
 
     def run(
         self, state: bytes, budget: Budget, nodes: int | None, top: int, fair: bool, hurry: bool = False
-    ) -> Findings:
+    ) -> SearchResult:
         """Search within the budget's time and depth.
 
         With `fair`, all the top moves get values that can be compared. With `hurry`, a forced move ends the search.
         """
 
-        def so_far() -> Findings:
-            rows, exact, depth = self._search.report()
-            return self._conclude(state, [Row(*row) for row in rows], exact, limits.nodes, depth, fair and top > 1)
+        def so_far() -> SearchResult:
+            lines, exact, depth = self._search.report()
+            return self._conclude(state, [Line(*line) for line in lines], exact, limits.nodes, depth, fair and top > 1)
 
         limits = budget.limits(nodes)
         if self._kind == "plain":
@@ -88,52 +88,54 @@ class Searcher:
                 helper.join()
             raise
 
-    def _conclude(self, state: bytes, rows: list[Row], exact: bool, nodes: int, depth: int, fair: bool) -> Findings:
+    def _conclude(
+        self, state: bytes, lines: list[Line], exact: bool, nodes: int, depth: int, fair: bool
+    ) -> SearchResult:
         turn = self._core.turn_of(state)
         if REPETITIONS[self._core.repetition] == "illegal":
-            rows = [row._replace(line=self._legal_part(state, row.line)) for row in rows]
+            lines = [line._replace(moves=self._legal_part(state, line.moves)) for line in lines]
         if turn == CHANCE:
             odds = dict(zip(self._core.moves_of(state), self._core.odds_of(state), strict=True))
-            value = sum(odds[row.line[0]] * row.value for row in rows) / sum(odds[row.line[0]] for row in rows)
-            return Findings(value, exact, rows, nodes, depth)
+            value = sum(odds[line.moves[0]] * line.value for line in lines) / sum(odds[line.moves[0]] for line in lines)
+            return SearchResult(value, exact, lines, nodes, depth)
         if self._kind == "mcts":
-            rows = _without_flukes(rows, turn, fair)
+            lines = _without_flukes(lines, turn, fair)
         if self._kind != "plain":
-            rows = rank(rows, turn)
-        return Findings(rows[0].value, exact, rows, nodes, depth)
+            lines = rank(lines, turn)
+        return SearchResult(lines[0].value, exact, lines, nodes, depth)
 
-    def _legal_part(self, state: bytes, line: list[int]) -> list[int]:
+    def _legal_part(self, state: bytes, moves: list[int]) -> list[int]:
         """Below their root the searches take a move that repetition forbids for one that loses. It ends its line."""
-        for move in line[:-1]:
+        for move in moves[:-1]:
             state = self._core.after(state, move)
-        return line if len(line) == 1 or line[-1] in self._core.moves_of(state) else line[:-1]
+        return moves if len(moves) == 1 or moves[-1] in self._core.moves_of(state) else moves[:-1]
 
 
-def _without_flukes(rows: list[Row], player: int, fair: bool) -> list[Row]:
+def _without_flukes(lines: list[Line], player: int, fair: bool) -> list[Line]:
     """An open move that had no fair share of the visits is worth no more than the open moves that MCTS put first."""
     ceiling = float(player != SECOND)
     trusted = []
-    for row in rows:
-        if not row.exact:
-            ceiling = at_most(row, ceiling, player).value
-        trusted.append(row if row.exact or (fair and row.visits) else row._replace(value=ceiling))
+    for line in lines:
+        if not line.exact:
+            ceiling = at_most(line, ceiling, player).value
+        trusted.append(line if line.exact or (fair and line.visits) else line._replace(value=ceiling))
     return trusted
 
 
-def at_most(row: Row, value: float, player: int) -> Row:
-    """A row that is no better for a player than a value."""
-    return row._replace(value=(max if player == SECOND else min)(row.value, value))
+def at_most(line: Line, value: float, player: int) -> Line:
+    """A line that is no better for a player than a value."""
+    return line._replace(value=(max if player == SECOND else min)(line.value, value))
 
 
-def rank(rows: list[Row], player: int) -> list[Row]:
-    """Rows from the best for a player down: the sooner a win the better, and the later a loss.
+def rank(lines: list[Line], player: int) -> list[Line]:
+    """Lines from the best for a player down: the sooner a win the better, and the later a loss.
 
     A proof goes before an estimate of the same value, unless it is of a loss.
     """
 
-    def order(row: Row) -> tuple[float, bool, float]:
-        value = 1 - row.value if player == SECOND else row.value
-        steps = row.ends_in or math.inf
-        return (-value, not row.exact, steps) if value else (0, row.exact, -steps)
+    def order(line: Line) -> tuple[float, bool, float]:
+        value = 1 - line.value if player == SECOND else line.value
+        steps = line.ends_in or math.inf
+        return (-value, not line.exact, steps) if value else (0, line.exact, -steps)
 
-    return sorted(rows, key=order)
+    return sorted(lines, key=order)

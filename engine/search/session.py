@@ -11,7 +11,7 @@ from trellis.cext.search.evaluator import Evaluator
 from trellis.cext.search.limits import Limits
 from trellis.cext.search.proof.search import Prover
 from trellis.rules.contract import CHANCE, SECOND, Rules
-from trellis.rules.result import Findings, Row
+from trellis.rules.result import Line, SearchResult
 from trellis.search.budget import Budget
 from trellis.search.proving import Proof, Verdict
 from trellis.search.searcher import BESIDE_A_PROOF, Searcher, at_most, rank
@@ -32,7 +32,7 @@ class Session:
         self.rules, self.evaluator = rules, evaluator
         evaluates = rules.core.term_count > 0 or type(evaluator) is not Evaluator
         self.spec = for_game(spec, rules.tuning, evaluates)
-        self.source = self.spec.kind  # What gave the latest findings
+        self.source = self.spec.kind  # What gave the latest result
         self._memory: int = self.spec.settings["memory"]
         self._searcher = Searcher(rules, self.spec, evaluator, self._memory * (1 - _PROVERS_SHARE))
         self._searcher.clear(seed)
@@ -46,8 +46,8 @@ class Session:
         if "_prover" in vars(self):
             self._prover.clear()
 
-    def search(self, state: bytes, budget: Budget, top: int, *, thorough: bool, hurry: bool) -> Findings:
-        """With `thorough`, the findings are for a person: all the top values are true, and proven lines are whole.
+    def search(self, state: bytes, budget: Budget, top: int, *, thorough: bool, hurry: bool) -> SearchResult:
+        """With `thorough`, the result is for a person: all the top values are true, and proven lines are whole.
 
         With `hurry`, a search for one move within a time saves that time if the move is forced.
         """
@@ -73,25 +73,25 @@ class Session:
             spent = limits.nodes if kind == "alphabeta" else 0
         nodes = budget.nodes and budget.nodes - spent
         if best and top == 1:
-            return Findings(best.value, True, [best], spent, min(len(best.line), budget.depth or _WHOLE_LINE))
+            return SearchResult(best.value, True, [best], spent, min(len(best.moves), budget.depth or _WHOLE_LINE))
 
         # 2. Search.
         if best:
             nodes = min(BESIDE_A_PROOF[kind], BESIDE_A_PROOF[kind] if nodes is None else nodes)
-        findings = self._searcher.run(state, budget, nodes, top, thorough, hurry)
-        findings = findings._replace(nodes=findings.nodes + spent)
+        found = self._searcher.run(state, budget, nodes, top, thorough, hurry)
+        found = found._replace(nodes=found.nodes + spent)
 
         # 3. A search's win may not be the shortest, nor its defence the longest.
-        decided = findings.exact and findings.value in (0, 1) and self.spec.settings.get("selective", True)
+        decided = found.exact and found.value in (0, 1) and self.spec.settings.get("selective", True)
         if decided and not best and not forced:
-            effort = _LARGE_PROOF if patient else _SMALL_PROOF + 2 * findings.nodes
+            effort = _LARGE_PROOF if patient else _SMALL_PROOF + 2 * found.nodes
             best = self._prove(state, budget, budget.limits(effort), thorough)
-            if best and best.ends_in and best.ends_in > (findings.rows[0].ends_in or math.inf):
+            if best and best.ends_in and best.ends_in > (found.lines[0].ends_in or math.inf):
                 best = None
         effort = _SMALL_PROOF if self.rules.parallel else _SMALL_PROOF // _SLOWER_IN_PYTHON
-        return self._around(best, state, findings, budget, top, effort * thorough) if best else findings
+        return self._around(best, state, found, budget, top, effort * thorough) if best else found
 
-    def solve(self, state: bytes, budget: Budget, top: int, on_build: Callable[[float], None] | None) -> Findings:
+    def solve(self, state: bytes, budget: Budget, top: int, on_build: Callable[[float], None] | None) -> SearchResult:
         """Search until the value is exact or the budget ends. The session's search must be alpha-beta."""
         if budget.time_left < math.inf:
             return self._look_up(state, budget, top, budget.time_left, on_build) or self._solve(state, budget, top)
@@ -100,7 +100,7 @@ class Session:
                 table = exact.build_table(self.rules, state, memory=self._memory, stop=budget.stop, on_build=on_build)
                 if table:
                     self.source = "table"
-                    return table.findings(state, top)
+                    return table.look_up(state, top)
         except exact.TooLarge:
             # A search of such a game may never end, so only a position that is soon proven gets one.
             found = self._solve(state, budget, top, _WITHOUT_THE_TABLE)
@@ -111,7 +111,7 @@ class Session:
 
     def _look_up(
         self, state: bytes, budget: Budget, top: int, seconds: float, on_build: Callable[[float], None] | None = None
-    ) -> Findings | None:
+    ) -> SearchResult | None:
         """The table's answer, if it is there or can be built or repaired in so many seconds."""
         table = exact.find_table(
             self.rules, state, memory=self._memory, seconds=seconds, stop=budget.stop, on_build=on_build
@@ -119,10 +119,10 @@ class Session:
         with suppress(exact.DamagedTable):
             if table:
                 self.source = "table"
-                return table.findings(state, top)
+                return table.look_up(state, top)
         return None
 
-    def _solve(self, state: bytes, budget: Budget, top: int, nodes: int | None = None) -> Findings:
+    def _solve(self, state: bytes, budget: Budget, top: int, nodes: int | None = None) -> SearchResult:
         """`solve` without a table. The prover and the search each get `nodes`."""
         self.source = "alphabeta"
         if self.rules.core.turn_of(state) == CHANCE:
@@ -133,15 +133,15 @@ class Session:
         limits = budget.limits(effort, 0.9 * budget.time_left)
         best = self._prove(state, budget, limits, True)
         if best and top == 1:
-            findings = Findings(best.value, True, [best], 0, len(best.line))
+            found = SearchResult(best.value, True, [best], 0, len(best.moves))
         else:
-            findings = self._searcher.run(state, budget, BESIDE_A_PROOF["alphabeta"] if best else nodes, top, True)
-            if not best and findings.exact and findings.value in (0, 1):
+            found = self._searcher.run(state, budget, BESIDE_A_PROOF["alphabeta"] if best else nodes, top, True)
+            if not best and found.exact and found.value in (0, 1):
                 best = self._prove(state, budget, budget.limits(10 * _LARGE_PROOF), True)
         if best:
             self.source = "proof"
-            findings = self._around(best, state, findings, budget, top, effort)
-        return findings._replace(nodes=findings.nodes + limits.nodes)
+            found = self._around(best, state, found, budget, top, effort)
+        return found._replace(nodes=found.nodes + limits.nodes)
 
     def _is_bounded(self, state: bytes) -> bool:
         return bool(self.rules.core.outlook_of(state)["latest"] < 250)
@@ -153,12 +153,12 @@ class Session:
         nodes = share * (scale * budget.nodes if budget.nodes else _UNCOUNTED_NODES)
         return budget.limits(int(nodes), share * budget.time_left)
 
-    def _prove(self, state: bytes, budget: Budget, limits: Limits, whole: bool, move: int | None = None) -> Row | None:
-        """The proven best row of a state, or the proven row of one of its moves."""
+    def _prove(self, state: bytes, budget: Budget, limits: Limits, whole: bool, move: int | None = None) -> Line | None:
+        """The proven best line of a state, or the proven line of one of its moves."""
         core = self.rules.core
         if move is not None:
             state = core.after(state, move)
-        verdict: Verdict | None = Proof(self._prover, core, limits).settle(state)
+        verdict: Verdict | None = Proof(self._prover, core, limits).solve(state)
         if verdict is None:
             return None
         # The line is mostly in the prover's table by now, so it gets a moment even if the time is up.
@@ -166,51 +166,51 @@ class Session:
         seconds = max(0 if late else budget.time_left, 0.01)
         stop = budget.stop if core.interpreted and not late else None
         reading = Proof(self._prover, core, Limits(core, seconds, _SMALL_PROOF + limits.nodes, stop=stop))
-        row = reading.row(state, verdict, [] if move is None else [move], _WHOLE_LINE if whole and not late else 1)
-        return row and row._replace(visits=limits.nodes if self.spec.kind == "alphabeta" else 0)
+        line = reading.line(state, verdict, [] if move is None else [move], _WHOLE_LINE if whole and not late else 1)
+        return line and line._replace(visits=limits.nodes if self.spec.kind == "alphabeta" else 0)
 
     def _around(
-        self, best: Row, state: bytes, found: Findings, budget: Budget, top: int, effort: int | None
-    ) -> Findings:
-        """Put a proven best row first, and prove what can be proven of the others with `effort` nodes each."""
+        self, best: Line, state: bytes, found: SearchResult, budget: Budget, top: int, effort: int | None
+    ) -> SearchResult:
+        """Put a proven best line first, and prove what can be proven of the others with `effort` nodes each."""
         core, player = self.rules.core, self.rules.core.turn_of(state)
-        rows = {row.line[0]: row for row in found.rows}
-        visits = {move: row.visits for move, row in rows.items()}
+        lines = {line.moves[0]: line for line in found.lines}
+        visits = {move: line.visits for move, line in lines.items()}
         lost, bounded = _loses(best, player), self._is_bounded(state)
         if top > 1 and effort != 0:
             if effort and (lost or bounded):
                 effort = max(effort, min(_LARGE_PROOF // 10, budget.nodes or _LARGE_PROOF))
             left = effort * _SIDE_PROOFS if effort and budget.nodes else math.inf
-            rows[best.line[0]] = best
+            lines[best.moves[0]] = best
             for move in dict.fromkeys([*visits, *core.moves_of(state)]):
                 if budget.forbids_steps:
                     break
                 # A move that turns out to be lost gives its place to one that the search did not list.
-                fills_in = not lost and sum(not _loses(row, player) for row in rows.values()) < top
-                if move == best.line[0] or not (move in rows or fills_in or lost or bounded):
+                fills_in = not lost and sum(not _loses(line, player) for line in lines.values()) < top
+                if move == best.moves[0] or not (move in lines or fills_in or lost or bounded):
                     continue
                 limits = budget.limits(effort)
-                if left > 0 and (row := self._prove(state, budget, limits, True, move)):
-                    rows[move] = row._replace(visits=visits.get(move, row.visits))
-                elif fills_in and move not in rows:
-                    rows[move] = self._glance(state, move)
+                if left > 0 and (line := self._prove(state, budget, limits, True, move)):
+                    lines[move] = line._replace(visits=visits.get(move, line.visits))
+                elif fills_in and move not in lines:
+                    lines[move] = self._glance(state, move)
                 left -= limits.nodes
-        best = best._replace(visits=visits.get(best.line[0], best.visits))
+        best = best._replace(visits=visits.get(best.moves[0], best.visits))
         others = [
-            at_most(row, best.value, player)._replace(exact=row.exact or lost)
-            for move, row in rows.items()
-            if move != best.line[0]
+            at_most(line, best.value, player)._replace(exact=line.exact or lost)
+            for move, line in lines.items()
+            if move != best.moves[0]
         ]
         ranked = [best, *rank(others, player)] if lost else rank([best, *others], player)
-        return Findings(best.value, True, ranked[:top], found.nodes, found.depth)
+        return SearchResult(best.value, True, ranked[:top], found.nodes, found.depth)
 
-    def _glance(self, state: bytes, move: int) -> Row:
-        """A move's row without a search."""
+    def _glance(self, state: bytes, move: int) -> Line:
+        """A move's line without a search."""
         child = self.rules.core.after(state, move)
         if (result := self.rules.core.result_of(child)) is not None:
-            return Row([move], result, True, 1 if result in (0, 1) else None, 0)
-        return Row([move], sigmoid(self.evaluator.logit_of(child)), False, None, 0)
+            return Line([move], result, True, 1 if result in (0, 1) else None, 0)
+        return Line([move], sigmoid(self.evaluator.logit_of(child)), False, None, 0)
 
 
-def _loses(row: Row, player: int) -> bool:
-    return row.exact and row.value == (player == SECOND)
+def _loses(line: Line, player: int) -> bool:
+    return line.exact and line.value == (player == SECOND)

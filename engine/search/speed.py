@@ -48,7 +48,7 @@ def workloads(start: Position, scale: float = 1.0) -> dict[str, Callable[[], Wor
         def search() -> Work:
             engine.reset()
             found = [engine.search(rules, each, nodes=int(nodes * scale)) for each in states]
-            trace = [(one.depth, one.nodes, one.rows[0].visits, one.rows[0].line) for one in found]
+            trace = [(one.depth, one.nodes, one.lines[0].visits, one.lines[0].moves) for one in found]
             return Work(sum(one.nodes for one in found), repr(trace))
 
         return search

@@ -226,7 +226,7 @@ class _Judge:
             best = self._escape(before, played) or best
         for end in (played, best):
             if not self.analysis(before).exact and self._is_proven(end, player, 1):
-                self._settle(before, 1.0, end)
+                self._note_proof(before, 1.0, end)
                 best = end
         possible = self.value(before if self.analysis(before).exact else best, player)
         lost = 0.0 if best == played else max(possible - self.value(played, player), 0.0)
@@ -244,7 +244,7 @@ class _Judge:
         return best
 
     def _escape(self, before: Position, played: Position) -> Position | None:
-        """The end of a decision that is not proven to lose. If every first step is, the position is settled as lost."""
+        """The end of a decision that is not proven to lose. If every first step is, the position counts as lost."""
         rules, state = unwrap(before)
         found, priors = self.analysis(before), rules.core.candidates_of(state)
         nodes, all_lose = _SECOND_THOUGHTS * found.nodes, True
@@ -259,13 +259,13 @@ class _Judge:
             if nodes < 0:
                 return None
         if all_lose:
-            self._settle(before, 0.0, played)
+            self._note_proof(before, 0.0, played)
         return None
 
     def _is_proven(self, position: Position, player: str, value: float) -> bool:
         return self.analysis(position).exact and self.value(position, player) == value
 
-    def _settle(self, position: Position, value: float, end: Position) -> None:
+    def _note_proof(self, position: Position, value: float, end: Position) -> None:
         """Keep the value that later positions have proven for the player to move, and the steps that attain it."""
         steps = end.history[len(position.history) :]
         self._known[position] = self.analysis(position)._replace(value=value, exact=True, turn=steps)

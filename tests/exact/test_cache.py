@@ -108,9 +108,9 @@ def test_a_search_without_time_to_rebuild_gets_no_damaged_table(saved):
 
 @pytest.mark.parametrize("harm", [lambda path: path.write_bytes(in_every_block(path.read_bytes())), os.remove])
 def test_a_table_that_is_harmed_while_in_use_repairs_itself(saved, harm):
-    expected, table = build().findings(START, 9), build()
+    expected, table = build().look_up(START, 9), build()
     harm(saved[0])
-    assert table.findings(START, 9) == expected
+    assert table.look_up(START, 9) == expected
     assert saved[0].read_bytes() == saved[1]
 
 
@@ -158,7 +158,7 @@ def test_a_repair_keeps_the_limits_of_the_search(saved, monkeypatch):
     saved[0].write_bytes(in_every_block(saved[1]))
     monkeypatch.setattr(cache, "Solver", None)
     with pytest.raises(DamagedTable):
-        table.findings(RULES.core.after(START, RULES.core.moves_of(START)[-1]), 9)
+        table.look_up(RULES.core.after(START, RULES.core.moves_of(START)[-1]), 9)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -169,7 +169,7 @@ def test_damage_anywhere_leaves_a_search_without_time_to_rebuild_an_answer(saved
     rng, engine, state = random.Random(seed), Engine(memory=16), START
     while moves := RULES.core.moves_of(state):
         path.write_bytes(with_a_flip(content, rng.randrange(len(content))))
-        assert engine.search(RULES, state, time=10, nodes=20).rows[0].line[0] in moves
+        assert engine.search(RULES, state, time=10, nodes=20).lines[0].moves[0] in moves
         state = RULES.core.after(state, rng.choice(moves))
 
 

@@ -79,7 +79,7 @@ def test_one_table_serves_whoever_starts_and_any_setup():
     table_of(load())
     setup = {"grid": ["ZPZPZ", ".PZ.Z"], "stash": {"plants": 0, "zombies": 15}}
     position = load(options={"first": "zombies"}, setup=setup)
-    assert find_table(*unwrap(position), memory=256, seconds=0).findings(unwrap(position)[1], 1).exact
+    assert find_table(*unwrap(position), memory=256, seconds=0).look_up(unwrap(position)[1], 1).exact
     assert find_table(*unwrap(load(options={"die": 7})), memory=256, seconds=0) is None
 
 

@@ -17,7 +17,7 @@ def solved(graph):
     """The value of each node, and the move that the table makes there."""
     rules, states = graph_game(graph)
     table = build_table(rules, rules.start(), memory=1)
-    moves = {node: rules.token(state, table.findings(state, 1).rows[0].line[0]) for node, state in states.items()}
+    moves = {node: rules.token(state, table.look_up(state, 1).lines[0].moves[0]) for node, state in states.items()}
     return [table.value(states[node]) for node in graph], moves
 
 

@@ -71,7 +71,7 @@ def test_moves_come_in_the_order_of_their_values_and_the_lost_ones_last(game, en
             assert all(loses_in_one(position, move) for move in position.moves())
 
         rules, state = unwrap(position)
-        values = [row.value for row in searcher.search(rules, state, nodes=nodes, top=top).rows]
+        values = [row.value for row in searcher.search(rules, state, nodes=nodes, top=top).lines]
         assert values == sorted(values, reverse=position.to_move == position.players[0])
 
 

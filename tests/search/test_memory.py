@@ -8,7 +8,7 @@ from contextlib import suppress
 import pytest
 
 import trellis
-from trellis.cext.search.alphabeta.root import AlphaBeta
+from trellis.cext.search.alphabeta.root import AlphaBetaRoot
 from trellis.cext.search.mcts.root import Mcts
 from trellis.cext.search.proof.search import Prover
 from trellis.cext.search.uct.search import Uct
@@ -41,7 +41,7 @@ class Failing(PythonGame):
 
 
 def searches():
-    return {id(each) for each in gc.get_objects() if type(each) in (AlphaBeta, Mcts, Uct, Prover, Session)}
+    return {id(each) for each in gc.get_objects() if type(each) in (AlphaBetaRoot, Mcts, Uct, Prover, Session)}
 
 
 @pytest.fixture(autouse=True)

@@ -74,7 +74,7 @@ def test_the_searches_proofs_agree_with_the_provers(game):
         for position in random_game(game, seed)[-12:-1:2]:
             for engine in ("mcts:proof=0", "alphabeta"):
                 found = trellis.Engine(engine).search(*trellis.rules.position.unwrap(position), nodes=1500)
-                if found.exact and found.rows[0].ends_in <= 6:
+                if found.exact and found.lines[0].ends_in <= 6:
                     solved = trellis.solve(position)
                     assert solved.value == (found.value if solved.player == position.players[0] else 1 - found.value)
                     agreed += 1

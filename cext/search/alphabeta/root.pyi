@@ -5,7 +5,7 @@ from trellis.cext.search.evaluator import Evaluator
 from trellis.cext.search.limits import Limits
 
 @final
-class AlphaBeta:
+class AlphaBetaRoot:
     def __new__(cls, evaluator: Evaluator, memory: int, pruning: Mapping[str, float], beside_a_proof: int) -> Self: ...
     def clear(self, seed: int) -> None: ...
     def start(

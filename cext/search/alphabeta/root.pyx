@@ -12,7 +12,7 @@ from trellis.cext.game cimport CHANCE, FIRST, MAX_MOVES, MAX_STATE_WORDS, NOBODY
 from trellis.cext.search.alphabeta.score cimport (
     INFINITE, ONE, expected_of, final_score, is_sure, score_of, steps_to_end, win_chance, win_for,
 )
-from trellis.cext.search.alphabeta.search cimport Minimax
+from trellis.cext.search.alphabeta.search cimport AlphaBeta
 from trellis.cext.search.alphabeta.table cimport NO_MOVE, Entry, Table, is_claimed, probe
 from trellis.cext.search.evaluator cimport Evaluator
 from trellis.cext.search.limits cimport Limits, may_step
@@ -45,7 +45,7 @@ cdef inline bint is_lost(const RootMove* move) noexcept nogil:
 cdef class Deepener:
     """One thread's ranking of the root's moves. The first `top` always have true scores."""
 
-    cdef Minimax minimax
+    cdef AlphaBeta search
     cdef Game game
     cdef Region region
     cdef RootMove* ranking
@@ -53,8 +53,8 @@ cdef class Deepener:
     cdef int count, top, turn, player, depth
     cdef bint proven
 
-    def __cinit__(self, Minimax minimax not None):
-        self.minimax, self.game = minimax, minimax.game
+    def __cinit__(self, AlphaBeta search not None):
+        self.search, self.game = search, search.game
         self.region = Region(2 * self.game.max_moves * sizeof(RootMove))
         self.ranking = <RootMove*>self.region.start
         self.reported = self.ranking + self.game.max_moves
@@ -64,24 +64,24 @@ cdef class Deepener:
         cdef Move moves[MAX_MOVES]
         cdef float priors[MAX_MOVES]
         cdef float best_prior = 0
-        cdef const State* child = self.minimax.frames[1].state
+        cdef const State* child = self.search.frames[1].state
         cdef int i, score, turn
-        memcpy(self.minimax.frames[0].state, root, self.game.state_size)
+        memcpy(self.search.frames[0].state, root, self.game.state_size)
         self.turn = self.game.turn(root)
         self.player = FIRST if self.turn == CHANCE else self.turn
         self.count = self.game.moves(root, moves)
         self.top = self.count if self.turn == CHANCE else min(top, self.count)
         if self.turn != CHANCE:
-            self.minimax.evaluator.priors(root, moves, self.count, priors)
+            self.search.evaluator.priors(root, moves, self.count, priors)
             best_prior = priors[0]
             for i in range(self.count):
                 best_prior = max(best_prior, priors[i])
         for i in range(self.count):
             turn, score = self.turn, 0
             if self.has_time():
-                turn = self.minimax.step(0, moves[i])
+                turn = self.search.step(0, moves[i])
                 score = (final_score(self.game.result(child), 1) if turn == NOBODY
-                         else score_of(win_chance(self.minimax.evaluator.logit(child))))
+                         else score_of(win_chance(self.search.evaluator.logit(child))))
             self.ranking[i].score = score if self.player == FIRST else -score
             self.ranking[i].proven = self.ranking[i].vetted = turn == NOBODY
             self.ranking[i].shortfall = 0 if self.turn == CHANCE else best_prior - priors[i]
@@ -93,7 +93,7 @@ cdef class Deepener:
         self.publish(complete=True)
 
     cdef inline bint has_time(self) noexcept nogil:
-        return may_step(self.minimax.limits, &self.minimax.meter)
+        return may_step(self.search.limits, &self.search.counter)
 
     cdef void promote(self, int index, int place) noexcept nogil:
         """Take a move out, and put it at `place` or as far before it as its score deserves."""
@@ -143,8 +143,8 @@ cdef class Deepener:
         for attempt in range(2):
             for index in range(self.count):
                 if self.ranking[index].waits:
-                    self.try_move(index, depth, may_defer=self.minimax.shared and attempt == 0)
-                    if self.minimax.meter.stopped:
+                    self.try_move(index, depth, may_defer=self.search.shared and attempt == 0)
+                    if self.search.counter.stopped:
                         return
         self.depth = depth
         self.publish(complete=True)
@@ -152,29 +152,29 @@ cdef class Deepener:
     cdef void try_move(self, int index, int depth, bint may_defer) noexcept nogil:
         """Find a move's score if it is among the top, or else that it is not."""
         cdef RootMove* move = &self.ranking[index]
-        cdef int64_t nodes = self.minimax.nodes
+        cdef int64_t nodes = self.search.nodes
         if not self.has_time():
             return
-        cdef int score, reduction, alpha = -INFINITE, turn = self.minimax.step(0, move.line[0])
+        cdef int score, reduction, alpha = -INFINITE, turn = self.search.step(0, move.line[0])
         if depth > 1 and (index < self.top or is_lost(&self.ranking[self.top - 1])):
             self.vet(move, turn)  # It is reported even if its search is cut short.
         if index < self.top:
-            score = self.minimax.search_for(self.player, 1, turn, depth - 1, alpha, INFINITE)
-        elif may_defer and is_claimed(self.minimax.table, self.minimax.child_key(0)):
+            score = self.search.search_for(self.player, 1, turn, depth - 1, alpha, INFINITE)
+        elif may_defer and is_claimed(self.search.table, self.search.child_key(0)):
             return
         else:
             alpha = self.ranking[self.top - 1].score
-            reduction = max(0, min(self.minimax.reduction(depth, index - self.top, move.shortfall) - 1, depth - 2))
-            score = self.minimax.search_late(self.player, 1, turn, depth - 1, reduction, alpha, INFINITE)
-        move.nodes += self.minimax.nodes - nodes
-        if self.minimax.meter.stopped:
+            reduction = max(0, min(self.search.reduction(depth, index - self.top, move.shortfall) - 1, depth - 2))
+            score = self.search.search_late(self.player, 1, turn, depth - 1, reduction, alpha, INFINITE)
+        move.nodes += self.search.nodes - nodes
+        if self.search.counter.stopped:
             return
         move.waits = False
         if score > alpha and depth > 1:
             self.vet(move, turn)
         # A proof stands until a shorter one replaces it, whatever the table has forgotten since.
         if not (score > move.score if is_lost(move) else index < self.top and score < move.score > ONE):
-            move.score, move.proven = score, self.minimax.proven or score < -ONE
+            move.score, move.proven = score, self.search.proven or score < -ONE
         if move.score > alpha:
             self.trace(move, depth)
             score = move.score
@@ -188,10 +188,10 @@ cdef class Deepener:
         """See whether a move, which has been made in frame 1, loses to a reply that pruning might leave out."""
         if not move.vetted:
             if turn != self.player and self.turn != CHANCE and wins_at_once(
-                    self.game, self.minimax.frames[1].state, turn, self.minimax.frames[2].state,
-                    self.minimax.limits, &self.minimax.meter):
+                    self.game, self.search.frames[1].state, turn, self.search.frames[2].state,
+                    self.search.limits, &self.search.counter):
                 move.score, move.proven = -win_for(FIRST, 2), True
-            move.vetted = not self.minimax.meter.cut
+            move.vetted = not self.search.counter.cut
             if is_lost(move) or is_lost(&self.ranking[self.top - 1]):
                 self.publish(complete=False)
 
@@ -202,11 +202,11 @@ cdef class Deepener:
         cdef double odds[MAX_MOVES]
         cdef Entry entry
         cdef int i, count, chosen, turn
-        memcpy(state, self.minimax.frames[0].state, self.game.state_size)
+        memcpy(state, self.search.frames[0].state, self.game.state_size)
         turn = self.game.play(state, move.line[0]) if self.has_time() else NOBODY
         move.length = 1
         while turn != NOBODY and move.length < MAX_LINE and depth > 1 and self.has_time():
-            if not probe(self.minimax.table, self.game.hash(state), &entry):
+            if not probe(self.search.table, self.game.hash(state), &entry):
                 break
             count = self.game.moves(state, moves)
             chosen = NO_MOVE
@@ -225,7 +225,7 @@ cdef class Deepener:
             move.length += 1
             turn = self.game.play(state, moves[chosen])
 
-    cdef tuple row(self, int index):
+    cdef tuple line_of(self, int index):
         cdef RootMove* move = &self.reported[index]
         cdef int score = move.score if self.player == FIRST else -move.score
         line = [move.line[i] for i in range(move.length)]
@@ -233,7 +233,7 @@ cdef class Deepener:
 
 
 @cython.final
-cdef class AlphaBeta:
+cdef class AlphaBetaRoot:
     cdef Evaluator evaluator
     cdef Table table
     cdef Limits limits
@@ -251,7 +251,7 @@ cdef class AlphaBeta:
     def clear(self, uint64_t seed):
         self.table.clear()
         for thread in self.threads:
-            (<Deepener>thread).minimax.clear()
+            (<Deepener>thread).search.clear()
 
     def start(self, bytes state, int top, Limits limits not None, int threads, double expected_nodes, bint hurry):
         """With `hurry`, the search ends as soon as its move is forced."""
@@ -259,18 +259,18 @@ cdef class AlphaBeta:
         self.limits, self.leading_depth, self.hurry = limits, 0, hurry
         self.table.prepare(expected_nodes)
         while len(self.threads) < threads:
-            self.threads.append(Deepener(Minimax(self.evaluator.fork(), self.table, self.pruning)))
+            self.threads.append(Deepener(AlphaBeta(self.evaluator.fork(), self.table, self.pruning)))
         for thread in self.threads[:threads]:
-            thread.minimax.limits, thread.minimax.shared = limits, threads > 1
-            thread.minimax.meter = limits.start_meter(True)
+            thread.search.limits, thread.search.shared = limits, threads > 1
+            thread.search.counter = limits.start_counter(True)
             thread.start(root_of(thread.game, state), max(top, 1))
 
     def work(self, int index):
         cdef Deepener thread = self.threads[index]
         cdef int depth = 1, last = min(self.limits.depth, MAX_DEPTH)
-        thread.minimax.meter = self.limits.start_meter(index == 0)
+        thread.search.counter = self.limits.start_counter(index == 0)
         with nogil:
-            while depth <= last and not thread.minimax.meter.stopped and not thread.is_done(self.beside_a_proof):
+            while depth <= last and not thread.search.counter.stopped and not thread.is_done(self.beside_a_proof):
                 thread.iterate(depth)
                 if self.hurry and thread.is_forced():
                     break
@@ -278,7 +278,7 @@ cdef class AlphaBeta:
                 if index == 0:
                     store_int(&self.leading_depth, depth)
                 depth = max(depth, load_int(&self.leading_depth))
-            self.limits.settle(&thread.minimax.meter)
+            self.limits.flush(&thread.search.counter)
             if index == 0:
                 self.limits.stop()
 
@@ -295,4 +295,4 @@ cdef class AlphaBeta:
             best = &leader.reported[index] if leader.reported[index].score > best.score else best
         if not best.vetted:
             depth = min(depth, 1)
-        return [leader.row(index) for index in range(leader.top)], leader.proven, depth
+        return [leader.line_of(index) for index in range(leader.top)], leader.proven, depth

@@ -5,7 +5,7 @@ from trellis.cext.game cimport Game, Move, State
 from trellis.cext.search.alphabeta.score cimport MAX_PLY
 from trellis.cext.search.alphabeta.table cimport Entry, Table
 from trellis.cext.search.evaluator cimport Evaluator
-from trellis.cext.search.limits cimport Limits, Meter
+from trellis.cext.search.limits cimport Limits, NodeCounter
 from trellis.cext.search.memory cimport Region
 
 
@@ -30,12 +30,12 @@ cdef struct Frame:  # What the search keeps for one step of the current line
 
 
 @cython.final
-cdef class Minimax:
+cdef class AlphaBeta:
     cdef Game game
     cdef Evaluator evaluator
     cdef Table table
     cdef Limits limits
-    cdef Meter meter
+    cdef NodeCounter counter
     cdef Pruning pruning
     cdef Region scratch
     cdef Frame frames[MAX_PLY + 1]
@@ -55,7 +55,7 @@ cdef class Minimax:
     cdef int reduction(self, int depth, int tried, float shortfall) noexcept nogil
     cdef int choose(self, int ply, int player, int depth, int alpha, int beta, Move* best_move) noexcept nogil
     cdef int average(self, int ply, int depth, int alpha, int beta) noexcept nogil
-    cdef int settle(self, int ply, int turn, int depth, int alpha, int beta) noexcept nogil
+    cdef int quiesce(self, int ply, int turn, int depth, int alpha, int beta) noexcept nogil
     cdef int rank(self, int ply, int player, int first, int count) noexcept nogil
     cdef void reward(self, int ply, int player, int depth, Move move, const Move* failed, int count) noexcept nogil
     cdef uint64_t child_key(self, int ply) noexcept nogil

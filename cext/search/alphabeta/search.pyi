@@ -5,5 +5,5 @@ from trellis.cext.search.alphabeta.table import Table
 from trellis.cext.search.evaluator import Evaluator
 
 @final
-class Minimax:
+class AlphaBeta:
     def __new__(cls, evaluator: Evaluator, table: Table, pruning: Mapping[str, float]) -> Self: ...

@@ -1,7 +1,7 @@
 """One thread's depth-first search: principal variation search for a player, and Ballard's Star1 for chance.
 
 Depth is counted in steps. Every search function returns a score inside (alpha, beta) exactly, and one outside as a
-bound on its side, and sets `proven`. After the meter has stopped, what it returns means nothing.
+bound on its side, and sets `proven`. After the counter has stopped, what it returns means nothing.
 """
 
 cimport cython
@@ -51,7 +51,7 @@ cdef inline void bring_best_to(Frame* frame, int place, int count) noexcept nogi
 
 
 @cython.final
-cdef class Minimax:
+cdef class AlphaBeta:
     def __cinit__(self, Evaluator evaluator not None, Table table not None, Pruning pruning):
         self.evaluator, self.table, self.pruning = evaluator, table, pruning
         self.game = follow(evaluator.game, strict=False)
@@ -91,7 +91,7 @@ cdef class Minimax:
         cdef Outlook outlook
         cdef Entry entry
         cdef int score, guess
-        if not may_visit(self.limits, &self.meter):
+        if not may_visit(self.limits, &self.counter):
             return 0
         self.nodes += 1
 
@@ -109,7 +109,7 @@ cdef class Minimax:
             if outlook.winner != NOBODY:
                 return win_for(outlook.winner, ply + outlook.soonest[outlook.winner])
         if at_horizon:
-            return self.settle(ply, turn, depth, alpha, beta)
+            return self.quiesce(ply, turn, depth, alpha, beta)
 
         # 2. Evaluate for step 4 while the table's bucket is on its way from memory.
         cdef bint may_be_futile = (self.pruning.selective and turn != CHANCE and depth <= FUTILE_DEPTH
@@ -147,7 +147,7 @@ cdef class Minimax:
             score = -self.choose(ply, turn, depth, -beta, -alpha, &move)
         if claims:
             set_claim(self.table, key, False)
-        if self.meter.stopped:
+        if self.counter.stopped:
             return 0
 
         # 6. Keep the result. A sure win rests on no guess, whatever the other lines did.
@@ -251,7 +251,7 @@ cdef class Minimax:
                 score = self.search_late(player, ply + 1, turn, depth - 1, reduction, alpha, beta)
             else:
                 score = self.search_for(player, ply + 1, turn, depth - 1, alpha, beta)
-            if self.meter.stopped:
+            if self.counter.stopped:
                 return 0
             all_proven &= self.proven
             best = max(best, score)
@@ -320,7 +320,7 @@ cdef class Minimax:
             if self.pruning.selective:
                 cost = (odds <= 0.4) + (odds < 0.2)  # Likely lines are searched deeper.
             score = self.search(ply + 1, self.step(ply, frame.moves[i]), depth - cost, low, high)
-            if self.meter.stopped:
+            if self.counter.stopped:
                 return 0
             self.proven = all_proven = all_proven and self.proven
             known += odds * max(-ONE, min(ONE, score))
@@ -333,7 +333,7 @@ cdef class Minimax:
                 return max(beta, <int>floor(known - rest * ONE))
         return max(-ONE, min(ONE, <int>known))
 
-    cdef int settle(self, int ply, int turn, int depth, int alpha, int beta) noexcept nogil:
+    cdef int quiesce(self, int ply, int turn, int depth, int alpha, int beta) noexcept nogil:
         """The evaluation at the horizon, unless the player to act has a forcing move that does better."""
         cdef Frame* frame = &self.frames[ply]
         cdef int i, count, best = score_of(win_chance(self.evaluator.logit(frame.state)))
@@ -344,7 +344,7 @@ cdef class Minimax:
             for i in range(count):
                 best = max(best, self.search_for(
                     turn, ply + 1, self.step(ply, frame.moves[i]), min(depth, 0) - 1, max(alpha, best), beta))
-                if best >= beta or self.meter.stopped:
+                if best >= beta or self.counter.stopped:
                     break
             if turn != FIRST:
                 best = -best

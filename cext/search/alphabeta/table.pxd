@@ -68,7 +68,7 @@ cdef inline bint is_exact(Entry entry) noexcept nogil:
     return entry.flags & AT_LEAST != 0 and entry.flags & AT_MOST != 0
 
 
-cdef inline bint is_settled(Entry entry) noexcept nogil:
+cdef inline bint is_solved(Entry entry) noexcept nogil:
     """Whether an entry proves the result of its position, and not only a bound on it."""
     return (entry.flags & PROVEN != 0 and (entry.flags & AT_LEAST != 0 or entry.score < -ONE)
             and (entry.flags & AT_MOST != 0 or entry.score > ONE))
@@ -78,7 +78,7 @@ cdef inline bint supersedes(Entry entry, Entry old, uint8_t age) noexcept nogil:
     """Only a proof replaces a proven result, and a shallow bound does not replace what this search saw deeper."""
     if entry.flags & PROVEN:
         return True
-    if is_settled(old):
+    if is_solved(old):
         return False
     return is_exact(entry) or entry.depth + SLIGHTLY_SHALLOWER >= old.depth or old.flags & -AGE_STEP != age
 

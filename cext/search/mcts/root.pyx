@@ -16,7 +16,7 @@ from trellis.cext.search.mcts.node cimport (
     Child, Summary, Tuning, count_playable, following, for_chooser, is_lost, is_vetted, summarize,
 )
 from trellis.cext.search.mcts.simulation cimport Simulator
-from trellis.cext.search.mcts.tree cimport ABSENT, OPEN, SETTLED, Brood, Supply, Tree
+from trellis.cext.search.mcts.tree cimport ABSENT, OPEN, SOLVED, ChildBlock, Supply, Tree
 from trellis.cext.search.tactics cimport wins_at_once
 
 cdef enum:
@@ -30,17 +30,17 @@ cdef enum:
 
 
 cdef inline float doubt(Child child) noexcept nogil:
-    return 0.3 / sqrtf(child.brood.visits[child.lane] + 1)
+    return 0.3 / sqrtf(child.block.visits[child.lane] + 1)
 
 
-cdef inline float worth(const Brood* node, Child child) noexcept nogil:
-    return for_chooser(node.turn, child.brood.mean[child.lane])
+cdef inline float worth(const ChildBlock* node, Child child) noexcept nogil:
+    return for_chooser(node.turn, child.block.mean[child.lane])
 
 
-cdef inline bint is_better(const Brood* node, Child a, Child b, bint by_value) noexcept nogil:
+cdef inline bint is_better(const ChildBlock* node, Child a, Child b, bint by_value) noexcept nogil:
     """The order of children that are both proven, or both open: those by visits, or by cautious value."""
-    cdef int proof_a = a.brood.proof[a.lane], proof_b = b.brood.proof[b.lane]
-    cdef int visits_a = a.brood.visits[a.lane], visits_b = b.brood.visits[b.lane]
+    cdef int proof_a = a.block.proof[a.lane], proof_b = b.block.proof[b.lane]
+    cdef int visits_a = a.block.visits[a.lane], visits_b = b.block.visits[b.lane]
     if proof_a != OPEN and worth(node, a) == worth(node, b):
         return proof_a < proof_b if worth(node, a) == 1 else proof_a > proof_b
     if proof_a != OPEN or visits_a == visits_b:
@@ -50,39 +50,40 @@ cdef inline bint is_better(const Brood* node, Child a, Child b, bint by_value) n
     return visits_a > visits_b
 
 
-cdef int rank_alike(Brood* broods, Brood* node, bint proven, Child* ranked, int wanted, bint by_value) noexcept nogil:
+cdef int rank_alike(ChildBlock* blocks, ChildBlock* node, bint proven, Child* ranked, int wanted,
+                    bint by_value) noexcept nogil:
     """Write the best of the proven children, or of the open ones, and return how many. Needs room for one more."""
-    cdef Brood* brood = node
+    cdef ChildBlock* block = node
     cdef int lane, place, count = 0
-    while brood:
+    while block:
         for lane in range(LANES):
-            if brood.proof[lane] != ABSENT and (brood.proof[lane] != OPEN) == proven:
+            if block.proof[lane] != ABSENT and (block.proof[lane] != OPEN) == proven:
                 place = count
-                while place and is_better(node, Child(brood, lane), ranked[place - 1], by_value):
+                while place and is_better(node, Child(block, lane), ranked[place - 1], by_value):
                     ranked[place] = ranked[place - 1]
                     place -= 1
-                ranked[place] = Child(brood, lane)
+                ranked[place] = Child(block, lane)
                 count = min(count + 1, wanted)
-        brood = following(broods, brood)
+        block = following(blocks, block)
     return count
 
 
-cdef int rank_children(Brood* broods, Brood* node, Child* ranked, int wanted, bint by_value) noexcept nogil:
+cdef int rank_children(ChildBlock* blocks, ChildBlock* node, Child* ranked, int wanted, bint by_value) noexcept nogil:
     """Write the best children in order, and return how many. Outcomes of chance have the order of their odds.
 
     Visits cannot be compared with a proof. So open and proven children are ranked apart, and merged by value.
     """
     cdef Child unproven[MAX_MOVES + 1]
     cdef Child proven[MAX_MOVES + 1]
-    cdef Brood* brood = node
+    cdef ChildBlock* block = node
     cdef int place, i = 0, j = 0, count = min(wanted, node.lanes)
     if node.turn == CHANCE:
         for place in range(count):
-            ranked[place] = Child(brood, place % LANES)
-            brood = following(broods, brood) if place % LANES == LANES - 1 else brood
+            ranked[place] = Child(block, place % LANES)
+            block = following(blocks, block) if place % LANES == LANES - 1 else block
         return count
-    cdef int unproven_count = rank_alike(broods, node, False, unproven, wanted, by_value)
-    cdef int proven_count = rank_alike(broods, node, True, proven, wanted, by_value)
+    cdef int unproven_count = rank_alike(blocks, node, False, unproven, wanted, by_value)
+    cdef int proven_count = rank_alike(blocks, node, True, proven, wanted, by_value)
     for place in range(count):
         if i == unproven_count or (j < proven_count and not is_lost(node, proven[j])
                                    and worth(node, proven[j]) >= worth(node, unproven[i])):
@@ -137,7 +138,7 @@ cdef class Mcts:
         self.resupply()
 
         thread = self.threads[0]
-        thread.meter = limits.start_meter(True)
+        thread.counter = limits.start_counter(True)
         cdef int turn = self.game.turn(root)
         cdef int count = (self.game.moves(root, moves) if turn == CHANCE or thread.every_root_move
                           else self.game.candidates(root, moves))
@@ -147,19 +148,19 @@ cdef class Mcts:
         self.root = state
         for other in self.threads:
             memcpy((<Simulator>other).state(0), root_of((<Simulator>other).game, state), self.game.state_size)
-        cdef bint wins = wins_at_once(thread.game, thread.state(0), turn, thread.state(1), limits, &thread.meter)
+        cdef bint wins = wins_at_once(thread.game, thread.state(0), turn, thread.state(1), limits, &thread.counter)
         if self.tree.root and self.node().moves == count and limits.depth == NEVER and not wins:
             self.tree.collect()
         else:
             self.tree.clear()
             self.tree.root = thread.expand(0, turn)
-        while wins and summarize(self.tree.broods, self.node()).proof != WON_IN_ONE and self.node().next_prior >= 0:
+        while wins and summarize(self.tree.blocks, self.node()).proof != WON_IN_ONE and self.node().next_prior >= 0:
             if not thread.widen(0, self.node()):
                 break
         thread.replace_lost(self.node())
 
-    cdef inline Brood* node(self) noexcept nogil:
-        return &self.tree.broods[self.tree.root]
+    cdef inline ChildBlock* node(self) noexcept nogil:
+        return &self.tree.blocks[self.tree.root]
 
     cdef resupply(self):
         for thread in self.threads:
@@ -169,20 +170,20 @@ cdef class Mcts:
     cdef uint32_t find(self, Simulator thread, int ply, uint32_t place, uint64_t key) noexcept nogil:
         """The node at or below `place` whose position has this hash, or 0. Well-visited children are tried first."""
         cdef Child ranked[LANES]
-        cdef Brood* node = &self.tree.broods[place]
+        cdef ChildBlock* node = &self.tree.blocks[place]
         cdef uint32_t below, found = 0
         cdef int i
         if self.game.hash(thread.state(ply)) == key:
             return place
         if ply == REUSE_DEPTH:
             return 0
-        for i in range(rank_children(self.tree.broods, node, ranked, LANES, False)):
-            below = ranked[i].brood.below[ranked[i].lane]
-            if below and ranked[i].brood.visits[ranked[i].lane] > self.node().total // REUSE_SHARE:
-                if not may_step(self.limits, &thread.meter):
+        for i in range(rank_children(self.tree.blocks, node, ranked, LANES, False)):
+            below = ranked[i].block.below[ranked[i].lane]
+            if below and ranked[i].block.visits[ranked[i].lane] > self.node().total // REUSE_SHARE:
+                if not may_step(self.limits, &thread.counter):
                     break
                 memcpy(thread.state(ply + 1), thread.state(ply), self.game.state_size)
-                if self.game.play(thread.state(ply + 1), ranked[i].brood.move[ranked[i].lane]) != NOBODY:
+                if self.game.play(thread.state(ply + 1), ranked[i].block.move[ranked[i].lane]) != NOBODY:
                     found = self.find(thread, ply + 1, below, key)
                 if found:
                     break
@@ -190,34 +191,34 @@ cdef class Mcts:
 
     def work(self, int index):
         cdef Simulator thread = self.threads[index]
-        thread.meter = self.limits.start_meter(index == 0)
+        thread.counter = self.limits.start_counter(index == 0)
         with nogil:
-            while not thread.meter.stopped and not thread.starved:
+            while not thread.counter.stopped and not thread.starved:
                 if not self.advance(thread) or thread.at_the_depth >= ENOUGH_AT_THE_DEPTH:
                     self.limits.stop()
                     break
-            self.limits.settle(&thread.meter)
+            self.limits.flush(&thread.counter)
 
     cdef bint advance(self, Simulator thread) noexcept nogil:
         """Run the next batch of simulations, and return whether more are wanted."""
         cdef Child ranked[MAX_MOVES]
-        cdef Brood* root = self.node()
+        cdef ChildBlock* root = self.node()
         cdef Summary summary
         cdef int i, batch, due
         thread.enter(root)
-        cdef bint proven = summarize(self.tree.broods, root).proof != OPEN, wanted = not proven
+        cdef bint proven = summarize(self.tree.blocks, root).proof != OPEN, wanted = not proven
         cdef bint vets = root.turn != CHANCE and self.limits.depth > 1
         batch = min(1 + root.total // 16, LARGEST_BATCH)
         if self.fair:
             due = 1 + self.beside_a_proof // self.top if proven else root.total // (4 * self.top)
-            for i in range(rank_children(self.tree.broods, root, ranked, self.top, True)):
-                if ranked[i].brood.proof[ranked[i].lane] == OPEN and (
-                        ranked[i].brood.visits[ranked[i].lane] < due or vets and not is_vetted(ranked[i])):
+            for i in range(rank_children(self.tree.blocks, root, ranked, self.top, True)):
+                if ranked[i].block.proof[ranked[i].lane] == OPEN and (
+                        ranked[i].block.visits[ranked[i].lane] < due or vets and not is_vetted(ranked[i])):
                     thread.visit(0, root, ranked[i], batch)
                     wanted = True
         wanted &= root.total < MAX_SIMULATIONS
         if self.hurry and root.next_prior < 0:
-            wanted &= count_playable(self.tree.broods, root) > 1
+            wanted &= count_playable(self.tree.blocks, root) > 1
         thread.leave(root)
         if wanted and not proven:
             thread.search(0, root, batch, &summary)
@@ -238,41 +239,41 @@ cdef class Mcts:
         """The top moves as (line, value, exact, ends_in, visits), whether the root is proven, and the depth."""
         cdef Child ranked[MAX_MOVES]
         cdef Simulator leader = self.threads[0]
-        cdef Brood* root = self.node()
+        cdef ChildBlock* root = self.node()
         cdef int count, wanted = MAX_MOVES if root.turn == CHANCE else self.top
         cdef bint proven, shallow
         with nogil:
             leader.enter(root)
-            count = rank_children(self.tree.broods, root, ranked, wanted, self.fair)
-            proven = summarize(self.tree.broods, root).proof != OPEN
-            shallow = root.turn != CHANCE and ranked[0].brood.proof[ranked[0].lane] == OPEN and not is_vetted(ranked[0])
+            count = rank_children(self.tree.blocks, root, ranked, wanted, self.fair)
+            proven = summarize(self.tree.blocks, root).proof != OPEN
+            shallow = root.turn != CHANCE and ranked[0].block.proof[ranked[0].lane] == OPEN and not is_vetted(ranked[0])
             leader.leave(root)
-        return [self.row(leader, ranked[i]) for i in range(count)], proven, 1 if shallow else max(1, leader.deepest)
+        return [self.line_of(leader, ranked[i]) for i in range(count)], proven, 1 if shallow else max(1, leader.deepest)
 
-    cdef tuple row(self, Simulator leader, Child child):
+    cdef tuple line_of(self, Simulator leader, Child child):
         cdef Move line[MAX_LINE]
         cdef Child ranked[1]
-        cdef Brood* node = self.node()
+        cdef ChildBlock* node = self.node()
         cdef int proof, length = 0
         cdef uint32_t below, visits
         cdef float mean, minimax
         with nogil:  # A thread that holds a lock may be waiting for the GIL.
             leader.enter(node)
-            proof, visits = child.brood.proof[child.lane], child.brood.visits[child.lane]
-            mean, minimax = child.brood.mean[child.lane], child.brood.minimax[child.lane]
+            proof, visits = child.block.proof[child.lane], child.block.visits[child.lane]
+            mean, minimax = child.block.mean[child.lane], child.block.minimax[child.lane]
             while True:
-                line[length] = child.brood.move[child.lane]
+                line[length] = child.block.move[child.lane]
                 length += 1
-                below = child.brood.below[child.lane]
+                below = child.block.below[child.lane]
                 leader.leave(node)
                 if not below or length == MAX_LINE:
                     break
-                node = &self.tree.broods[below]
+                node = &self.tree.blocks[below]
                 leader.enter(node)
-                rank_children(self.tree.broods, node, ranked, 1, False)
+                rank_children(self.tree.blocks, node, ranked, 1, False)
                 child = ranked[0]
         cdef double value = mean + <double>self.tuning.minimax * (minimax - mean)
         if proof == OPEN and not visits and self.tuning.playout == 1:
             value = 0.5
-        ends_in = proof if OPEN < proof < SETTLED else None
+        ends_in = proof if OPEN < proof < SOLVED else None
         return [line[i] for i in range(length)], value, proof != OPEN, ends_in, visits

@@ -4,9 +4,9 @@ from libc.stdint cimport uint32_t
 from trellis.cext.bits.random cimport Rng
 from trellis.cext.game cimport Game, Move, State
 from trellis.cext.search.evaluator cimport Evaluator
-from trellis.cext.search.limits cimport Limits, Meter
+from trellis.cext.search.limits cimport Limits, NodeCounter
 from trellis.cext.search.mcts.node cimport Child, Summary, Tuning
-from trellis.cext.search.mcts.tree cimport Brood, Supply, Tree
+from trellis.cext.search.mcts.tree cimport ChildBlock, Supply, Tree
 from trellis.cext.search.memory cimport Region
 
 cdef enum:
@@ -19,7 +19,7 @@ cdef class Simulator:
     cdef Evaluator evaluator
     cdef Tree tree
     cdef Limits limits
-    cdef Meter meter
+    cdef NodeCounter counter
     cdef Tuning tuning
     cdef Supply supply
     cdef Rng rng
@@ -33,13 +33,13 @@ cdef class Simulator:
     cdef int at_the_depth  # Simulations that the depth limit stopped
 
     cdef State* state(self, int ply) noexcept nogil
-    cdef void enter(self, Brood* node) noexcept nogil
-    cdef void leave(self, Brood* node) noexcept nogil
-    cdef int search(self, int ply, Brood* node, int budget, Summary* summary) noexcept nogil
-    cdef int visit(self, int ply, Brood* node, Child child, int budget) noexcept nogil
-    cdef bint replace_lost(self, Brood* root) noexcept nogil
+    cdef void enter(self, ChildBlock* node) noexcept nogil
+    cdef void leave(self, ChildBlock* node) noexcept nogil
+    cdef int search(self, int ply, ChildBlock* node, int budget, Summary* summary) noexcept nogil
+    cdef int visit(self, int ply, ChildBlock* node, Child child, int budget) noexcept nogil
+    cdef bint replace_lost(self, ChildBlock* root) noexcept nogil
     cdef Summary sample(self, int ply, int turn, Summary before, int visits, uint32_t* below) noexcept nogil
     cdef uint32_t expand(self, int ply, int turn) noexcept nogil
-    cdef bint widen(self, int ply, Brood* node) noexcept nogil
+    cdef bint widen(self, int ply, ChildBlock* node) noexcept nogil
     cdef int list_moves(self, int ply, int turn, Move* moves, float* priors) noexcept nogil
     cdef Summary appraise(self, const State* state, int turn, float guess) noexcept nogil

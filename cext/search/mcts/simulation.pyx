@@ -23,7 +23,7 @@ from trellis.cext.search.line cimport follow
 from trellis.cext.search.mcts.node cimport (
     Child, Summary, Tuning, count_playable, following, for_chooser, is_vetted, select, summarize,
 )
-from trellis.cext.search.mcts.tree cimport ABSENT, OPEN, SETTLED, Brood, Tree
+from trellis.cext.search.mcts.tree cimport ABSENT, OPEN, SOLVED, ChildBlock, Tree
 from trellis.cext.search.memory cimport Region
 from trellis.cext.search.tactics cimport wins_at_once
 
@@ -72,78 +72,78 @@ cdef class Simulator:
     cdef State* state(self, int ply) noexcept nogil:
         return self.states.start + ply * self.stride
 
-    cdef void enter(self, Brood* node) noexcept nogil:
+    cdef void enter(self, ChildBlock* node) noexcept nogil:
         if self.shared:
             lock(&node.lock)
 
-    cdef void leave(self, Brood* node) noexcept nogil:
+    cdef void leave(self, ChildBlock* node) noexcept nogil:
         if self.shared:
             unlock(&node.lock)
 
-    cdef int search(self, int ply, Brood* node, int budget, Summary* summary) noexcept nogil:
+    cdef int search(self, int ply, ChildBlock* node, int budget, Summary* summary) noexcept nogil:
         """Run up to `budget` simulations below a node, and return how many. A proof ends them."""
         cdef Child child
         cdef int done = 0
         self.enter(node)
-        while done < budget and not self.meter.stopped and not self.starved:
-            child = select(self.tree.broods, node, &self.tuning)
-            if child.brood:
+        while done < budget and not self.counter.stopped and not self.starved:
+            child = select(self.tree.blocks, node, &self.tuning)
+            if child.block:
                 done += self.visit(ply, node, child, budget - done)
-                if child.brood.proof[child.lane] == OPEN:
+                if child.block.proof[child.lane] == OPEN:
                     continue
             elif node.next_prior >= 0:
                 self.widen(ply, node)
-            if summarize(self.tree.broods, node).proof != OPEN:
+            if summarize(self.tree.blocks, node).proof != OPEN:
                 break
-        summary[0] = summarize(self.tree.broods, node)
+        summary[0] = summarize(self.tree.blocks, node)
         self.leave(node)
         return done
 
-    cdef int visit(self, int ply, Brood* node, Child child, int budget) noexcept nogil:
+    cdef int visit(self, int ply, ChildBlock* node, Child child, int budget) noexcept nogil:
         """Give a child one simulation or a batch. The node is locked before and after, but not in between."""
-        cdef Brood* brood = child.brood
-        cdef int lane = child.lane, visits = brood.visits[lane], done = 0
-        cdef uint32_t below = brood.below[lane]
-        cdef Summary summary = Summary(brood.mean[lane], brood.minimax[lane], OPEN)
+        cdef ChildBlock* block = child.block
+        cdef int lane = child.lane, visits = block.visits[lane], done = 0
+        cdef uint32_t below = block.below[lane]
+        cdef Summary summary = Summary(block.mean[lane], block.minimax[lane], OPEN)
         cdef bint vets = ply == 0 and node.turn != CHANCE and self.limits.depth > 1 and not is_vetted(child)
-        if not may_step(self.limits, &self.meter):
+        if not may_step(self.limits, &self.counter):
             return 0
-        brood.busy[lane] += 1
+        block.busy[lane] += 1
         self.leave(node)
 
         memcpy(self.state(ply + 1), self.state(ply), self.game.state_size)
-        cdef int turn = self.game.play(self.state(ply + 1), brood.move[lane])
+        cdef int turn = self.game.play(self.state(ply + 1), block.move[lane])
         if vets and turn != node.turn and wins_at_once(
-                self.game, self.state(1), turn, self.state(2), self.limits, &self.meter):
+                self.game, self.state(1), turn, self.state(2), self.limits, &self.counter):
             summary, below = Summary(1 - turn, 1 - turn, 2), 0
-            done = may_visit(self.limits, &self.meter)
+            done = may_visit(self.limits, &self.counter)
         elif below and turn != NOBODY:
             budget = min(budget, 1 + visits // BATCH_SHARE)
-            done = self.search(ply + 1, &self.tree.broods[below], budget, &summary)
-        elif may_visit(self.limits, &self.meter):
+            done = self.search(ply + 1, &self.tree.blocks[below], budget, &summary)
+        elif may_visit(self.limits, &self.counter):
             summary = self.sample(ply + 1, turn, summary, visits, &below)
-            done = not self.meter.cut
+            done = not self.counter.cut
             if not done:
                 self.limits.forget_node()
 
         self.enter(node)
-        brood.busy[lane] -= 1
-        if not done and self.meter.cut:
+        block.busy[lane] -= 1
+        if not done and self.counter.cut:
             return 0
-        brood.vetted |= vets << lane
-        brood.visits[lane] += done
+        block.vetted |= vets << lane
+        block.visits[lane] += done
         node.total += done
-        if brood.proof[lane] == OPEN:
-            brood.mean[lane], brood.minimax[lane], brood.proof[lane] = summary.mean, summary.minimax, summary.proof
-            if not brood.below[lane] or summary.proof != OPEN:
-                brood.below[lane] = below
+        if block.proof[lane] == OPEN:
+            block.mean[lane], block.minimax[lane], block.proof[lane] = summary.mean, summary.minimax, summary.proof
+            if not block.below[lane] or summary.proof != OPEN:
+                block.below[lane] = below
             if ply == 0 and summary.proof != OPEN:
                 self.replace_lost(node)
         return done
 
-    cdef bint replace_lost(self, Brood* root) noexcept nogil:
+    cdef bint replace_lost(self, ChildBlock* root) noexcept nogil:
         """Widen the root until it has `top` moves that are not lost, or all. Return whether there was room."""
-        while root.next_prior >= 0 and count_playable(self.tree.broods, root) < self.top:
+        while root.next_prior >= 0 and count_playable(self.tree.blocks, root) < self.top:
             if not self.widen(0, root):
                 return False
         return True
@@ -163,28 +163,28 @@ cdef class Simulator:
             self.at_the_depth += ply >= self.limits.depth
         elif evaluates or visits:
             below[0] = self.expand(ply, turn)
-        cdef Brood* node = &self.tree.broods[below[0]]
+        cdef ChildBlock* node = &self.tree.blocks[below[0]]
         if below[0]:
-            summary = summarize(self.tree.broods, node)
+            summary = summarize(self.tree.blocks, node)
             if summary.proof != OPEN:
                 return summary
 
         summary.mean = summary.minimax
         if self.tuning.playout > 0:
-            score = (self.limits.watched_playout(&self.meter, self.state(ply), &self.rng, True) if self.meter.wary
+            score = (self.limits.watched_playout(&self.counter, self.state(ply), &self.rng, True) if self.counter.wary
                      else self.game.guided_playout(self.state(ply), &self.rng)).score
             summary.mean += self.tuning.playout * (score - summary.mean)
         summary.mean = (summary.mean + visits * before.mean) / (visits + 1)
         if below[0]:
             node.own, node.inherited = summary.mean, min(visits if evaluates else visits - 1, MAX_INHERITED)
             if not evaluates:
-                hope_for(self.tree.broods, node, summary.mean)
+                set_first_play_urgency(self.tree.blocks, node, summary.mean)
         return summary
 
     cdef uint32_t expand(self, int ply, int turn) noexcept nogil:
         """A new node with its first children, or 0 if the arena is full. Chance gets all its outcomes."""
         cdef uint32_t place = self.tree.allocate(&self.supply)
-        cdef Brood* node = &self.tree.broods[place]
+        cdef ChildBlock* node = &self.tree.blocks[place]
         self.starved |= place == 0
         if self.starved:
             return 0
@@ -195,13 +195,13 @@ cdef class Simulator:
                 return place
         return 0
 
-    cdef bint widen(self, int ply, Brood* node) noexcept nogil:
-        """Give a node its next brood, and return whether there was room."""
+    cdef bint widen(self, int ply, ChildBlock* node) noexcept nogil:
+        """Give a node its next block, and return whether there was room."""
         cdef Move moves[MAX_MOVES]
         cdef float priors[MAX_MOVES]
         cdef uint32_t keys[MAX_MOVES]
         cdef uint32_t bits, least = 0
-        cdef Brood* brood = node
+        cdef ChildBlock* block = node
         cdef Summary summary
         cdef int i, lane, turn, count = self.list_moves(ply, node.turn, moves, priors)
 
@@ -210,33 +210,33 @@ cdef class Simulator:
             memcpy(&bits, &priors[i], sizeof(bits))
             keys[i] = (0x40000000 - bits) >> INDEX_BITS << INDEX_BITS | i
         if node.lanes:
-            while brood.next:
-                brood = following(self.tree.broods, brood)
+            while block.next:
+                block = following(self.tree.blocks, block)
             for i in range(count):
-                least = keys[i] + 1 if moves[i] == brood.move[LANES - 1] else least
-            brood.next = self.tree.allocate(&self.supply)
-            brood = following(self.tree.broods, brood)
-            if not brood:
+                least = keys[i] + 1 if moves[i] == block.move[LANES - 1] else least
+            block.next = self.tree.allocate(&self.supply)
+            block = following(self.tree.blocks, block)
+            if not block:
                 self.starved = True
                 return False
-            brood.next = 0
+            block.next = 0
 
         # 2. Fill the lanes.
-        memset(brood, 0, <char*>&brood.next - <char*>brood)
-        memset(brood.proof, ABSENT, LANES)
-        brood.vetted = 0
+        memset(block, 0, <char*>&block.next - <char*>block)
+        memset(block.proof, ABSENT, LANES)
+        block.vetted = 0
         for lane in range(min(LANES, count - node.lanes)):
             least = next_in_order(keys, count, least) + 1
             i = index_of(least - 1)
-            summary = Summary(hope(node.turn, node.own), 0.5, OPEN)
-            if (self.tuning.playout < 1 or ply == 0) and not may_step(self.limits, &self.meter):
+            summary = Summary(first_play_urgency(node.turn, node.own), 0.5, OPEN)
+            if (self.tuning.playout < 1 or ply == 0) and not may_step(self.limits, &self.counter):
                 summary = Summary(node.own, node.own, OPEN)
             elif self.tuning.playout < 1 or ply == 0:
                 memcpy(self.state(ply + 1), self.state(ply), self.game.state_size)
                 turn = self.game.play(self.state(ply + 1), moves[i])
                 summary = self.appraise(self.state(ply + 1), turn, summary.mean)
-            brood.move[lane], brood.prior[lane] = moves[i], priors[i]
-            brood.mean[lane], brood.minimax[lane], brood.proof[lane] = summary.mean, summary.minimax, summary.proof
+            block.move[lane], block.prior[lane] = moves[i], priors[i]
+            block.mean[lane], block.minimax[lane], block.proof[lane] = summary.mean, summary.minimax, summary.proof
             node.lanes += 1
         node.moves = count
         node.next_prior = priors[index_of(next_in_order(keys, count, least))] if node.lanes < count else -1
@@ -266,25 +266,25 @@ cdef class Simulator:
         cdef float value
         if turn == NOBODY:
             value = self.game.result(state)
-            return Summary(value, value, 1 if value == 0 or value == 1 else SETTLED)
+            return Summary(value, value, 1 if value == 0 or value == 1 else SOLVED)
         self.game.outlook(state, &outlook)
         if outlook.winner != NOBODY:
-            return Summary(1 - outlook.winner, 1 - outlook.winner, min(1 + outlook.soonest[outlook.winner], SETTLED))
+            return Summary(1 - outlook.winner, 1 - outlook.winner, min(1 + outlook.soonest[outlook.winner], SOLVED))
         if self.tuning.playout == 1:
             return Summary(guess, 0.5, OPEN)
         value = win_chance(self.evaluator.logit(state))
         return Summary(value, value, OPEN)
 
 
-cdef inline float hope(int turn, float own) noexcept nogil:
+cdef inline float first_play_urgency(int turn, float own) noexcept nogil:
     """The value of an untried child when there is no evaluation: so high that a player tries it soon."""
     return own if turn == CHANCE else for_chooser(turn, <float>0.5 + <float>0.5 * for_chooser(turn, own))
 
 
-cdef inline void hope_for(Brood* broods, Brood* node, float own) noexcept nogil:
-    cdef Brood* brood = node
+cdef inline void set_first_play_urgency(ChildBlock* blocks, ChildBlock* node, float own) noexcept nogil:
+    cdef ChildBlock* block = node
     cdef int lane
-    while brood:
+    while block:
         for lane in range(LANES):
-            brood.mean[lane] = hope(node.turn, own)
-        brood = following(broods, brood)
+            block.mean[lane] = first_play_urgency(node.turn, own)
+        block = following(blocks, block)

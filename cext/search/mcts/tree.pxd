@@ -7,27 +7,27 @@ from trellis.cext.bits.lanes cimport LANES
 from trellis.cext.game cimport Move
 from trellis.cext.search.memory cimport Region
 
-cdef enum:  # What is known of a child. Between OPEN and SETTLED: a sure win or loss in so many steps, its own included.
+cdef enum:  # What is known of a child. Between OPEN and SOLVED: a sure win or loss in so many steps, its own included.
     OPEN = 0
-    SETTLED = 254  # Its value is exact, but not a sure win or loss.
+    SOLVED = 254  # Its value is exact, but not a sure win or loss.
     ABSENT = 255  # An unused lane
 
 
 # Eight children of one node, a field to a vector register: 216 bytes, or 27 a node. A node with more children has a
-# chain of broods, in the order of their priors, and gets the later ones only when the search widens to them. All
-# broods have one size, so any free one fits anywhere.
-cdef struct Brood:
+# chain of blocks, in the order of their priors, and gets the later ones only when the search widens to them. All
+# blocks have one size, so any free one fits anywhere.
+cdef struct ChildBlock:
     float mean[LANES]  # Of the simulations below the child, for the first player
     float minimax[LANES]  # Of the evaluations below it
     float prior[LANES]  # Or the probability of an outcome
     int32_t visits[LANES]
     uint8_t proof[LANES]
     uint8_t busy[LANES]  # The threads below the child now
-    uint32_t below[LANES]  # The child's first brood, or 0
+    uint32_t below[LANES]  # The child's first block, or 0
     Move move[LANES]
     uint32_t next
     uint8_t vetted  # A bit for each child of the root whose replies have all been tried for a win in one
-    # The rest is used in a node's first brood only.
+    # The rest is used in a node's first block only.
     uint8_t inherited  # The simulations behind `own` that were made in a branch that has since been dropped
     uint8_t turn
     uint8_t lock  # Guards the whole chain.
@@ -38,7 +38,7 @@ cdef struct Brood:
     uint16_t lanes  # How many it has
 
 
-cdef struct Supply:  # Free broods that one thread has taken from the arena
+cdef struct Supply:  # Free blocks that one thread has taken from the arena
     uint32_t first
     uint64_t free
 
@@ -46,8 +46,8 @@ cdef struct Supply:  # Free broods that one thread has taken from the arena
 @cython.final
 cdef class Tree:
     cdef Region region
-    cdef Brood* broods
-    cdef uint64_t* kept  # A bit for each brood that the last collection found alive
+    cdef ChildBlock* blocks
+    cdef uint64_t* kept  # A bit for each block that the last collection found alive
     cdef int64_t groups, next_group, marked_groups
     cdef uint32_t root
     cdef int least_visits

@@ -9,19 +9,19 @@ from trellis.cext.bits.lanes cimport LANES
 from trellis.cext.bits.word cimport bit, lowest
 from trellis.cext.search.memory cimport Region
 
-NODE_BYTES = sizeof(Brood) / <double>LANES
+NODE_BYTES = sizeof(ChildBlock) / <double>LANES
 
 cdef enum:
-    GROUP = 64  # Threads take broods from the arena so many at a time.
+    GROUP = 64  # Threads take blocks from the arena so many at a time.
 
 
 @cython.final
 cdef class Tree:
     def __cinit__(self, size_t memory):
-        self.groups = min(max(<int64_t>(memory // (GROUP * sizeof(Brood) + sizeof(uint64_t))), 32), 1 << 25)
-        self.region = Region(self.groups * (GROUP * sizeof(Brood) + sizeof(uint64_t)))
-        self.broods = <Brood*>self.region.start
-        self.kept = <uint64_t*>(self.broods + self.groups * GROUP)
+        self.groups = min(max(<int64_t>(memory // (GROUP * sizeof(ChildBlock) + sizeof(uint64_t))), 32), 1 << 25)
+        self.region = Region(self.groups * (GROUP * sizeof(ChildBlock) + sizeof(uint64_t)))
+        self.blocks = <ChildBlock*>self.region.start
+        self.kept = <uint64_t*>(self.blocks + self.groups * GROUP)
         self.clear()
 
     cdef void clear(self) noexcept nogil:
@@ -29,7 +29,7 @@ cdef class Tree:
         self.least_visits = 8
 
     cdef uint32_t allocate(self, Supply* supply) noexcept nogil:
-        """A free brood's place, or 0 if the arena is full."""
+        """A free block's place, or 0 if the arena is full."""
         cdef int64_t group
         while not supply.free:
             group = fetch_add(&self.next_group, 1)
@@ -61,18 +61,18 @@ cdef class Tree:
         return self.keep(self.root, least_visits)
 
     cdef int64_t keep(self, uint32_t place, int least_visits) noexcept nogil:
-        """Mark a node's broods and the well-visited ones below it, and count them."""
-        cdef Brood* brood
+        """Mark a node's blocks and the well-visited ones below it, and count them."""
+        cdef ChildBlock* block
         cdef int64_t count = 0
         cdef int lane
         while place:
-            brood = &self.broods[place]
+            block = &self.blocks[place]
             self.kept[place // GROUP] |= bit(place % GROUP)
             count += 1
             for lane in range(LANES):
-                if brood.visits[lane] < least_visits:
-                    brood.below[lane] = 0
-                elif brood.below[lane]:
-                    count += self.keep(brood.below[lane], least_visits)
-            place = brood.next
+                if block.visits[lane] < least_visits:
+                    block.below[lane] = 0
+                elif block.below[lane]:
+                    count += self.keep(block.below[lane], least_visits)
+            place = block.next
         return count

@@ -11,14 +11,14 @@ from libc.string cimport memcpy, memset
 
 from trellis.cext.bits.atomic cimport prefetch
 from trellis.cext.game cimport CHANCE, FIRST, NEVER, NOBODY, Game, Move, Outlook, State
-from trellis.cext.search.limits cimport Limits, Meter, may_step, may_visit
+from trellis.cext.search.limits cimport Limits, NodeCounter, may_step, may_visit
 from trellis.cext.search.line cimport follow, root_of
 from trellis.cext.search.memory cimport Region
 
 cdef enum:
     MAX_BUDGET = 250
     UNKNOWN = 255  # In the table: no win is known or, as the lower bound, there is none.
-    BROOD = 8  # So many children of a node are made and looked up before any is searched.
+    BLOCK = 8  # So many children of a node are made and looked up before any is searched.
     SMALLEST_TABLE = 4096
     CHECK_SHIFT = 22
 
@@ -54,7 +54,7 @@ cdef class Prover:
     cdef uint64_t* entries
     cdef size_t mask, stored
     cdef Limits limits
-    cdef Meter meter
+    cdef NodeCounter counter
     cdef int attacker
     cdef uint64_t salt
     cdef size_t stride, frame_size
@@ -70,7 +70,7 @@ cdef class Prover:
         self.entries = <uint64_t*>self.table.start
         self.mask = SMALLEST_TABLE - 2
         self.stride = (game.state_size + 31) & -32
-        self.frame_size = BROOD * self.stride + (game.max_moves * (sizeof(float) + sizeof(Move)) + 31 & -32)
+        self.frame_size = BLOCK * self.stride + (game.max_moves * (sizeof(float) + sizeof(Move)) + 31 & -32)
         self.scratch = Region((MAX_BUDGET + 1) * self.frame_size)
 
     def clear(self):
@@ -89,19 +89,19 @@ cdef class Prover:
             return None
         self.attacker, self.limits = attacker, limits
         self.salt = 0 if attacker == FIRST else SECOND_ATTACKS
-        self.meter = limits.start_meter(True)
-        may_step(limits, &self.meter)  # The caller may step between questions that need no search.
+        self.counter = limits.start_counter(True)
+        may_step(limits, &self.counter)  # The caller may step between questions that need no search.
         with nogil:
             self.glance(&child, root, self.game.turn(root), budget)
             if child.distance < 0:
                 child.distance = self.search(&child, budget, self.scratch.start)
-            self.limits.settle(&self.meter)
+            self.limits.flush(&self.counter)
         try:
             limits.check()
         except BaseException:
             self.clear()  # Rules that failed gave answers that mean nothing.
             raise
-        return None if self.meter.stopped else float("inf") if child.distance == NEVER else child.distance
+        return None if self.counter.stopped else float("inf") if child.distance == NEVER else child.distance
 
     cdef inline void glance(self, Child* child, const State* state, int turn, int budget) noexcept nogil:
         """Describe a state, with the answer if the rules give it without a search."""
@@ -124,15 +124,15 @@ cdef class Prover:
 
     cdef int search(self, const Child* node, int budget, char* frame) noexcept nogil:
         """The distance to the win, as `ask` means it."""
-        cdef Child children[BROOD]
+        cdef Child children[BLOCK]
         cdef Child* child
-        cdef float* priors = <float*>(frame + BROOD * self.stride)
+        cdef float* priors = <float*>(frame + BLOCK * self.stride)
         cdef Move* moves = <Move*>(priors + self.game.max_moves)
         cdef char* state
         cdef bint attacks = node.turn == self.attacker
         cdef int count, first, made, i, distance
         cdef int best = NEVER if attacks else 0  # The attacker takes the least distance, the others the greatest.
-        if not may_visit(self.limits, &self.meter):
+        if not may_visit(self.limits, &self.counter):
             return 0
 
         # 1. List the moves, the most promising first.
@@ -146,10 +146,10 @@ cdef class Prover:
                 bring_best_forward(moves, priors, count)
 
         for first in range(0, count, 8):
-            # 2. Make a brood of children. The rules or the table may settle the question with one of them.
+            # 2. Make a block of children. The rules or the table may answer the question with one of them.
             made = 0
-            for i in range(first, min(first + BROOD, count)):
-                if not may_step(self.limits, &self.meter):
+            for i in range(first, min(first + BLOCK, count)):
+                if not may_step(self.limits, &self.counter):
                     return 0
                 state = frame + made * self.stride
                 memcpy(state, node.state, self.game.state_size)
@@ -171,7 +171,7 @@ cdef class Prover:
                 distance = children[i].distance
                 if distance < 0:
                     distance = self.search(&children[i], budget - 1, frame + self.frame_size)
-                    if self.meter.stopped:
+                    if self.counter.stopped:
                         return 0
                     if (distance < budget) == attacks:
                         return self.store(node, budget, one_more(distance))
@@ -218,13 +218,13 @@ cdef class Prover:
 
 
 cdef inline void bring_best_forward(Move* moves, float* priors, int count) noexcept nogil:
-    """Sort the first BROOD places by insertion, and leave the rest in any order."""
+    """Sort the first BLOCK places by insertion, and leave the rest in any order."""
     cdef int i, place
     cdef float prior
     cdef Move move
     for i in range(1, count):
         move, prior = moves[i], priors[i]
-        place = min(i, BROOD)
+        place = min(i, BLOCK)
         moves[i], priors[i] = moves[place], priors[place]
         while place and priors[place - 1] < prior:
             moves[place], priors[place] = moves[place - 1], priors[place - 1]

@@ -13,7 +13,7 @@ from libc.string cimport memcpy
 from trellis.cext.bits.lanes cimport LANES, Lanes, all_lanes, find_lane, from_floats, greater, greatest, to_floats
 from trellis.cext.bits.random cimport Rng, below, seeded, weighted
 from trellis.cext.game cimport CHANCE, MAX_MOVES, MAX_STATE_WORDS, NOBODY, SECOND, Game, Move, State
-from trellis.cext.search.limits cimport Limits, Meter, may_step, may_visit
+from trellis.cext.search.limits cimport Limits, NodeCounter, may_step, may_visit
 from trellis.cext.search.line cimport follow, root_of
 from trellis.cext.search.memory cimport Region
 
@@ -27,7 +27,7 @@ cdef enum:
 # A node is followed by four arrays with an entry for each move, padded to whole lanes: `means` and `doubts`, which are
 # all that selection reads, then `edges` and `moves`. That is 26 bytes a move.
 cdef struct Node:
-    float boldness  # 0.705 * sqrt(ln visits)
+    float exploration  # 0.705 * sqrt(ln visits)
     uint32_t visits
     uint16_t count
     uint16_t tried
@@ -64,18 +64,18 @@ cdef inline Move* moves(Node* node) noexcept nogil:
     return <Move*>(edges(node) + node.width)
 
 
-cdef inline float boldness_after(uint32_t visits) noexcept nogil:
+cdef inline float exploration_after(uint32_t visits) noexcept nogil:
     return <float>0.705 * sqrtf(logf(visits))
 
 
-cdef float BOLDNESS[TABULATED]
+cdef float EXPLORATION[TABULATED]
 cdef int tabulated
 for tabulated in range(1, TABULATED):
-    BOLDNESS[tabulated] = boldness_after(tabulated)
+    EXPLORATION[tabulated] = exploration_after(tabulated)
 
 
 cdef inline Lanes upper_bounds(Node* node, int first) noexcept nogil:
-    return from_floats(means(node) + first) + from_floats(doubts(node) + first) * all_lanes(node.boldness)
+    return from_floats(means(node) + first) + from_floats(doubts(node) + first) * all_lanes(node.exploration)
 
 
 cdef inline int most_promising(Node* node) noexcept nogil:
@@ -100,7 +100,7 @@ cdef inline void record(Node* node, int index, float score) noexcept nogil:
     means(node)[index] = <float>(edge.visits - edge.score if node.turn == SECOND else edge.score) * share
     doubts(node)[index] = sqrtf(share)
     node.visits += 1
-    node.boldness = BOLDNESS[node.visits] if node.visits < TABULATED else boldness_after(node.visits)
+    node.exploration = EXPLORATION[node.visits] if node.visits < TABULATED else exploration_after(node.visits)
 
 
 @cython.final
@@ -129,12 +129,12 @@ cdef class Uct:
 
     def work(self, int index):
         cdef const State* root = root_of(self.game, self.root)
-        cdef Meter meter = self.limits.start_meter(True)
+        cdef NodeCounter counter = self.limits.start_counter(True)
         with nogil:
-            while not self.finished() and may_visit(self.limits, &meter):
-                if not self.simulate(root, &meter):
+            while not self.finished() and may_visit(self.limits, &counter):
+                if not self.simulate(root, &counter):
                     self.limits.forget_node()
-            self.limits.settle(&meter)
+            self.limits.flush(&counter)
 
     def resume(self):
         return False
@@ -146,7 +146,7 @@ cdef class Uct:
     cdef inline Node* node(self, uint32_t place) noexcept nogil:
         return <Node*>(self.arena.start + 16 * <size_t>place)
 
-    cdef bint simulate(self, const State* root, Meter* meter) noexcept nogil:
+    cdef bint simulate(self, const State* root, NodeCounter* counter) noexcept nogil:
         """Return whether there was time to finish. If not, nothing is counted."""
         cdef uint64_t state[MAX_STATE_WORDS]
         cdef Step path[MAX_DEPTH]
@@ -158,7 +158,7 @@ cdef class Uct:
         # 1. Descend to a new node.
         while node:
             index = self.select(node, state)
-            if not may_step(self.limits, meter):
+            if not may_step(self.limits, counter):
                 return False
             path[depth] = Step(node, index)
             depth += 1
@@ -179,11 +179,11 @@ cdef class Uct:
         cdef float score
         if turn == NOBODY:
             score = self.game.result(state)
-        elif not meter.wary:
+        elif not counter.wary:
             score = self.game.playout(state, &self.rng).score
         else:
-            score = self.limits.watched_playout(meter, state, &self.rng, False).score
-            if meter.cut:
+            score = self.limits.watched_playout(counter, state, &self.rng, False).score
+            if counter.cut:
                 return False
         self.deepest = max(self.deepest, depth)
         for index in range(depth):
@@ -221,7 +221,7 @@ cdef class Uct:
             return NULL
         cdef Node* node = <Node*>(self.arena.start + self.used)
         self.used += size
-        node[0] = Node(boldness=0, visits=1, count=count, tried=0, width=width, turn=turn)
+        node[0] = Node(exploration=0, visits=1, count=count, tried=0, width=width, turn=turn)
         to_floats(means(node) + width - LANES, all_lanes(-INFINITY))
         to_floats(doubts(node) + width - LANES, all_lanes(0))
         memcpy(moves(node), legal, count * sizeof(Move))
@@ -240,10 +240,10 @@ cdef class Uct:
              for index in range(root.tried)],
             reverse=True,
         ) + [(0, 0, -index) for index in range(root.tried, root.count)]
-        rows = [self.row(-place[2]) for place in (ranked if root.turn == CHANCE else ranked[:self.top])]
-        return rows, False, self.deepest
+        lines = [self.line_of(-place[2]) for place in (ranked if root.turn == CHANCE else ranked[:self.top])]
+        return lines, False, self.deepest
 
-    cdef tuple row(self, int index):
+    cdef tuple line_of(self, int index):
         cdef Node* node = self.node(0)
         cdef Edge first = edges(node)[index] if index < node.tried else Edge(0, 0, 0)
         cdef uint32_t child = first.child

@@ -10,7 +10,7 @@ _MOVE_OR_GROW = re.compile(r"([a-z]\d+)([-+x])([a-z]\d+)", re.ASCII)
 _REMOVE = re.compile(r"x([a-z]\d+)", re.ASCII)
 
 
-class Referee:
+class Legality:
     """Each `objection` is the broken rule in words, or None for a legal action."""
 
     def __init__(self, board: Board) -> None:

@@ -9,7 +9,7 @@ from trellis.cext.games.centerpede import core as compiled
 from trellis.games.centerpede.board import PLAYERS, START, Board, Colony
 from trellis.games.centerpede.cells import BITS, NAMES
 from trellis.games.centerpede.diagram import draw
-from trellis.games.centerpede.illegal import Referee
+from trellis.games.centerpede.illegal import Legality
 from trellis.games.centerpede.setups import read_board, write_board
 from trellis.rules.contract import Pattern, Rules
 
@@ -78,7 +78,7 @@ class Centerpede(Rules):
         return f"{bare[1]}-{bare[2]}" if bare else None
 
     def why_illegal(self, state: bytes, token: str) -> str:
-        return Referee(self.board(state)).objection(token) or super().why_illegal(state, token)
+        return Legality(self.board(state)).objection(token) or super().why_illegal(state, token)
 
     def diagram(self, state: bytes) -> str:
         return draw(self.board(state))

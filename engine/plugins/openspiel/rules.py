@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 from trellis.base.errors import PositionError, nearest, printable, quote, unknown
 from trellis.base.extras import needs_package
 from trellis.base.fields import plain
-from trellis.cext.plugins.checked import Referee
+from trellis.cext.plugins.checked import CheckedGame
 from trellis.plugins import features
 from trellis.plugins.deriving import derive
 from trellis.plugins.game import PythonGame
@@ -102,8 +102,8 @@ class SpielGame(PythonGame[Moment]):
 class SpielRules(PythonRules):
     feature_version = 1
 
-    def referee(self, game: SpielGame) -> Referee:
-        return Referee(game, game.random_game)
+    def checked(self, game: SpielGame) -> CheckedGame:
+        return CheckedGame(game, game.random_game)
 
 
 @cache

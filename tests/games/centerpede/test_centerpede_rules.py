@@ -9,7 +9,7 @@ import pytest
 import trellis
 from tests.support import check_vector, random_game, vectors
 from trellis.games.centerpede.cells import BITS, neighbours
-from trellis.games.centerpede.illegal import Referee
+from trellis.games.centerpede.illegal import Legality
 from trellis.rules.position import unwrap
 
 RULES, START = unwrap(trellis.load({"game": "centerpede"}))
@@ -39,8 +39,8 @@ def test_the_compiled_moves_are_those_that_the_referee_allows(positions):
             head, tail = piece.cells[0], piece.cells[-1]
             tokens += [f"x{head}", *(f"{head}-{cell}" for cell in neighbours(head))]
             tokens += [f"{head}+{cell}" for cell in neighbours(tail)]
-        referee = Referee(board)
-        assert sorted(position.moves()) == sorted(token for token in tokens if not referee.objection(token))
+        legality = Legality(board)
+        assert sorted(position.moves()) == sorted(token for token in tokens if not legality.objection(token))
 
 
 def test_a_setup_gives_back_the_very_bytes_that_play_reached(positions):
