@@ -20,13 +20,14 @@ demo: .venv/core
 test: .venv/core .venv/tools
 	$(BIN)/pytest -q -n auto
 
-# mypy needs a folder named like the package, which only a build has.
+# mypy and import-linter need a folder named like the package, which only a build has.
 lint: .venv/core .venv/tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint $$(git ls-files '*.pyx' '*.pxd' ':!tests/released')
 	rm -rf build/typed && $(BIN)/python setup.py -q build_py --build-lib build/typed
 	cd build/typed && ../../$(BIN)/mypy --strict --config-file ../../pyproject.toml -p trellis
+	cd build/typed && ../../$(BIN)/lint-imports --config ../../pyproject.toml --no-cache
 	MYPYPATH=build/typed $(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml --allowlist .ci/stubtest-allowlist \
 		$$(git ls-files 'cext/*.pyi' | sed 's/^/trellis./; s/\.pyi$$//; s|/|.|g')
 

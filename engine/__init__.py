@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from trellis.base import former_names
 from trellis.base.errors import PositionError
 from trellis.base.version import __version__ as __version__
+from trellis.rules import hooks
 
 if TYPE_CHECKING:
     from trellis.arena.runs import selfplay, tournament
@@ -50,6 +51,20 @@ _HOMES = {
     "search.engine": ("Engine", "analyze", "solve"),
 }
 
+
+def _loaders() -> hooks.Loaders:
+    from trellis.plugins import loading
+
+    return loading
+
+
+def _notebook_svg(position: "Position") -> str | None:
+    from trellis.draw import notebook_svg
+
+    return notebook_svg(position)
+
+
+hooks.loaders, hooks.notebook_svg = _loaders, _notebook_svg
 former_names.install()
 
 if not TYPE_CHECKING:

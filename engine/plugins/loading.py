@@ -65,6 +65,12 @@ def from_binary(binary: bytes) -> type[Rules]:
     return registry.remember(_library_rules(binary))
 
 
+def from_openspiel(name: str) -> type[Rules]:
+    from trellis.plugins.openspiel.rules import rules_for
+
+    return rules_for(name)
+
+
 def from_entry_point(point: "EntryPoint") -> type[Rules]:
     with document.located(f"the installed game {quote(point.name)} ({point.value})"):
         try:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from trellis.base import document
 from trellis.base.errors import PositionError, quote
 from trellis.base.fields import Field, bare
-from trellis.rules import registry
+from trellis.rules import hooks, registry
 from trellis.rules.contract import CHANCE, NOBODY, Rules, result_of
 from trellis.rules.record import MAX_STEPS, read_step, replay, written
 
@@ -126,9 +126,7 @@ class Position:
         return self._rules.diagram(self._state)
 
     def _repr_svg_(self) -> str | None:
-        from trellis.draw import notebook_svg
-
-        return notebook_svg(self)
+        return hooks.notebook_svg(self)
 
 
 def load(source: str | os.PathLike[str] | Mapping[str, Any]) -> Position:

@@ -9,8 +9,10 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from trellis.base.document import located
 from trellis.base.errors import PositionError
 from trellis.base.fields import Field, plain
+from trellis.rules import hooks
 from trellis.rules.contract import Rules
 
 if TYPE_CHECKING:
@@ -59,10 +61,8 @@ def find(name: Field) -> type[Rules]:
         if not isinstance(name.value, str):
             raise
         raise PositionError(f"{error}; for a game of your own, add --game FILE.py or set {FILES_VARIABLE}") from None
-    from trellis.plugins.loading import from_entry_point, shipped
-
-    installed = _installed()
-    return from_entry_point(installed[known]) if known in installed else shipped(known)
+    installed, loaders = _installed(), hooks.loaders()
+    return loaders.from_entry_point(installed[known]) if known in installed else loaders.shipped(known)
 
 
 def from_argument(text: str) -> type[Rules] | None:
@@ -71,9 +71,7 @@ def from_argument(text: str) -> type[Rules] | None:
         return _from_openspiel(text)
     if not text.lower().endswith(FILE_SUFFIXES):
         return None
-    from trellis.plugins.loading import from_file
-
-    return from_file(text)
+    return hooks.loaders().from_file(text)
 
 
 def remember(kind: type[Rules]) -> type[Rules]:
@@ -94,11 +92,8 @@ def _listed_files() -> list[str]:
     paths = [path for path in os.environ.get(FILES_VARIABLE, "").split(os.pathsep) if path]
     if not paths:
         return []
-    from trellis.base.document import located
-    from trellis.plugins.loading import from_file
-
     with located(FILES_VARIABLE):
-        return [from_file(path).name for path in paths]
+        return [hooks.loaders().from_file(path).name for path in paths]
 
 
 def _installed() -> dict[str, "EntryPoint"]:
@@ -108,6 +103,4 @@ def _installed() -> dict[str, "EntryPoint"]:
 
 
 def _from_openspiel(text: str) -> type[Rules]:
-    from trellis.plugins.openspiel.rules import rules_for
-
-    return rules_for(text.partition(":")[2].strip())
+    return hooks.loaders().from_openspiel(text.partition(":")[2].strip())

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from trellis.base.fields import Field
 from trellis.cext.games.breakthrough import core as compiled
+from trellis.games.breakthrough.board import PLAYERS, SQUARES
 from trellis.rules.contract import Pattern, Rules
 from trellis.rules.grid import read_grid
 
@@ -13,7 +14,6 @@ if TYPE_CHECKING:
     from trellis.rules.editor import Editor
     from trellis.rules.scene import Scene
 
-SQUARES = [file + rank for rank in "12345678" for file in "abcdefgh"]
 _TOKEN = re.compile(r"([a-h][1-8])([-x]?)([a-h][1-8])")
 _RANK_1, _RANK_8 = 0xFF, 0xFF << 56
 
@@ -21,7 +21,7 @@ _RANK_1, _RANK_8 = 0xFF, 0xFF << 56
 class Breakthrough(Rules):
     name = "breakthrough"
     summary = "Dan Troyka's race of pawns on 8x8 (a reference game)"
-    players = ("white", "black")
+    players = PLAYERS
     has_chance = False
     terms: ClassVar[Mapping[str, str]] = {
         "material": "pieces on the board",
@@ -98,12 +98,12 @@ class Breakthrough(Rules):
     def scene(self, state: bytes) -> "Scene":
         from trellis.games.breakthrough.scene import scene
 
-        return scene(self, state)
+        return scene(self.grid(state), self.legal(state))
 
     def editor(self, state: bytes) -> "Editor":
         from trellis.games.breakthrough.scene import BreakthroughEditor
 
-        return BreakthroughEditor(self, state)
+        return BreakthroughEditor(self.write_setup(state))
 
     def kind_of(self, state: bytes, move: int) -> str:
         return "capture" if "x" in self.token(state, move) else "step"

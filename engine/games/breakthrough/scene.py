@@ -1,10 +1,10 @@
 """Breakthrough's picture and position editor."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from trellis.games.breakthrough.rules import SQUARES, Breakthrough
+from trellis.games.breakthrough.board import PLAYERS, SQUARES
 from trellis.rules.editor import ERASER, Editor, Setting, Tool
 from trellis.rules.scene import Scene
 from trellis.rules.shapes import Shape, box, path, text, upright
@@ -20,25 +20,24 @@ _PAWNS: Mapping[str, Shape] = {
 }
 
 
-def scene(rules: Breakthrough, state: bytes) -> Scene:
-    picture = _board(_squares(rules, state))
-    for token in rules.legal(state):
+def scene(grid: Sequence[str], legal: Iterable[str]) -> Scene:
+    picture = _board(_squares(grid))
+    for token in legal:
         picture.step(token, token[:2], token[3:], sign="×" if token[2] == "x" else "")
     return picture
 
 
 class BreakthroughEditor(Editor):
-    def __init__(self, rules: Breakthrough, state: bytes) -> None:
-        self._players = rules.players
-        self._squares = _squares(rules, state)
-        self._setup = rules.write_setup(state)
+    def __init__(self, setup: dict[str, Any]) -> None:
+        self._squares = _squares(setup["grid"])
+        self._setup = setup
 
     def tools(self) -> list[Tool]:
         choices = [("White", _PAWNS["w"], "w"), ("Black", _PAWNS["b"], "b"), ("Erase", ERASER, ".")]
         return [Tool("Pieces", label, icon, partial(self._set, letter)) for label, icon, letter in choices]
 
     def settings(self) -> list[Setting]:
-        return [Setting("Turn", "To move", self._setup, "to_move", self._players)]
+        return [Setting("Turn", "To move", self._setup, "to_move", PLAYERS)]
 
     def clear(self) -> None:
         self._squares = dict.fromkeys(SQUARES, ".")
@@ -54,8 +53,8 @@ class BreakthroughEditor(Editor):
         self._squares[square] = "." if self._squares[square] == letter else letter
 
 
-def _squares(rules: Breakthrough, state: bytes) -> dict[str, str]:
-    return dict(zip(SQUARES, "".join(reversed(rules.grid(state))), strict=True))
+def _squares(grid: Sequence[str]) -> dict[str, str]:
+    return dict(zip(SQUARES, "".join(reversed(grid)), strict=True))
 
 
 def _board(squares: Mapping[str, str]) -> Scene:

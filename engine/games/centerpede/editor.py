@@ -4,9 +4,8 @@ from functools import partial
 from typing import Any, Literal
 
 from trellis.base.errors import PositionError
-from trellis.games.centerpede.board import PLAYERS, Piece
+from trellis.games.centerpede.board import PLAYERS, Board, Piece
 from trellis.games.centerpede.cells import neighbours
-from trellis.games.centerpede.rules import Centerpede
 from trellis.games.centerpede.scene import head, populate, segment, worker
 from trellis.games.centerpede.setups import MAX_RESERVE
 from trellis.rules.editor import ERASER, Editor, Setting, Tool
@@ -14,8 +13,7 @@ from trellis.rules.scene import Scene
 
 
 class CenterpedeEditor(Editor):
-    def __init__(self, rules: Centerpede, state: bytes) -> None:
-        board = rules.board(state)
+    def __init__(self, board: Board) -> None:
         self._pieces = board.pieces()  # The one changed last is last.
         self._turn = {"to_move": PLAYERS[board.side], "actions_left": board.actions_left}
         self._reserves = {player: colony.reserve for player, colony in zip(PLAYERS, board.colonies, strict=True)}

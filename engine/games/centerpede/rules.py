@@ -86,12 +86,12 @@ class Centerpede(Rules):
     def scene(self, state: bytes) -> "Scene":
         from trellis.games.centerpede.scene import scene
 
-        return scene(self, state)
+        return scene(self.board(state), self.legal(state))
 
     def editor(self, state: bytes) -> "Editor":
         from trellis.games.centerpede.editor import CenterpedeEditor
 
-        return CenterpedeEditor(self, state)
+        return CenterpedeEditor(self.board(state))
 
     def kind_of(self, state: bytes, move: int) -> str:
         kind, cell, _ = self.core.describe(state, move)

@@ -1,12 +1,11 @@
 """Centerpede's picture: bodies with heads and legs on a board of hexagons."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 
-from trellis.games.centerpede.board import HOMES, PLAYERS, Piece
+from trellis.games.centerpede.board import HOMES, PLAYERS, Board, Piece
 from trellis.games.centerpede.cells import BITS, file_of, height
-from trellis.games.centerpede.rules import Centerpede
 from trellis.rules.scene import HEXAGON, Item, Scene
 from trellis.rules.shapes import ORIGIN, Point, Shape, circle, group, line, path, place, polygon, text, upright
 
@@ -21,11 +20,10 @@ _WIDTH, _HEIGHT = 14 * _FILE_GAP + 1 / _FILE_GAP + 2 * _RIM, 15 + 2 * _RIM
 _CROWN = "M-.19 .15L-.25-.13-.11-.02 0-.2 .11-.02 .25-.13 .19 .15Z"
 
 
-def scene(rules: Centerpede, state: bytes) -> Scene:
-    board = rules.board(state)
+def scene(board: Board, legal: Collection[str]) -> Scene:
     picture = populate(board.pieces())
     occupants = board.occupants()
-    for token in (legal := rules.legal(state)):
+    for token in legal:
         if token.startswith("x"):
             picture.step(token, token[1:], label="Remove", sign="×", also=occupants[token[1:]].cells)
             continue

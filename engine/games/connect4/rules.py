@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from trellis.base.fields import Field
 from trellis.cext.games.connect4 import core as compiled
+from trellis.games.connect4.board import COLUMNS, ROWS
 from trellis.rules.contract import Pattern, Rules
 from trellis.rules.grid import read_grid
 
@@ -12,7 +13,6 @@ if TYPE_CHECKING:
     from trellis.rules.editor import Editor
     from trellis.rules.scene import Scene
 
-COLUMNS, ROWS = 7, 6
 _TOKENS = "1234567"
 
 
@@ -79,12 +79,12 @@ class Connect4(Rules):
     def scene(self, state: bytes) -> "Scene":
         from trellis.games.connect4.scene import scene
 
-        return scene(self, state)
+        return scene(self.grid(state), self.legal(state), self.players[self.core.owner_of(state)])
 
     def editor(self, state: bytes) -> "Editor":
         from trellis.games.connect4.scene import Connect4Editor
 
-        return Connect4Editor(self, state)
+        return Connect4Editor(self.grid(state))
 
     def kind_of(self, state: bytes, move: int) -> str:
         return "drop"

@@ -1,10 +1,10 @@
 """Connect Four's picture and position editor."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
-from trellis.games.connect4.rules import COLUMNS, ROWS, Connect4
+from trellis.games.connect4.board import COLUMNS, ROWS
 from trellis.rules.editor import ERASER, Editor, Tool
 from trellis.rules.scene import DISC, Scene
 from trellis.rules.shapes import ORIGIN, box, circle, group, line, text
@@ -18,20 +18,17 @@ _DISCS = {
 }
 
 
-def scene(rules: Connect4, state: bytes) -> Scene:
-    grid = rules.grid(state)
+def scene(grid: Sequence[str], legal: Iterable[str], mover: str) -> Scene:
     picture = _board(grid)
-    for column in rules.legal(state):
+    for column in legal:
         free = sum(row[int(column) - 1] == "." for row in grid)
         cells = [_name(int(column) - 1, row) for row in range(ROWS)]
-        disc = _DISCS[rules.players[rules.core.turn_of(state)]]
-        picture.step(column, cells[free - 1], label=f"Column {column}", icon=disc, also=cells)
+        picture.step(column, cells[free - 1], label=f"Column {column}", icon=_DISCS[mover], also=cells)
     return picture
 
 
 class Connect4Editor(Editor):
-    def __init__(self, rules: Connect4, state: bytes) -> None:
-        grid = rules.grid(state)
+    def __init__(self, grid: Sequence[str]) -> None:
         self._cells = {_name(column, row): grid[row][column] for row in range(ROWS) for column in range(COLUMNS)}
 
     def tools(self) -> list[Tool]:

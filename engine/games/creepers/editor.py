@@ -21,7 +21,6 @@ from trellis.games.creepers.notation import (
     beyond,
     opposite,
 )
-from trellis.games.creepers.rules import Creepers
 from trellis.games.creepers.scene import SHAPE_NAMES, plant
 from trellis.games.creepers.setups import FORKING_SCORE, TOP_SCORE
 from trellis.rules.editor import ERASER, Editor, Setting, Tool
@@ -41,8 +40,7 @@ _TURNING = "Click a field to put it there, and again to turn it."
 class CreepersEditor(Editor):
     """A new game has only a garden and options. A game under way also has tiles, stones, hands and patches."""
 
-    def __init__(self, rules: Creepers, state: bytes) -> None:
-        board = rules.board(state)
+    def __init__(self, board: Board) -> None:
         self._letters = list(board.garden.letters)
         self._starts = list(board.garden.starts)
         self._tiles = dict(board.tiles)

@@ -107,12 +107,12 @@ class Creepers(Rules):
     def scene(self, state: bytes) -> "Scene":
         from trellis.games.creepers.scene import scene
 
-        return scene(self, state)
+        return scene(self.board(state), self.legal(state))
 
     def editor(self, state: bytes) -> "Editor":
         from trellis.games.creepers.editor import CreepersEditor
 
-        return CreepersEditor(self, state)
+        return CreepersEditor(self.board(state))
 
     def kind_of(self, state: bytes, move: int) -> str:
         word, details = self.core.describe(state, move)

@@ -1,7 +1,7 @@
 """Creepers' picture: the garden with its vines on two levels, and beside it the scores, hands and patches."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from trellis.base.errors import counted
 from trellis.games.creepers import figures
@@ -18,7 +18,6 @@ from trellis.games.creepers.notation import (
     kind_name,
     parse_placement,
 )
-from trellis.games.creepers.rules import Creepers
 from trellis.rules.scene import Item, Scene
 from trellis.rules.shapes import ORIGIN, Shape, box, group, text
 
@@ -39,15 +38,14 @@ _COMPASS = ("north", "east", "south", "west")
 _BUTTONS = {"own": "Take own patch", "mixed": "Take mixed patch", "end": "End the turn"}
 
 
-def scene(rules: Creepers, state: bytes) -> Scene:
-    board = rules.board(state)
+def scene(board: Board, legal: Collection[str]) -> Scene:
     stones = {field: colour for colour, side in enumerate(board.sides) for field in side.stones}
     picture = plant(board.garden, board.tiles.values(), stones)
     for colour, (target, level, heading), live in sorted(board.ends, key=lambda end: end.exit.level):
         picture.put(FIELDS[target], figures.bud(colour, heading, level, live))
     picture.note = _note(board)
     _add_panels(picture, board)
-    for token in rules.legal(state):
+    for token in legal:
         _add_step(picture, board, token)
     return picture
 

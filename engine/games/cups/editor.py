@@ -1,10 +1,10 @@
 """The position editor of CUPS, which also chooses the options."""
 
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from trellis.games.cups.board import CUPS, PLAYERS, Square
-from trellis.games.cups.rules import Cups
+from trellis.games.cups.board import CUPS, PLAYERS, Board, Square
 from trellis.games.cups.scene import PLANT, ZOMBIE, floor
 from trellis.games.cups.setup import START_STASH
 from trellis.rules.editor import ERASER, Editor, Setting, Tool
@@ -12,10 +12,9 @@ from trellis.rules.scene import Scene
 
 
 class CupsEditor(Editor):
-    def __init__(self, rules: Cups, state: bytes) -> None:
-        board = rules.board(state)
-        self._options = dict(rules.options)
-        self._setup = rules.write_setup(state) or {}
+    def __init__(self, board: Board, options: Mapping[str, Any], setup: dict[str, Any]) -> None:
+        self._options = dict(options)
+        self._setup = setup
         # Cups outside a grid that has been made smaller are kept, and come back if it grows again.
         self._cups = {str(square): letter for letter in "PZ" for square in board.squares(letter)}
 

@@ -93,12 +93,12 @@ class Cups(Rules):
     def scene(self, state: bytes) -> "Scene":
         from trellis.games.cups.scene import scene
 
-        return scene(self, state)
+        return scene(self.board(state), self.legal(state))
 
     def editor(self, state: bytes) -> "Editor":
         from trellis.games.cups.editor import CupsEditor
 
-        return CupsEditor(self, state)
+        return CupsEditor(self.board(state), self.options, self.write_setup(state) or {})
 
     def index(self) -> "Index":
         from trellis.cext.games.cups.index import CupsIndex

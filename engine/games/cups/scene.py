@@ -1,9 +1,8 @@
 """The picture of CUPS: upturned cups with faces, on a tiled kitchen floor."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from trellis.games.cups.board import PLAYERS, ROW_NAMES, Square
-from trellis.games.cups.rules import Cups
+from trellis.games.cups.board import PLAYERS, ROW_NAMES, Board, Square
 from trellis.rules.scene import Item, Scene
 from trellis.rules.shapes import INK, ORIGIN, Shape, box, circle, group, line, path, place, polygon, text
 
@@ -52,8 +51,7 @@ _BUTTONS = {
 }
 
 
-def scene(rules: Cups, state: bytes) -> Scene:
-    board = rules.board(state)
+def scene(board: Board, legal: Collection[str]) -> Scene:
     picture = floor(board.grid)
     if board.fight:
         picture.note = f"the fight for {board.fight}"
@@ -63,7 +61,7 @@ def scene(rules: Cups, state: bytes) -> Scene:
         stash = Item(cup, f"{board.stash[side]} in the stash", "cups that can be placed")
         graveyard = Item(_GRAVE, f"{board.graveyard[side]} in the graveyard", "cups that can be earned back")
         picture.panel(side.capitalize(), stash, graveyard, player=player)
-    for token in rules.legal(state):
+    for token in legal:
         if token in _BUTTONS:
             picture.step(token, label=_BUTTONS[token][0], icon=_BUTTONS[token][1])
         elif token[1] == "@":

@@ -1,0 +1,3 @@
+"""The size of Connect Four's board."""
+
+COLUMNS, ROWS = 7, 6
