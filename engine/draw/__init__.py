@@ -4,10 +4,11 @@ from trellis.draw.picture import notebook_svg, save_picture, svg
 from trellis.rules import editor, scene, shapes  # noqa: F401 - see base/former_names.py
 from trellis.rules.editor import ERASER, Editor, Setting, Tool
 from trellis.rules.scene import Cell, Item, Panel, Scene, Step
-from trellis.rules.shapes import ORIGIN, Shape, box, circle, group, line, path, place, polygon, text, upright
+from trellis.rules.shapes import INK, ORIGIN, Shape, box, circle, group, line, path, place, polygon, text, upright
 
 __all__ = [
     "ERASER",
+    "INK",
     "ORIGIN",
     "Cell",
     "Editor",
