@@ -137,7 +137,7 @@ def measure(plot, games, only, workers):
         axes.plot([0, 1], [0, 1], color="lightgrey")
         for engine, outcomes, weights in _self_play(game, 0, workers, games):
             bins = calibration.reliability(outcomes, weights.header.corrections[engine])
-            gap, positions = calibration.mean_gap(bins), sum(each.positions for each in bins)
+            gap, positions = calibration.calibration_error(bins), sum(each.positions for each in bins)
             click.echo(f"| {game} | {engine} | {positions:,} | {gap:.3f} |")
             axes.plot([each.called for each in bins], [each.scored for each in bins], ".-", label=engine)
         axes.set(title=game, xlabel="value reported", aspect="equal")

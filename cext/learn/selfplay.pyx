@@ -6,7 +6,7 @@ A position's target is its value by lookahead, plus a share of the surprise that
 
 This is Q*(lambda) of Harutyunyan et al. (2016). The luck of a roll and the cost of an exploring move cancel out of it.
 
-So a side may also be played by a rival with another taste. A net that meets only itself never sees the positions that
+So a side may also be played by a rival with other weights. A net that meets only itself never sees the positions that
 it would not allow, and overrates them when an opponent does.
 """
 
@@ -59,15 +59,15 @@ cdef inline int largest(const float* numbers, int count) noexcept nogil:
 @cython.final
 @cython.internal
 cdef class Rival(Evaluator):
-    """Weighs the game's hand-written terms to a taste of its own."""
+    """Weighs the game's hand-written terms at random."""
 
-    cdef float tastes[MAX_TERMS]
+    cdef float term_weights[MAX_TERMS]
 
-    cdef void change_taste(self, Rng* rng) noexcept nogil:
+    cdef void draw_weights(self, Rng* rng) noexcept nogil:
         """Each term comes to count between 1/e and e times."""
         cdef int i
         for i in range(self.game.term_count):
-            self.tastes[i] = expf(2 * uniform(rng) - 1)
+            self.term_weights[i] = expf(2 * uniform(rng) - 1)
 
     cdef float logit(self, const State* state) noexcept nogil:
         cdef float terms[MAX_TERMS]
@@ -75,7 +75,7 @@ cdef class Rival(Evaluator):
         cdef int i
         self.game.terms(state, terms)
         for i in range(self.game.term_count):
-            total += self.tastes[i] * terms[i]
+            total += self.term_weights[i] * terms[i]
         return total
 
 
@@ -121,7 +121,7 @@ cdef class SelfPlay:
         self.counter = self.limits.start_counter(True)
         with nogil:
             self.rivals_side = below(&self.rng, 2) if uniform(&self.rng) < self.rivalry else NOBODY
-            self.rival.change_taste(&self.rng)
+            self.rival.draw_weights(&self.rng)
             self.open_at_random(state)
             count = self.play_out(state, samples)
         self.limits.check()

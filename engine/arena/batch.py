@@ -31,21 +31,21 @@ class Played(NamedTuple):
 
 def play_batch(batch: Batch) -> Played:
     began = time.perf_counter()
-    with _borrow(batch) as squad:
-        referee = Referee(batch.plan, squad)
+    with _borrow(batch) as agents:
+        referee = Referee(batch.plan, agents)
         records = [referee.play(number, opening) for number, opening in batch.games]
     return Played(records, time.perf_counter() - began)
 
 
 def check_agents(batch: Batch) -> None:
     """Refuse an agent that cannot be made. One that starts and then misbehaves will forfeit its games instead."""
-    with _borrow(batch) as squad:
+    with _borrow(batch) as agents:
         for seat, spec in enumerate(batch.plan.agents):
             with located(f"agent {quote(spec.text)}"), suppress(Forfeit):
-                squad[seat].new_game(unwrap(batch.plan.start)[0], 0)
+                agents[seat].new_game(unwrap(batch.plan.start)[0], 0)
 
 
-class _Squad(dict[int, Agent]):
+class _Agents(dict[int, Agent]):
     """The agents of one run in one thread, each made when it is first needed."""
 
     def __init__(self, batch: Batch) -> None:
@@ -60,20 +60,20 @@ class _Squad(dict[int, Agent]):
             self.popitem()[1].close()
 
 
-_idle: dict[threading.Timer, _Squad] = {}  # Each squad that waits for a batch, under the timer that will close it
+_idle: dict[threading.Timer, _Agents] = {}  # The agents that wait for a batch, under the timer that will close them
 _lock = threading.Lock()
 
 
 @atexit.register
 def dismiss(run: str | None = None) -> None:
     """Close this process's idle agents: those of one run, or all."""
-    while squad := _take(run):
-        squad.close()
+    while agents := _take(run):
+        agents.close()
 
 
-def _take(run: str | None) -> _Squad | None:
+def _take(run: str | None) -> _Agents | None:
     with _lock:
-        timer = next((timer for timer, squad in _idle.items() if run in (None, squad.run)), None)
+        timer = next((timer for timer, agents in _idle.items() if run in (None, agents.run)), None)
         if timer is None:
             return None
         timer.cancel()
@@ -81,12 +81,12 @@ def _take(run: str | None) -> _Squad | None:
 
 
 @contextmanager
-def _borrow(batch: Batch) -> Iterator[_Squad]:
-    squad = _take(batch.run) or _Squad(batch)
+def _borrow(batch: Batch) -> Iterator[_Agents]:
+    agents = _take(batch.run) or _Agents(batch)
     try:
-        yield squad
+        yield agents
     except BaseException:
-        squad.close()
+        agents.close()
         raise
 
     def expire() -> None:
@@ -98,5 +98,5 @@ def _borrow(batch: Batch) -> Iterator[_Squad]:
     timer = threading.Timer(IDLE_SECONDS, expire)
     timer.daemon = True
     with _lock:
-        _idle[timer] = squad
+        _idle[timer] = agents
     timer.start()

@@ -4,16 +4,16 @@ import random
 from typing import Any
 
 from trellis.agents.agent import Agent, Limits, LiveGame
-from trellis.arena.plan import Variety
+from trellis.arena.plan import Sampling
 from trellis.rules.contract import Rules
 
 
 class Explorer(Agent):
     """Serves for one game. Each note holds a step's index, its value for the first player, and visits by token."""
 
-    def __init__(self, agent: Agent, variety: Variety) -> None:
+    def __init__(self, agent: Agent, sampling: Sampling) -> None:
         super().__init__(0)
-        self._agent, self._variety = agent, variety
+        self._agent, self._sampling = agent, sampling
         self._random = random.Random()
         self.notes: list[dict[str, Any]] = []
 
@@ -28,7 +28,7 @@ class Explorer(Agent):
         shown = {rules.token(state, move): count for move, count in visits.items()}
         self.notes.append({"step": step, "value": round(value, 4), "visits": shown})
 
-        temperature, steps, noise = self._variety
+        temperature, steps, noise = self._sampling
         if self._random.random() < noise:
             return self._random.choice(rules.core.moves_of(state))
         if temperature and len(self.notes) <= steps:

@@ -19,7 +19,7 @@ class Clock(NamedTuple):
     increment: float
 
 
-class Variety(NamedTuple):
+class Sampling(NamedTuple):
     """How self-play strays from the best move."""
 
     temperature: float
@@ -46,16 +46,16 @@ class Plan:
     book_digest: str | None = None
     gauntlet: bool = False
     sprt: Sprt | None = None
-    variety: Variety | None = None  # Only in self-play
+    sampling: Sampling | None = None  # Only in self-play
 
     @cached_property
     def pairings(self) -> list[tuple[int, int]]:
-        if self.variety:
+        if self.sampling:
             return [(0, 0)]
         return [(a, b) for a, b in combinations(range(len(self.agents)), 2) if a == 0 or not self.gauntlet]
 
     def pair_of(self, number: int) -> int:
-        return number if self.variety else number // 2
+        return number if self.sampling else number // 2
 
     def round_of(self, number: int) -> int:
         return self.pair_of(number) // len(self.pairings)
@@ -66,7 +66,7 @@ class Plan:
         return (b, a) if number % 2 else (a, b)
 
     def index_in_pairing(self, number: int) -> int:
-        return number if self.variety else 2 * self.round_of(number) + number % 2
+        return number if self.sampling else 2 * self.round_of(number) + number % 2
 
     def seed_for(self, purpose: str, number: int) -> int:
         """A hash, so that an agent's seed tells nothing about the dice's."""
@@ -76,7 +76,7 @@ class Plan:
         """What a folder keeps of the plan, and what must be the same to resume it."""
         start = self.start.to_dict()
         settings = {
-            "kind": "selfplay" if self.variety else "tournament",
+            "kind": "selfplay" if self.sampling else "tournament",
             "game": start["game"],
             "revision": unwrap(self.start)[0].revision,
             "players": list(self.start.players),
@@ -97,4 +97,4 @@ class Plan:
             "max_steps": self.max_steps,
             "sprt": self.sprt and self.sprt._asdict(),
         }
-        return settings | (self.variety._asdict() if self.variety else {})
+        return settings | (self.sampling._asdict() if self.sampling else {})

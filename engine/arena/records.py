@@ -10,7 +10,7 @@ from trellis.base.errors import PositionError, printable
 Index = Annotated[int, msgspec.Meta(ge=0)]
 
 
-class Facts(msgspec.Struct):
+class GameInfo(msgspec.Struct):
     number: Index
     agents: tuple[Index, Index]  # Of the first and the second player
     score: Annotated[float, msgspec.Meta(ge=0, le=1)]  # The first player's
@@ -19,7 +19,7 @@ class Facts(msgspec.Struct):
 
 
 class Record(msgspec.Struct):
-    info: Facts
+    info: GameInfo
     setup: Any = None
     moves: Any = None
 

@@ -87,8 +87,8 @@ class Referee:
             info["book_line"] = opening.book_line
 
         sides = [self._agents[seat] for seat in seats]
-        if plan.variety:
-            explorer = Explorer(sides[FIRST], plan.variety)
+        if plan.sampling:
+            explorer = Explorer(sides[FIRST], plan.sampling)
             sides = [explorer, explorer]
         seeds = [plan.seed_for(f"player {player}", number) for player in (FIRST, SECOND)]
         score, fault = play_game(
@@ -103,7 +103,7 @@ class Referee:
         else:
             ending = {"end": "rules"}
         info |= {"score": score, "result": "draw" if score == 0.5 else players[score < 0.5], **ending}
-        if plan.variety:
+        if plan.sampling:
             info["search"] = explorer.notes
         return document | {"moves": document["moves"] + game.tokens, "info": info}
 

@@ -13,7 +13,7 @@ from trellis.agents.agent import NO_LIMITS, Limits
 from trellis.agents.pinning import pinned
 from trellis.agents.specs import AgentSpec, read_limits, read_spec
 from trellis.arena.book import Book
-from trellis.arena.plan import Clock, Plan, Variety
+from trellis.arena.plan import Clock, Plan, Sampling
 from trellis.arena.sprt import Sprt, read_sprt
 from trellis.base import document
 from trellis.base.errors import PositionError, printable, quote
@@ -118,14 +118,14 @@ def read_tournament(keywords: Mapping[str, Any]) -> Run:
 def read_selfplay(keywords: Mapping[str, Any]) -> Run:
     given = _Given(keywords, (*_SHARED, *_PLACES, *_SELFPLAY))
     agent = given.agent("agent", Field("mcts", "agent") if given["agent"].missing else given["agent"])
-    variety = Variety(
+    sampling = Sampling(
         given["temperature"].number(0, 100, default=1.0),
         given["temperature_steps"].integer(0, MAX_STEPS, default=20),
         given["noise"].number(0, 1, default=0.02),
     )
     games = given["games"].integer(1, MAX_GAMES, default=100)
     limits = Limits(depth=3) if agent.kind == "alphabeta" else Limits(nodes=800)
-    return _read_run(given, (agent,), games, limits, variety=variety)
+    return _read_run(given, (agent,), games, limits, sampling=sampling)
 
 
 def _read_run(given: _Given, agents: tuple[AgentSpec, ...], games: int, default: Limits, **particulars: Any) -> Run:
@@ -148,7 +148,7 @@ def _read_run(given: _Given, agents: tuple[AgentSpec, ...], games: int, default:
         **particulars,
     )
     if book and not plan.sprt:  # A sequential test may end long before its games do.
-        book.check(games if plan.variety else (games + 1) // 2)
+        book.check(games if plan.sampling else (games + 1) // 2)
     workers = None if given["workers"].missing else given["workers"].integer(1, MAX_WORKERS)
     cluster = None if given["cluster"].missing else given["cluster"].text()
     return Run(plan, book, games, given.path("out"), workers, cluster)

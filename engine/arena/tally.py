@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import Any
 
-from trellis.arena.records import Facts, read_record
+from trellis.arena.records import GameInfo, read_record
 from trellis.arena.repeats import Repeats
 from trellis.arena.sprt import Sprt, read_sprt
 from trellis.base.errors import PositionError
@@ -50,26 +50,26 @@ class Tally:
         self.first_player = Counts()
         self.by_side = [([0] * 3, [0] * 3) for _ in self.specs]  # Each agent's losses, draws and wins on each side
         self.forfeits: Counter[int] = Counter()
-        self.first_forfeit: dict[int, Facts] = {}
+        self.first_forfeit: dict[int, GameInfo] = {}
         self.llr, self.verdict = 0.0, "undecided"
         self._repeats_in_a_row = 0
         self._all_below = 0  # Every game under this number is counted, and so are those in `_beyond`.
         self._beyond: set[int] = set()
-        self._unpaired: dict[int, Facts] = {}
+        self._unpaired: dict[int, GameInfo] = {}
 
     def __contains__(self, number: int) -> bool:
         return number < self._all_below or number in self._beyond
 
-    def add(self, line: bytes) -> Facts:
+    def add(self, line: bytes) -> GameInfo:
         record = read_record(line)
-        facts = record.info
-        first, second = facts.agents
-        if max(facts.agents) >= len(self.specs) or (first == second) == self.paired or facts.score not in (0, 0.5, 1):
+        info = record.info
+        first, second = info.agents
+        if max(info.agents) >= len(self.specs) or (first == second) == self.paired or info.score not in (0, 0.5, 1):
             raise PositionError("its agents or its score do not fit this run")
-        self._mark(facts.number)
+        self._mark(info.number)
         is_new = self.repeats[min(first, second), max(first, second)].add(record.identity)
         self._repeats_in_a_row = 0 if is_new else self._repeats_in_a_row + 1
-        half_points, partner = int(2 * facts.score), self._partner_of(facts)
+        half_points, partner = int(2 * info.score), self._partner_of(info)
         self.by_side[first][0][half_points] += 1
         self.by_side[second][1][2 - half_points] += 1
         self.first_player.add(half_points, partner)
@@ -77,12 +77,12 @@ class Tally:
             self.pairings[first, second].add(half_points, None if partner is None else 2 - partner)
         elif second < first:
             self.pairings[second, first].add(2 - half_points, partner)
-        if facts.end == "forfeit":
-            loser = facts.agents[half_points > 0]
+        if info.end == "forfeit":
+            loser = info.agents[half_points > 0]
             self.forfeits[loser] += 1
-            self.first_forfeit.setdefault(loser, facts)
-        self.adjudicated += facts.end == "adjudicated"
-        return facts
+            self.first_forfeit.setdefault(loser, info)
+        self.adjudicated += info.end == "adjudicated"
+        return info
 
     def test(self) -> bool:
         """Bring the sequential test up to date, and say whether it is over."""
@@ -111,14 +111,14 @@ class Tally:
             self._beyond.remove(self._all_below)
             self._all_below += 1
 
-    def _partner_of(self, facts: Facts) -> int | None:
+    def _partner_of(self, info: GameInfo) -> int | None:
         """The first player's half points in the other game of the pair, if that has been counted."""
         if not self.paired:
             return None
-        partner = self._unpaired.pop(facts.number ^ 1, None)
+        partner = self._unpaired.pop(info.number ^ 1, None)
         if partner is None:
-            self._unpaired[facts.number] = facts
+            self._unpaired[info.number] = info
             return None
-        if partner.agents != facts.agents[::-1]:
+        if partner.agents != info.agents[::-1]:
             raise PositionError(f"its agents are not those of game {partner.number} with sides swapped")
         return int(2 * partner.score)

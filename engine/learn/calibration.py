@@ -25,13 +25,13 @@ class Bin(NamedTuple):
 def reliability(outcomes: Sequence[Outcome], correction: Correction = UNCHANGED) -> list[Bin]:
     """The positions of some games, in ten equal ranges of their value for the first player. No bin is empty."""
     logits, scores = _calls(outcomes)
-    values = expit(correction.bend(logits))
+    values = expit(correction.transform(logits))
     places = _places(values)
     members = (places == place for place in np.unique(places))
     return [Bin(float(values[own].mean()), float(scores[own].mean()), int(own.sum())) for own in members]
 
 
-def mean_gap(bins: Sequence[Bin]) -> float:
+def calibration_error(bins: Sequence[Bin]) -> float:
     """Every bin counts alike, however few positions it holds."""
     return sum(abs(called - scored) for called, scored, _ in bins) / len(bins)
 
@@ -46,10 +46,12 @@ def fit_correction(outcomes: Sequence[Outcome]) -> Correction:
 
     def cost(parameters: NDArray[np.float64]) -> float:
         correction = Correction(*parameters)
-        bent = correction.bend(logits)
-        surprise = -np.average(scores * log_expit(bent) + (1 - scores) * log_expit(-bent), weights=weights)
+        corrected = correction.transform(logits)
+        cross_entropy = -np.average(
+            scores * log_expit(corrected) + (1 - scores) * log_expit(-corrected), weights=weights
+        )
         strangeness = np.log(correction.temperature) ** 2 + np.log(correction.power) ** 2 + correction.bias**2
-        return float(surprise + _PRIOR_GAMES * strangeness / (2 * len(outcomes)))
+        return float(cross_entropy + _PRIOR_GAMES * strangeness / (2 * len(outcomes)))
 
     best = minimize(cost, np.array(UNCHANGED), bounds=list(RANGES.values())).x
     return Correction(*(round(float(parameter), 3) for parameter in best))

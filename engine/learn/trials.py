@@ -95,12 +95,12 @@ def play_trial(start: Position, engines: list[Engine], seed: int, cutoff: Cutoff
     for move in random_steps(start, _OPENING_ACTIONS, rng):
         game.play(move)
     values: list[float] = []
-    sides = [_Witness(engine, cutoff, values) for engine in engines]
+    sides = [_RecordingAgent(engine, cutoff, values) for engine in engines]
     score, _ = play_game(game, sides, (seed, seed), lambda: rng, len(game.tokens) + _MAX_STEPS, poll=cutoff.check)
     return Outcome(score, values)
 
 
-class _Witness(Agent):
+class _RecordingAgent(Agent):
     """Notes the values that its engine finds. Only nodes shape the search, so that a seeded run can be repeated."""
 
     def __init__(self, engine: Engine, cutoff: Cutoff, values: list[float]) -> None:

@@ -23,12 +23,12 @@ class Correction(NamedTuple):
     def apply(self, value: float) -> float:
         if self == UNCHANGED or not 0 < value < 1:
             return value
-        return sigmoid(self.bend(logit_of(value)))
+        return sigmoid(self.transform(logit_of(value)))
 
-    def bend(self, logits: Logits) -> Logits:
+    def transform(self, logits: Logits) -> Logits:
         """In operators alone, so that fitting can pass an array and `analyze` need not import NumPy."""
-        bent: Logits = (2.0 * (logits >= 0) - 1) * abs(logits) ** self.power / self.temperature + self.bias
-        return bent
+        corrected: Logits = (2.0 * (logits >= 0) - 1) * abs(logits) ** self.power / self.temperature + self.bias
+        return corrected
 
 
 UNCHANGED = Correction()

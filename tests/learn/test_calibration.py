@@ -4,7 +4,7 @@ import pytest
 
 from trellis.arena.ratings import Results, difference
 from trellis.base.numerics import score_at
-from trellis.learn.calibration import fit_correction, mean_gap, reliability
+from trellis.learn.calibration import calibration_error, fit_correction, reliability
 from trellis.learn.trials import Outcome, pentanomial
 from trellis.net.correction import UNCHANGED, Correction
 
@@ -19,8 +19,8 @@ def test_a_fitted_correction_closes_the_gap(correction):
     fitted = fit_correction(outcomes)
     assert fitted == pytest.approx(correction, abs=0.1)
     assert fitted.temperature == pytest.approx(correction.temperature, rel=0.05)
-    assert mean_gap(reliability(outcomes)) > 0.05
-    assert mean_gap(reliability(outcomes, correction)) < 0.015
+    assert calibration_error(reliability(outcomes)) > 0.05
+    assert calibration_error(reliability(outcomes, correction)) < 0.015
 
 
 def test_the_steepest_correction_keeps_extreme_values_in_order():
