@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from trellis.base import former_names
-from trellis.base.errors import PositionError
+from trellis.base.errors import BusyError, OperationalError, OutOfMemoryError, PositionError, WorkerError, WriteError
 from trellis.base.version import __version__ as __version__
 from trellis.rules import hooks
 
@@ -23,11 +23,16 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Analysis",
+    "BusyError",
     "Engine",
+    "OperationalError",
+    "OutOfMemoryError",
     "Position",
     "PositionError",
     "Standings",
     "Training",
+    "WorkerError",
+    "WriteError",
     "analyze",
     "evaluate",
     "get_include",

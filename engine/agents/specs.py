@@ -10,11 +10,11 @@ from trellis.agents.agent import Limits
 from trellis.base.errors import quote
 from trellis.base.fields import Field, plain
 from trellis.base.spec import LIMITS, read_pairs, read_settings, split_spec
+from trellis.search.settings import KINDS as SEARCHES
 
 if TYPE_CHECKING:
     from trellis.plugins.program import Program
 
-SEARCHES = ("auto", "mcts", "alphabeta")
 KINDS = ("random", "greedy", *SEARCHES, "python", "ugi", "openspiel")
 MAX_NAME = 100
 

@@ -14,7 +14,7 @@ from trellis.base.locks import locked
 from trellis.cext.exact.index import Index
 from trellis.cext.exact.runs import MAX_SIZE
 from trellis.cext.exact.solution import Solution
-from trellis.exact.errors import DamagedTable, TooLarge
+from trellis.exact.errors import DamagedTable, TooLarge, Unaffordable
 from trellis.exact.solver import Solver, memory_needed
 from trellis.exact.storage import TableFile
 from trellis.exact.table import Table
@@ -111,7 +111,7 @@ class Shelf:
         try:
             return Solver(self._index, self._memory)
         except MemoryError:
-            raise TooLarge(f"memory: this machine cannot spare {memory_needed(self._index)} MB") from None
+            raise Unaffordable(f"memory: this machine cannot spare {memory_needed(self._index)} MB") from None
 
     def _try_lock(self, held: ExitStack) -> bool:
         """Wait a moment for the right to build. Where no lock can be made, everyone has it."""

@@ -1,6 +1,6 @@
 """Why a table cannot answer."""
 
-from trellis.base.errors import PositionError
+from trellis.base.errors import OutOfMemoryError, PositionError
 
 
 class DamagedTable(Exception):
@@ -9,3 +9,7 @@ class DamagedTable(Exception):
 
 class TooLarge(PositionError):
     """The table does not fit into the memory that it may use."""
+
+
+class Unaffordable(TooLarge, OutOfMemoryError):
+    """The table is within its limit, but the system refused the memory."""

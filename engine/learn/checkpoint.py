@@ -8,6 +8,7 @@ import numpy as np
 
 from trellis.base import document
 from trellis.base.errors import PositionError, printable
+from trellis.base.fields import Field
 from trellis.base.storage import write_atomically
 from trellis.learn.model import Model
 from trellis.net import npz, weights_file
@@ -88,9 +89,7 @@ def load(folder: Path, rules: Rules) -> tuple[TrainingState, Model, Weights] | N
 
 def _read_state(data: bytes) -> TrainingState:
     try:
-        version = msgspec.json.decode(data, type=dict).get("format")
-        if isinstance(version, int) and version > FORMAT:
-            raise PositionError(f"format {version} needs a newer Trellis; this one reads format {FORMAT}")
+        Field(msgspec.json.decode(data, type=dict).get("format"), "ledger: format").require_format(FORMAT, FORMAT)
         return msgspec.json.decode(data, type=TrainingState)
     except msgspec.DecodeError as error:
         raise PositionError(f"ledger: damaged: {error}") from None

@@ -56,8 +56,8 @@ def read_header(path: str) -> Header:
         text = document.decode(npz.read_array(archive, "header", "|u1").data)
     with document.located("header"):
         data = document.parse(text)
-        if isinstance(data, dict) and (version := Field(data.get("format"), "format").integer(1, 10**9)) > FORMAT:
-            raise PositionError(f"format {version} needs a newer Trellis; this one reads format {FORMAT}")
+        if isinstance(data, dict):
+            Field(data.get("format"), "format").require_format(FORMAT)
         fields = Field(data).entries(_KEYS)
         corrections = fields["corrections"].entries(ENGINES)
         return Header(

@@ -144,7 +144,7 @@ class Engine:
             yield
         except MemoryError as error:
             self._session = None
-            raise OutOfMemoryError(f"memory: {error or 'there is not enough'}") from None
+            raise OutOfMemoryError(f"memory: {str(error) or 'there is not enough'}") from None
         except BaseException:
             self._session = None  # Rules that failed may have left false results in it.
             raise

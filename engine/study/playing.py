@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from trellis.agents import make_agent
-from trellis.agents.specs import SEARCHES
 from trellis.base.document import located
 from trellis.base.errors import PositionError, printable, quote
 from trellis.base.fields import Field
@@ -16,10 +15,11 @@ from trellis.base.spec import split_spec
 from trellis.rules.position import Position, from_document, load, origin_of, owner, play_moves, unwrap
 from trellis.rules.saving import save
 from trellis.rules.sources import open_game
+from trellis.search.settings import KINDS
 
 DICE = ("roll", "enter")
 SECONDS = 1.0  # For an opponent with no limit of its own
-_RUN_NO_CODE = ("random", "greedy", *SEARCHES)
+_RUN_NO_CODE = ("random", "greedy", *KINDS)
 
 
 class Seating(NamedTuple):

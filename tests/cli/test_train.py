@@ -7,6 +7,7 @@ import time
 import pytest
 
 from tests.support import run
+from trellis.base.locks import claimed
 from trellis.net.weights_file import read_header
 
 
@@ -36,6 +37,12 @@ def test_a_run_resumes_after_a_signal(tmp_path, sent, status):
     assert json.loads(run(*arguments).stdout)["games"] == 1500
     assert log.read_text().startswith(before)
     assert log.read_text() != before
+
+
+def test_a_folder_in_use_is_no_bad_input(tmp_path):
+    with claimed(tmp_path):
+        done = run("train", "connect4", "--games", 1, "--workers", 1, "--out", tmp_path)
+    assert (done.returncode, done.stderr) == (1, f"error: {tmp_path}: in use by another run\n")
 
 
 def test_bad_input_gives_one_message_and_no_folder(tmp_path):
