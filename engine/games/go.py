@@ -34,9 +34,9 @@ class Go(BoardGame[Goban]):
         board.ko = self.grid.nowhere
         if move.kind == "place":
             self.capture(board, move)
-        elif board.passes == 2:
-            black, white = self.scores(board)
-            board.finish(black - white - self.komi if board.mover == 0 else white + self.komi - black, "two passes")
+        elif board.passes >= 2:
+            lead = self.area(board, 0) - self.area(board, 1) - self.komi
+            board.finish(lead if board.mover == 0 else -lead, f"counted with a komi of {self.komi:g}")
 
     def capture(self, board: Goban, move: Move) -> None:
         around, breathing, dead = move.to.neighbours(), board.empty.neighbours(), self.grid.none
@@ -56,3 +56,8 @@ class Go(BoardGame[Goban]):
     def scores(self, board: Goban) -> tuple[int, int]:
         """Without the komi."""
         return self.area(board, 0), self.area(board, 1)
+
+    def check_setup(self, board: Goban) -> None:
+        for stones in (board.mine, board.theirs):
+            if dead := stones - board.empty.flood(stones):
+                board.refuse(f"the group on {dead.first.name} has no liberty")

@@ -33,3 +33,8 @@ class Hex(BoardGame):
             chain = move.to.flood(board.mine)
             if chain & lines[0] and chain & lines[-1]:
                 board.win("sides joined")
+
+    def check_setup(self, board: Board) -> None:
+        for player, lines in enumerate(self.lines):
+            if board.of(player).connects(lines[0], lines[-1]):
+                board.refuse(f"{self.players[player]} has won already")

@@ -26,3 +26,8 @@ class Yavalath(BoardGame):
                 board.lose("three in a row")
         elif not board.empty:
             board.draw("full board")
+
+    def check_setup(self, board: Board) -> None:
+        for player, name in enumerate(self.players):
+            if board.of(player).has_line(3):
+                board.refuse(f"{name} has three in a row, so the game is over")

@@ -162,13 +162,16 @@ class Centerpede(BoardGame[Garden]):
         return f"{board.other_end(tail).name}+{move.to.name}"
 
     def check_setup(self, board: Garden) -> None:
+        """Also finds the heads that lead, so that a setup need not list them."""
+        if self.homes[1] in board.of(0) & board[QUEEN] and self.homes[0] in board.of(1) & board[QUEEN]:
+            board.refuse("both Queens have reached the far home")
         leading = self.grid.none
         for player, name in enumerate(self.players):
             chains, queen = board.chains(player), board.of(player) & board[QUEEN]
             if len(queen) != 1:
                 board.refuse(f"{name} needs one Queen")
             if queen == self.homes[1 - player]:
-                board.refuse(f"{name} has won already")
+                board.win("Queen reached the far home", player)
             for chain in chains.groups():
                 head, ends = chain - board[BODY], chain - chain.crowded(2)
                 if len(head) != 1 or not head <= ends or chain & chain.crowded(3):
