@@ -2,11 +2,16 @@
 
 Every .pyx file under cext/ is one module. Those in the hot packages are compiled twice on x86-64: once for any
 processor, and once, into a folder `avx2`, for the tuned path. `trellis.cext.variant` chooses between them at import.
+Each game that is one file in engine/games is written with the kit, and is built in the same two ways from its C.
 For the sanitizers, TRELLIS_VARIANT=portable or avx2 builds only that one, and TRELLIS_CFLAGS adds flags.
 """
 
 import os
 import platform
+import shutil
+import subprocess
+import sys
+import tempfile
 from pathlib import Path
 
 from setuptools import Extension, find_packages, setup
@@ -19,6 +24,8 @@ STAGE = Path("build/cython")
 # Without contraction, a seeded search gives the same result in both builds.
 FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-strict-aliasing", "-Wno-psabi"]
 TUNED_FLAGS = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
+KIT_GAMES = sorted(path.stem for path in Path("engine/games").glob("[!_]*.py"))
+KIT_FLAGS = ["-O2", "-w", "-fno-wrapv", "-fno-stack-protector"]  # As a user's game gets
 DIRECTIVES = {
     "language_level": 3,
     "boundscheck": False,
@@ -34,12 +41,14 @@ def packages() -> list[str]:
 
 
 def extensions() -> list[Extension]:
-    flags = FLAGS + os.environ.get("TRELLIS_CFLAGS", "").split()
+    added = os.environ.get("TRELLIS_CFLAGS", "").split()
     can_tune = platform.machine().lower() in {"x86_64", "amd64"} and "arm64" not in os.environ.get("ARCHFLAGS", "")
     only = os.environ.get("TRELLIS_VARIANT")
     found = []
-    for source in sorted(Path("cext").rglob("*.pyx")):
-        parts = ["trellis", *source.with_suffix("").parts]
+    modules = {source: source.with_suffix("").parts for source in sorted(Path("cext").rglob("*.pyx"))}
+    modules |= {Path(f"engine/games/{name}.py"): ("cext", "games", f"kit_{name}") for name in KIT_GAMES}
+    for source, place in modules.items():
+        parts, flags = ["trellis", *place], FLAGS + (KIT_FLAGS if source.suffix == ".py" else []) + added
         tuned = can_tune and parts[2] in HOT_PACKAGES and only != "portable"
         if not (tuned and only == "avx2"):
             found.append(Extension(".".join(parts), [source.as_posix()], extra_compile_args=flags))
@@ -55,6 +64,19 @@ def write_if_changed(path: Path, content: bytes) -> None:
         path.write_bytes(content)
 
 
+def translate_kit_games() -> None:
+    """Run the kit's compiler on a copy of the package, since the folders here do not have its name."""
+    with tempfile.TemporaryDirectory() as scratch:
+        for name, folder in FLOORS.items():
+            shutil.copytree(
+                folder, Path(scratch, *name.split(".")), ignore=shutil.ignore_patterns("*.so", "*.npz", "*.pyc")
+            )
+        command = [sys.executable, "-E", "-S", "-B", "-m", "trellis.kit.compiler.shipping", scratch, *KIT_GAMES]
+        subprocess.run(command, cwd=scratch, check=True)
+        for name in KIT_GAMES:
+            write_if_changed(STAGE / f"trellis/engine/games/{name}.c", Path(scratch, f"{name}.c").read_bytes())
+
+
 class BuildCore(build_ext):
     """Translates each module to C once, and compiles that for each variant."""
 
@@ -66,7 +88,8 @@ class BuildCore(build_ext):
         for path in Path("cext").rglob("*"):
             if path.suffix in {".pyx", ".pxd", ".h"} or path.name == "__init__.py":
                 write_if_changed(STAGE / "trellis" / path, path.read_bytes())
-        sources = sorted({str(STAGE / "trellis" / extension.sources[0]) for extension in self.extensions})
+        translate_kit_games()
+        sources = sorted(str(STAGE / "trellis" / source) for source in Path("cext").rglob("*.pyx"))
         cythonize(sources, include_path=[str(STAGE)], compiler_directives=DIRECTIVES, nthreads=self.parallel)
 
         headers = [str(path) for path in STAGE.rglob("*.h")]

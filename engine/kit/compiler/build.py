@@ -16,6 +16,7 @@ from trellis.base.errors import OperationalError, PositionError, printable
 from trellis.base.locks import FOREVER, locked
 from trellis.cext import variant
 from trellis.kit.cache import digest, folder, sealed, toolchain, unsealed
+from trellis.kit.compiler.source import stamp_of
 
 FLAGS = (
     "-O2",
@@ -32,18 +33,11 @@ _MOST_KEPT = 1000  # Files in the cache
 _LONGEST_BUILD = 300  # Seconds
 
 
-def stamped(source: str) -> str:
-    """C whose library shows which C it was made from."""
-    return (
-        f'{source}\n__attribute__((visibility("default"))) const char trellis_stamp[] = "{digest(source.encode())}";\n'
-    )
-
-
 def shipped_library(name: str, source: str) -> Path | None:
     """The library that was built with Trellis for a game that ships, if it is from this very C."""
     spec = find_spec(f"trellis.cext.games.kit_{name}") if name.isidentifier() else None
     library = Path(spec.origin) if spec and spec.origin else None
-    return library if library and digest(source.encode()).encode() in library.read_bytes() else None
+    return library if library and stamp_of(source).encode() in library.read_bytes() else None
 
 
 def cached_library(source: str, compiler: list[str]) -> Path:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from functools import cache
+from importlib.util import source_hash
 
 from trellis import cext
 from trellis.kit import hooks
@@ -20,7 +21,7 @@ _SORTS = {"place": 1, "remove": 1, "pick": 1, "step": 2, "move": 4, "dice": 16} 
 def c_source(program: Program) -> str:
     layout, here, core = program.layout, os.path.dirname(__file__), cext.__path__[0]  # noqa: PTH120 - slow to import
     actors = _actors(program)  # First, since it adds to the unit's tables.
-    return "\n".join(
+    text = "\n".join(
         [
             _header(f"{core}/game.h"),
             _header(f"{core}/bits/word.h"),
@@ -39,6 +40,13 @@ def c_source(program: Program) -> str:
             _header(f"{here}/table.h"),
         ]
     )
+    stamp = source_hash(text.encode()).hex()
+    return f'{text}\n__attribute__((visibility("default"))) const char trellis_stamp[] = "{stamp}";\n'
+
+
+def stamp_of(source: str) -> str:
+    """The text by which a library shows that it was made from this C."""
+    return source.rsplit('"', 2)[1]
 
 
 @cache
