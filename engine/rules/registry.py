@@ -6,12 +6,14 @@ chooses a path to run.
 """
 
 import os
+import sys
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from trellis.base.document import located
 from trellis.base.errors import PositionError
-from trellis.base.fields import Field, plain
+from trellis.base.fields import Field, bare, plain
 from trellis.rules import hooks
 from trellis.rules.contract import Rules
 
@@ -31,6 +33,7 @@ FILES_VARIABLE = "TRELLIS_GAMES"
 LIBRARY_SUFFIXES = (".so", ".dylib")
 FILE_SUFFIXES = (".py", *LIBRARY_SUFFIXES)
 OPENSPIEL = "openspiel:"
+_ENTRY_POINTS = "trellis.games"
 
 _loaded: dict[str, type[Rules]] = {}
 
@@ -81,10 +84,7 @@ def remember(kind: type[Rules]) -> type[Rules]:
 
 
 def _match(name: Field, known: list[str]) -> str | None:
-    try:
-        return name.choice(known)
-    except PositionError:
-        return None
+    return {bare(one): one for one in known}.get(bare(name.value)) if isinstance(name.value, str) else None
 
 
 def _listed_files() -> list[str]:
@@ -97,9 +97,20 @@ def _listed_files() -> list[str]:
 
 
 def _installed() -> dict[str, "EntryPoint"]:
+    if not any(map(_may_hold_games, sys.path)):
+        return {}
     from importlib.metadata import entry_points
 
-    return {point.name: point for point in entry_points(group="trellis.games")}
+    return {point.name: point for point in entry_points(group=_ENTRY_POINTS)}
+
+
+def _may_hold_games(folder: str) -> bool:
+    """A quick "no" spares each game of the library the import of importlib.metadata, which is a third of its start."""
+    try:
+        files = Path(folder).glob("*-info/entry_points.txt")
+        return Path(folder).is_file() or any(_ENTRY_POINTS.encode() in file.read_bytes() for file in files)
+    except OSError:
+        return True
 
 
 def _from_openspiel(text: str) -> type[Rules]:
