@@ -1,6 +1,6 @@
 """Trellis: an analysis engine for new and home-made board games.
 
-The names below are the public API. Each is imported when first used, so that a command starts at once.
+docs/python.md says what is public. Each name below is imported when first used, so that a command starts at once.
 """
 
 from importlib import import_module
@@ -8,52 +8,52 @@ from typing import TYPE_CHECKING
 
 from trellis.base import former_names
 from trellis.base.errors import BusyError, OperationalError, OutOfMemoryError, PositionError, WorkerError, WriteError
-from trellis.base.version import __version__ as __version__
+from trellis.base.version import __version__
 from trellis.rules import hooks
 
 if TYPE_CHECKING:
+    from trellis.arena.runner import RunProgress
     from trellis.arena.runs import selfplay, tournament
-    from trellis.arena.standings import Standings, standings
+    from trellis.arena.standings import Pairing, Score, Side, SprtState, Standing, Standings, standings
+    from trellis.learn.checkpoint import Generation
+    from trellis.learn.trainer import TrainingProgress
     from trellis.learn.training import Training, train
-    from trellis.net.evaluation import evaluate
+    from trellis.net.correction import Correction
+    from trellis.net.evaluation import Evaluation, Term, evaluate
     from trellis.plugins.headers import get_include
     from trellis.rules.position import Position, load, perft
-    from trellis.search.analysis import Analysis
+    from trellis.search.analysis import Analysis, RankedMove
     from trellis.search.engine import Engine, analyze, solve
+    from trellis.study.balancing import balance
+    from trellis.study.estimates import Estimate
+    from trellis.study.measures import Action, Balance, Duel, Ending, Measures, Opening
+    from trellis.study.reviewing import Review, Total, Turn, review
 
 __all__ = [
-    "Analysis",
-    "BusyError",
-    "Engine",
-    "OperationalError",
-    "OutOfMemoryError",
-    "Position",
-    "PositionError",
-    "Standings",
-    "Training",
-    "WorkerError",
-    "WriteError",
-    "analyze",
-    "evaluate",
-    "get_include",
-    "load",
-    "perft",
-    "selfplay",
-    "solve",
-    "standings",
-    "tournament",
-    "train",
-]
+    "Action", "Analysis", "Balance", "BusyError", "Correction", "Duel", "Ending", "Engine", "Estimate", "Evaluation",
+    "Generation", "Measures", "Opening", "OperationalError", "OutOfMemoryError", "Pairing", "Position", "PositionError",
+    "RankedMove", "Review", "RunProgress", "Score", "Side", "SprtState", "Standing", "Standings", "Term", "Total",
+    "Training", "TrainingProgress", "Turn", "WorkerError", "WriteError", "__version__", "analyze", "balance",
+    "evaluate", "get_include", "load", "perft", "review", "selfplay", "solve", "standings", "tournament", "train",
+]  # fmt: skip
 
 _HOMES = {
-    "search.analysis": ("Analysis",),
-    "arena.runs": ("selfplay", "tournament"),
-    "arena.standings": ("Standings", "standings"),
-    "net.evaluation": ("evaluate",),
-    "learn.training": ("Training", "train"),
-    "plugins.headers": ("get_include",),
-    "rules.position": ("Position", "load", "perft"),
-    "search.engine": ("Engine", "analyze", "solve"),
+    "arena.runner": "RunProgress",
+    "arena.runs": "selfplay tournament",
+    "arena.standings": "Pairing Score Side SprtState Standing Standings standings",
+    "learn.checkpoint": "Generation",
+    "learn.trainer": "TrainingProgress",
+    "learn.training": "Training train",
+    "net.correction": "Correction",
+    "net.evaluation": "Evaluation Term evaluate",
+    "plugins.headers": "get_include",
+    "rules.position": "Position load perft",
+    "search.analysis": "Analysis RankedMove",
+    "search.engine": "Engine analyze solve",
+    "study.balancing": "balance",
+    "study.estimates": "Estimate",
+    "study.measures": "Action Balance Duel Ending Measures Opening",
+    "study.reviewing": "Review Total Turn review",
 }
 
 
@@ -76,7 +76,7 @@ if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
         for home, names in _HOMES.items():
-            if name in names:
+            if name in names.split():
                 value = globals()[name] = getattr(import_module(f"trellis.{home}"), name)
                 return value
         raise AttributeError(f"module 'trellis' has no attribute {name!r}")

@@ -1,4 +1,4 @@
-"""`cli` imports `engine`, which imports `cext`; never the other way."""
+"""The layers of the compiled core, which import-linter cannot read. pyproject.toml has the others."""
 
 import re
 
@@ -7,6 +7,19 @@ import pytest
 from tests.support import GAMES, ROOT
 
 IMPORT = re.compile(r"^\s*(?:from\s+([\w.]+)\s+c?import\s+\(?\s*(\w+)|c?import\s+([\w.]+))", re.MULTILINE)
+# What each folder of cext/ may import of the others, beside `bits`, `variant` and `game`
+BELOW = {
+    "bits": "",
+    "variant": "",
+    "rules": "",
+    "plugins": "",
+    "kit": "",
+    "exact": "",
+    "games": "exact",
+    "search": "rules",
+    "net": "search",
+    "learn": "search net",
+}
 
 
 def imports(folder):
@@ -18,13 +31,18 @@ def imports(folder):
 
 
 @pytest.mark.parametrize(
-    ("folder", "forbidden"),
-    [("cext", r"trellis(?!\.cext\b)|click\b|json\b"), ("engine", r"trellis\.cli\b|click\b")],
+    ("folder", "forbidden"), [("cext", r"trellis(?!\.cext\b)|click\b|json\b"), ("engine", r"click\b")]
 )
-def test_no_layer_imports_one_above_it(folder, forbidden):
+def test_no_floor_does_the_work_of_one_above_it(folder, forbidden):
     found = list(imports(folder))
     assert any(module.startswith("trellis.cext") for _, module in found)
     assert [(path, module) for path, module in found if re.match(forbidden, module)] == []
+
+
+@pytest.mark.parametrize("folder", [path.parent.name for path in ROOT.glob("cext/*/__init__.py")])
+def test_a_part_of_the_core_imports_only_those_below_it(folder):
+    used = {module.split(".")[2] for _, module in imports(f"cext/{folder}") if module.startswith("trellis.cext.")}
+    assert used <= {folder, "bits", "variant", "game", *BELOW[folder].split()}
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -2,7 +2,7 @@
 
 import os
 
-from trellis.agents.openspiel.game import register_kind, state_for
+from trellis.agents.openspiel.game import _Game, _State, register_kind, state_for  # noqa: F401 - in old pickles
 from trellis.base.fields import Field
 from trellis.rules import registry
 from trellis.rules.position import Position, unwrap

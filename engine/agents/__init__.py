@@ -1,10 +1,10 @@
 """Players, made from specs such as `greedy`, `mcts:nodes=2000` or `ugi:./engine`."""
 
-from trellis.agents.agent import Agent, Forfeit
+from trellis.agents.agent import Agent, Forfeit, Limits, LiveGame
 from trellis.agents.specs import AgentSpec, read_spec
 from trellis.base.fields import Field
 
-__all__ = ["Agent", "Forfeit", "make_agent"]
+__all__ = ["Agent", "Forfeit", "Limits", "LiveGame", "make_agent"]
 
 DEFAULT_TIMEOUT = 10.0
 

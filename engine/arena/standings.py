@@ -52,7 +52,7 @@ class Pairing(NamedTuple):
     elo_low: float
     elo_high: float
     normalized_elo: float | None
-    distinct_games: int
+    distinct_games: int = 0
 
 
 class Side(NamedTuple):

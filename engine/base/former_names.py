@@ -6,6 +6,7 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 
 MOVED = {
+    "trellis.adapters.openspiel_import": "trellis.plugins.openspiel.rules",
     "trellis.analysis": "trellis.search.analysis",
     "trellis.draw.editor": "trellis.rules.editor",
     "trellis.draw.scene": "trellis.rules.scene",
@@ -14,6 +15,7 @@ MOVED = {
     "trellis.evaluation": "trellis.net.evaluation",
     "trellis.fields": "trellis.base.fields",
     "trellis.games.rules": "trellis.rules.contract",
+    "trellis.learn.correction": "trellis.net.correction",
     "trellis.plugins.blame": "trellis.rules.blame",
     "trellis.plugins.options": "trellis.rules.options",
     "trellis.position": "trellis.rules.position",

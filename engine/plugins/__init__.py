@@ -6,11 +6,14 @@ which `get_include` finds, and gives Python a subclass of `Rules`. A game in C f
 
 from trellis.base.fields import Field
 from trellis.base.options import Option
-from trellis.plugins.conformance import check
+from trellis.plugins.conformance import Failure, Report, check
 from trellis.plugins.game import PythonGame, Repetition
 from trellis.plugins.headers import get_include
 from trellis.plugins.loading import register
 from trellis.rules.contract import Rules
 from trellis.rules.options import option
 
-__all__ = ["Field", "Option", "PythonGame", "Repetition", "Rules", "check", "get_include", "option", "register"]
+__all__ = [
+    "Failure", "Field", "Option", "PythonGame", "Repetition", "Report", "Rules", "check", "get_include", "option",
+    "register",
+]  # fmt: skip

@@ -4,6 +4,7 @@ import pytest
 
 import trellis
 from tests.arena.matches import is_alive, noted_pids, python_rogue, ugi_rogue, wait_until
+from tests.manual.pages import blocks
 from tests.plugins.sample_games import TICTACTOE
 from tests.support import ROOT
 from trellis.agents import Forfeit, channel, foreign, make_agent
@@ -183,3 +184,10 @@ def test_options_reach_a_ugi_engine_as_a_fen_of_one_word(tmp_path):
     _, kind, fen, *moves = command.split()
     assert (kind, moves, go) == ("fen", ["moves", "p@a2"], "go depth 2")
     assert json.loads(fen) == {"format": 1, "game": "cups", "options": {"columns": 7}}
+
+
+def test_the_manuals_subclass_of_agent_plays_from_a_spec(tmp_path):
+    (code,) = (text for _, text in blocks("docs/agents.md") if "(Agent)" in text)
+    (tmp_path / "leftmost.py").write_text(code)
+    with make_agent(f"python:{tmp_path / 'leftmost.py'}:Leftmost") as agent:
+        assert agent.choose(trellis.load({"game": "connect4", "moves": "111111"}), nodes=5) == "2"
