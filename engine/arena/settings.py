@@ -130,7 +130,7 @@ def read_selfplay(keywords: Mapping[str, Any]) -> Run:
 
 def _read_run(given: _Given, agents: tuple[AgentSpec, ...], games: int, default: Limits, **particulars: Any) -> Run:
     start = given.start()
-    limits, clock = read_limits(given), _read_clock(given["clock"])
+    limits, clock = read_limits({name: given[name] for name in LIMITS}), _read_clock(given["clock"])
     if clock and limits != NO_LIMITS:
         given["clock"].fail("give a clock or a limit per move, not both")
     path = given.path("book")
