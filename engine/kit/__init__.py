@@ -20,12 +20,13 @@ from trellis.kit.directions import (
     W,
 )
 from trellis.kit.fields import array, cell_set, number, one_cell, one_of, per_cell, per_player
-from trellis.kit.game import BoardGame, Repetition
+from trellis.kit.game import BoardGame
 from trellis.kit.grids import Graph, HexGrid, SquareGrid, Track
 from trellis.kit.moves import Move, Offer
 from trellis.kit.observation import planes
 from trellis.kit.pieces import Piece
 from trellis.rules.options import option
+from trellis.rules.repetition import Repetition
 
 __all__ = [
     "BACKWARD",

@@ -9,12 +9,13 @@ from trellis.kit import faults
 from trellis.kit.board import Board
 from trellis.kit.compiler.sources import Sources
 from trellis.kit.compiler.unit import Place
-from trellis.kit.game import BoardGame, Repetition
+from trellis.kit.game import BoardGame
 from trellis.kit.grid import Grid
 from trellis.kit.layout import Layout
 from trellis.kit.patience import SETUP_EVENTS
 from trellis.kit.pieces import Piece
 from trellis.rules.options import declared_in
+from trellis.rules.repetition import Repetition, numbered
 
 MAX_PLAYERS, MAX_TERMS, MAX_PIECES = 6, 16, 26
 
@@ -83,15 +84,8 @@ def _check_repetition(game: BoardGame[Any], layout: Layout) -> None:
     rule: object = game.repetition
     if game.overrides("repeated") != (isinstance(rule, Repetition) and rule.rule == "scored"):
         raise ValueError('repeated() and `repetition = Repetition("scored")` go together')
-    if rule is None:
+    numbered(rule)
+    if not isinstance(rule, Repetition):
         return
-    if (
-        not isinstance(rule, Repetition)
-        or rule.rule not in ("draw", "loss", "illegal", "scored")
-        or rule.count not in range(2, 101)
-    ):
-        raise ValueError(
-            '`repetition` must be like Repetition("draw", 3): "draw", "loss", "illegal" or "scored", and 2 to 100'
-        )
     for name in set(rule.ignore) - {field.name for field in layout.own_fields}:
         raise ValueError(f"`repetition` ignores {name!r}, which is no field of the board")

@@ -14,6 +14,7 @@ def draft(file_name: str, model: str | None = None) -> tuple[str, str]:
     name = stem.lower().replace(" ", "_")
     package, module = ("trellis.games", model) if model else ("trellis.kit", "starter")
     text = resources.files(package).joinpath(f"{module}.py").read_text(encoding="utf-8")
+    text = re.sub(r"trellis\.rules\.(scene|shapes)\b", "trellis.draw", text)  # Where the same names are public
     header = re.search(r'^class (\w+)\(BoardGame\b.*\n +"""(?s:.*?)"""\n\n(?: +name = .*\n)?', text, re.MULTILINE)
     assert header, "every model has one game, with a docstring"
     title = "".join(word.capitalize() for word in re.split(r"[_-]", name))

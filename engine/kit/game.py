@@ -3,13 +3,14 @@
 import linecache
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, Generic
 
 from trellis.kit.board import Board
 from trellis.kit.cells import Cells
 from trellis.kit.grid import Grid
 from trellis.kit.moves import Move, Offer
 from trellis.kit.pieces import STONE, Piece
+from trellis.rules.repetition import Repetition
 
 if TYPE_CHECKING:
     from typing_extensions import TypeVar
@@ -21,22 +22,6 @@ else:
     from typing import TypeVar
 
     State = TypeVar("State", bound=Board)
-
-
-REPETITIONS = (None, "draw", "loss", "illegal", "scored")  # As game.h numbers them
-
-
-class Repetition(NamedTuple):
-    """What it means when a position comes up for the `count`-th time. A loss is for the player who brings it about.
-
-    A position is the whole board but the fields in `ignore`. If the rule is `positional`, it is only the pieces,
-    whoever is to move, and a pass repeats nothing. If it is "scored", the game's method `repeated` says who has won.
-    """
-
-    rule: Literal["draw", "loss", "illegal", "scored"]
-    count: int = 2  # type: ignore[assignment]
-    positional: bool = False
-    ignore: tuple[str, ...] = ()
 
 
 class BoardGame(ABC, Generic[State]):

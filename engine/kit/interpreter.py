@@ -11,12 +11,13 @@ from trellis.cext.game import Game
 from trellis.kit import faults, hooks
 from trellis.kit.board import Board, Refused
 from trellis.kit.compiler.sources import Sources
-from trellis.kit.game import REPETITIONS, BoardGame
+from trellis.kit.game import BoardGame
 from trellis.kit.layout import Layout
 from trellis.kit.moves import Move, Offer
 from trellis.kit.numbering import MAX_MOVES, Numbering
 from trellis.kit.outline import Outline
 from trellis.kit.patience import STEP_EVENTS
+from trellis.rules.repetition import numbered
 
 _LARGEST_LOGIT = 1e6
 
@@ -42,8 +43,8 @@ class Interpreter:
             "stages": len(layout.players) * (1 + layout.has_chance),
             "kinds": len(self.numbering.kinds),
             "cells": len(self.numbering.cells),
-            "repetition": REPETITIONS.index(rule and rule.rule),
-            "repetition_count": rule.count if rule else 2,
+            "repetition": numbered(rule)[0],
+            "repetition_count": numbered(rule)[1],
         }
         offsets = tuple(layout.fields[name].offset for name in ("_mover", "_chance", "_winners", "_passes"))
         return Interpreted(self, sizes, offsets, layout.repetition_mask(rule), bool(rule and rule.positional))

@@ -11,7 +11,8 @@ from trellis.kit.pieces import Piece
 
 if TYPE_CHECKING:
     from trellis.kit.board import Board
-    from trellis.kit.game import BoardGame, Repetition
+    from trellis.kit.game import BoardGame
+    from trellis.rules.repetition import Repetition
 
 MAX_STATE_BYTES = 2048
 _SETUP_KEYS = ("to_move", "pieces", "winners", "ending", "grid")

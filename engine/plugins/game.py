@@ -2,25 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping
-from typing import TYPE_CHECKING, ClassVar, Generic, Literal, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
 
 from trellis.plugins import features
+from trellis.rules.repetition import Repetition
 
 if TYPE_CHECKING:
     from trellis.rules.scene import Scene
 
 State = TypeVar("State")
-
-
-class Repetition(NamedTuple):
-    """What it means when a position comes up for the `count`-th time.
-
-    "draw" and "scored" end the game, the second with the `returns` of the position as it stands. "loss" is for the
-    player who made the step. "illegal" forbids the step, and a player who has no other loses.
-    """
-
-    rule: Literal["draw", "loss", "illegal", "scored"]
-    count: int = 2  # type: ignore[assignment]
 
 
 class PythonGame(ABC, Generic[State]):

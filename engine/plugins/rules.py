@@ -8,10 +8,11 @@ from trellis.cext.plugins.breach import Breach
 from trellis.cext.plugins.bridge import Bridge
 from trellis.cext.plugins.checked import CheckedGame
 from trellis.plugins import features
-from trellis.plugins.game import PythonGame, Repetition
+from trellis.plugins.game import PythonGame
 from trellis.rules.blame import Blame
-from trellis.rules.contract import REPETITIONS, Rules
+from trellis.rules.contract import Rules
 from trellis.rules.options import declared_in
+from trellis.rules.repetition import REPETITIONS, numbered
 from trellis.rules.tokens import Numbers, check_players
 
 if TYPE_CHECKING:
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
 
 MAX_TERMS = 16  # As in game.pxd
 MAX_FEATURES = 8192
-_MOST_REPETITIONS = 100
 # A game that does not use these parts may have options, or attributes of its own, with their names.
 _FREE_NAMES = ("for_points", "irreversible", "repetition", "repetition_key", "returns")
 
@@ -116,14 +116,12 @@ class PythonRules(Rules):
 
 def _declared(game: PythonGame[Any]) -> tuple[bool, bool, int, int]:
     """Whether a game is for points, whether its `returns` counts, and its rule of repetition with the count."""
-    rule, count = game.repetition if isinstance(game.repetition, Repetition) else (None, 2)
-    if rule not in REPETITIONS or not isinstance(count, int) or not 2 <= count <= _MOST_REPETITIONS:
-        raise ValueError(
-            f"a Repetition's rule is one of {REPETITIONS[1:]}, and its `count` is 2 to {_MOST_REPETITIONS}"
-        )
+    rule, count = numbered(game.repetition)
+    if game.repetition and (game.repetition.positional or game.repetition.ignore):
+        raise ValueError("`positional` and `ignore` are for kit games; say what repeats with repetition_key()")
     for_points = type(game).returns is not PythonGame.returns and game.for_points is True
     shared = type(game).returns is not PythonGame.returns and len(game.players) != 2
-    return for_points, for_points or shared or rule == "scored", REPETITIONS.index(rule), count
+    return for_points, for_points or shared or REPETITIONS[rule] == "scored", rule, count
 
 
 def _numbers(game: PythonGame[Any]) -> Numbers:

@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 # As in game.pxd. Who acts, as `Game.turn_of` numbers them; later players follow, and `owner_of` numbers all from 0.
 FIRST, SECOND, CHANCE, NOBODY = range(4)
 HAS_CHANCE, FOR_POINTS, HIDDEN = 1, 2, 4
-REPETITIONS = (None, "draw", "loss", "illegal", "scored")
 MAX_PLAYERS = 6
 
 

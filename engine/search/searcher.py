@@ -6,7 +6,8 @@ from typing import Any
 
 from trellis.cext.search.evaluator import Evaluator
 from trellis.cext.search.limits import Limits
-from trellis.rules.contract import CHANCE, REPETITIONS, SECOND, Rules
+from trellis.rules.contract import CHANCE, SECOND, Rules
+from trellis.rules.repetition import REPETITIONS
 from trellis.rules.result import Line, SearchResult
 from trellis.search.budget import Budget
 from trellis.search.settings import Spec

@@ -26,7 +26,12 @@ NOT_RUN = {
     r"^python -m bench.strength recalibrate": "rewrites the shipped weights",
 }
 # The pages whose blocks of Python add up to a file. Elsewhere each block is a script.
-GAME_FILES = {"docs/tutorial.md": "domineering.py", "docs/plugins.md": "gamble.py", "docs/kit.md": "dash.py"}
+GAME_FILES = {
+    "docs/tutorial.md": "domineering.py",
+    "docs/plugins.md": "gamble.py",
+    "docs/kit.md": "dash.py",
+    "README.md": "yavalath.py",
+}
 # The files that a page takes its reader to have, and the commands that make them.
 READERS_FILES = {
     "docs/web.md": """

@@ -9,10 +9,10 @@ from trellis import cext
 from trellis.kit import hooks
 from trellis.kit.compiler.places import member
 from trellis.kit.compiler.program import HINTS, Actor, Program
-from trellis.kit.game import REPETITIONS
 from trellis.kit.layout import Layout
 from trellis.kit.moves import Family
 from trellis.kit.numbering import MAX_MOVES
+from trellis.rules.repetition import numbered
 
 _C_TYPES = {"B": "uint8_t", "b": "int8_t", "H": "uint16_t", "h": "int16_t", "i": "int32_t", "Q": "Set"}
 _SORTS = {"place": 1, "remove": 1, "pick": 1, "step": 2, "move": 4, "dice": 16}  # As in offers.h; others are 8.
@@ -75,8 +75,8 @@ def _constants(program: Program) -> dict[str, int | str]:
         "TERM_COUNT": len(game.terms),
         "PLANE_COUNT": len(hooks.plane_names(layout)) + program.piece_planes,
         "LEVEL_COUNT": hooks.level_count(layout),
-        "REPETITION": REPETITIONS.index(rule and rule.rule),
-        "REPETITION_COUNT": rule.count if rule else 0,
+        "REPETITION": numbered(rule)[0],
+        "REPETITION_COUNT": numbered(rule)[1],
         "POSITIONAL": bool(rule and rule.positional),
         "HAS_CHANCE": layout.has_chance,
         **{f"HAS_{method.upper()}": game.overrides(method) for method in ("blocked", "repeated", *HINTS)},
