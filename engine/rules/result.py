@@ -19,3 +19,4 @@ class SearchResult(NamedTuple):
     lines: list[Line]  # Best first for the player to move; at a chance step, every outcome
     nodes: int
     depth: int
+    reserve: Line | None = None  # A proven move outside the lines. Calibration may put their estimates below it.

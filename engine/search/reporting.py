@@ -26,6 +26,8 @@ def describe(position: Position, found: SearchResult, source: str, evaluator: Ev
     ]
     if at_chance:
         lines = rank(lines, player)
+    elif found.reserve:
+        lines = rank([*lines, found.reserve], player)[: len(lines)]
     elif len({line.exact for line in lines}) > 1:  # Calibration keeps estimates in order, but moves them past proofs.
         if found.exact:
             lines = [at_most(line, found.value, player) for line in lines]

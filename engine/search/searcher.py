@@ -52,7 +52,8 @@ class Searcher:
 
         def so_far() -> SearchResult:
             lines, exact, depth = self._search.report()
-            return self._conclude(state, [Line(*line) for line in lines], exact, limits.nodes, depth, fair and top > 1)
+            found = self._conclude(state, list(map(Line._make, lines)), exact, limits.nodes, depth, fair and top > 1)
+            return found._replace(reserve=self._reserve(state, found)) if fair else found
 
         limits = budget.limits(nodes)
         if self._kind == "plain":
@@ -104,6 +105,14 @@ class Searcher:
         if self._kind != "plain":
             lines = rank(lines, turn)
         return SearchResult(lines[0].value, exact, lines, nodes, depth)
+
+    def _reserve(self, state: bytes, found: SearchResult) -> Line | None:
+        if self._kind == "plain" or found.exact or self._core.turn_of(state) == CHANCE:
+            return None
+        if (fields := self._search.reserve()) is None:
+            return None
+        line = Line(*fields)
+        return None if any(listed.moves[0] == line.moves[0] for listed in found.lines) else line
 
     def _legal_part(self, state: bytes, moves: list[int]) -> list[int]:
         """Below their root the searches take a move that repetition forbids for one that loses. It ends its line."""

@@ -7,8 +7,10 @@ import pytest
 
 import trellis
 from tests.support import GAMES, ROOT, random_game
+from trellis.plugins import PythonGame, register
 from trellis.rules.position import unwrap
 from trellis.rules.sources import open_game
+from trellis.search import reporting
 
 ENGINES = ["mcts", "mcts:proof=0", "alphabeta"]
 ROWS = ROOT / "tests/search/rows.py"
@@ -114,6 +116,56 @@ def test_calibration_moves_no_estimate_past_a_proven_draw(moves):
         assert [analysis.value, *values[1:]] == sorted(values, reverse=True)
         mixed += len({move.exact for move in analysis.moves}) == 2
     assert mixed
+
+
+class Truce(PythonGame[int]):
+    """The first player may agree to a draw, or go on for ever a little ahead."""
+
+    terms = {"lead": "always the same"}  # noqa: RUF012
+
+    def start(self):
+        return 0
+
+    def to_move(self, state):
+        return self.players[state % 2]
+
+    def moves(self, state):
+        return ["on"] if state else ["on", "truce"]
+
+    def play(self, state, token):
+        return -1 if token == "truce" else state + 1
+
+    def result(self, state):
+        return "draw" if state < 0 else None
+
+    def evaluate(self, state):
+        return {"lead": 0.2}
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("top", [1, 2])
+@pytest.mark.parametrize(("correction", "best"), [(0, "on"), (-0.1, "truce")])
+def test_a_proven_draw_beats_an_estimate_that_calibration_puts_below_it(engine, top, correction, best, monkeypatch):
+    monkeypatch.setattr(reporting, "calibrated", lambda evaluator, source, value: value + correction)
+    analysis = trellis.analyze(trellis.load({"game": register(Truce)}), engine=engine, nodes=30, top=top, memory=8)
+    assert (analysis.best, len(analysis.moves), analysis.exact) == (best, top, False)
+    assert analysis.value == analysis.moves[0].value >= 0.5
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_position_is_lost_as_soon_as_all_its_moves_are(engine):
+    class Doomed(Truce):
+        def moves(self, state):
+            return ["on"]
+
+        def result(self, state):
+            return "second" if state == 2 else None
+
+    position = trellis.load({"game": register(Doomed)})
+    for nodes in range(1, 6):
+        analysis = trellis.analyze(position, engine=engine, nodes=nodes, memory=8)
+        assert analysis.exact == all(map(is_lost, analysis.moves))
+    assert analysis.exact
 
 
 @pytest.mark.parametrize("engine", ["auto", *ENGINES])

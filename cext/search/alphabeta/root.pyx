@@ -27,6 +27,7 @@ cdef enum:
 
 cdef struct RootMove:
     int score  # For the player who chooses, or for the first at a chance step. Beyond the top moves, only a bound.
+    int solved  # Its exact score once that has been proven, which a later bound does not replace; else -INFINITE
     bint proven
     bint waits  # To be searched in this iteration
     bint vetted  # All replies have been tried for a win in one.
@@ -83,6 +84,7 @@ cdef class Deepener:
                 score = (final_score(self.game.result(child), 1) if turn == NOBODY
                          else score_of(win_chance(self.search.evaluator.logit(child))))
             self.ranking[i].score = score if self.player == FIRST else -score
+            self.ranking[i].solved = self.ranking[i].score if turn == NOBODY else -INFINITE
             self.ranking[i].proven = self.ranking[i].vetted = turn == NOBODY
             self.ranking[i].shortfall = 0 if self.turn == CHANCE else best_prior - priors[i]
             self.ranking[i].nodes = 0
@@ -114,9 +116,9 @@ cdef class Deepener:
                         self.reported[shown].score = min(self.ranking[i].score, ONE - 1)
                         self.reported[shown].proven, self.reported[shown].length = False, 1
                     shown += 1
-        self.proven = complete
+        self.proven = True
         for i in range(self.count):
-            self.proven &= self.ranking[i].proven
+            self.proven &= self.ranking[i].proven and (complete or is_lost(&self.ranking[i]))
         self.proven |= self.turn != CHANCE and self.ranking[0].score > ONE
 
     cdef bint is_forced(self) noexcept nogil:
@@ -176,6 +178,7 @@ cdef class Deepener:
         if not (score > move.score if is_lost(move) else index < self.top and score < move.score > ONE):
             move.score, move.proven = score, self.search.proven or score < -ONE
         if move.score > alpha:
+            move.solved = move.score if move.proven else move.solved
             self.trace(move, depth)
             score = move.score
             self.promote(index, min(index, self.top - 1))
@@ -296,3 +299,17 @@ cdef class AlphaBetaRoot:
         if not best.vetted:
             depth = min(depth, 1)
         return [leader.line_of(index) for index in range(leader.top)], leader.proven, depth
+
+    def reserve(self):
+        """The line of the best move that is proven neither to win nor to lose, if there is one."""
+        cdef Deepener leader = self.threads[0]
+        cdef RootMove* best = NULL
+        cdef RootMove* move
+        cdef int index
+        for index in range(leader.count):
+            move = &leader.ranking[index]
+            if not is_sure(move.solved) and (not best or move.solved > best.solved):
+                best = move
+        if best:
+            score = best.solved if leader.player == FIRST else -best.solved
+            return [best.line[0]], expected_of(score), True, None, best.nodes

@@ -250,6 +250,18 @@ cdef class Mcts:
             leader.leave(root)
         return [self.line_of(leader, ranked[i]) for i in range(count)], proven, 1 if shallow else max(1, leader.deepest)
 
+    def reserve(self):
+        """The line of the best move that is proven neither to win nor to lose, if there is one."""
+        cdef Child best[2]
+        cdef Simulator leader = self.threads[0]
+        cdef ChildBlock* root = self.node()
+        cdef bint found
+        with nogil:
+            leader.enter(root)
+            found = rank_alike(self.tree.blocks, root, True, best, 1, False) and 0 < worth(root, best[0]) < 1
+            leader.leave(root)
+        return self.line_of(leader, best[0]) if found else None
+
     cdef tuple line_of(self, Simulator leader, Child child):
         cdef Move line[MAX_LINE]
         cdef Child ranked[1]
