@@ -5,7 +5,6 @@ import os
 import shutil
 import subprocess
 import sys
-from importlib import import_module
 from pathlib import Path
 from typing import ClassVar
 
@@ -13,10 +12,8 @@ import pytest
 
 import trellis
 from tests.plugins.sample_games import Pig, start
-from tests.support import ROOT, run
-from trellis.plugins import Rules, check, get_include
-
-QUICK_BUILD = os.environ | {"CFLAGS": "-O0 -g0"}
+from tests.support import QUICK_BUILD, ROOT, compiled, run
+from trellis.plugins import Rules, check
 
 
 @pytest.fixture(scope="module")
@@ -51,17 +48,7 @@ def test_the_example_banks_a_large_stake(with_pig):
 
 @pytest.fixture(scope="module")
 def faulty(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("faulty")
-    shutil.copy(Path(__file__).with_name("faulty.pyx"), folder)
-    (folder / "setup.py").write_text(
-        "from Cython.Build import cythonize\nfrom setuptools import Extension, setup\n"
-        f"paths = {[get_include()]!r}\n"
-        "setup(ext_modules=cythonize(Extension('faulty', ['faulty.pyx'], include_dirs=paths), include_path=paths))"
-    )
-    subprocess.run([sys.executable, "setup.py", "-q", "build_ext", "-i"], cwd=folder, check=True, env=QUICK_BUILD)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.syspath_prepend(folder)
-        return import_module("faulty")
+    return compiled(Path(__file__).with_name("faulty.pyx"), tmp_path_factory.mktemp("faulty"))
 
 
 class Pile(Rules):
