@@ -157,13 +157,12 @@ INLINE int step_at_random(const Actor *actor, State *board, uint64_t *rng, int *
 /* A playout keeps no history, but a scored repetition may be forced, and it would then go on to the limit of steps.
  * So it looks for cycles in Brent's way: it compares with one earlier position, which it renews ever more seldom. */
 typedef struct { uint64_t key; int renewal; } Landmark;
-enum { LANDMARK_STRIDE = 4 };
+enum { LANDMARK_STRIDE = 12 }; /* Steps between two looks: a multiple of the lengths of most short cycles */
 
-INLINE int has_come_round(Landmark *landmark, State board, int steps) {
-    if (steps % LANDMARK_STRIDE) return 0;
+static __attribute__((noinline)) int has_come_round(Landmark *landmark, State board, int steps) {
     uint64_t key = repetition_key(0, &board);
     if (key && key == landmark->key) return 1;
-    if (steps >= landmark->renewal) *landmark = (Landmark){key, steps + steps / 4 + 4 * LANDMARK_STRIDE};
+    if (steps >= landmark->renewal) *landmark = (Landmark){key, steps + steps / 16};
     return 0;
 }
 
@@ -184,7 +183,7 @@ FLAT int32_t playout(const trellis_game *game, const void *state, uint64_t *rng,
             continue;
         }
         steps++;
-        if (HAS_REPEATED && has_come_round(&landmark, board, steps)) break;
+        if (HAS_REPEATED && UNLIKELY(steps % LANDMARK_STRIDE == 0) && has_come_round(&landmark, board, steps)) break;
         if (UNLIKELY((work += FUEL - fuel) > SLOW_WORK)) {
             if (game->interrupted(game)) break;
             work = 0;
