@@ -90,6 +90,15 @@ class PerCell(Generic[Item]):
         for cell in cells:
             self[cell] = value
 
+    def add(self: "PerCell[int]", cells: Cells, amount: int = 1) -> None:
+        """Add to the number of each of some cells."""
+        for cell in cells:
+            self[cell] += amount
+
+    def at_least(self: "PerCell[int]", cells: Cells, count: int) -> Cells:
+        """Those of some cells whose number is `count` or more."""
+        return cells.grid.cells(cell for cell in cells if self[cell] >= count)
+
     def total(self: "PerCell[int]", cells: Cells) -> int:
         """The sum over some cells."""
         return sum(self[cell] for cell in cells)

@@ -28,6 +28,7 @@ from trellis.kit.compiler.values import (
     group,
     kind_of,
 )
+from trellis.kit.fields import PerCell
 from trellis.kit.moves import Family, Offer
 from trellis.kit.numbering import TOO_FAR
 
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
 
 NATIVES: dict[object, Callable[..., Value]] = {}
 MOST_FAMILIES = 200
+_LARGEST_COUNT = 127  # In counts.h
 _SAMPLES = {BOOL: False, INT: 0, FLOAT: 0.0}
 
 
@@ -94,6 +96,57 @@ def _shift(t: "Translator", self: Value, direction: Value) -> Value:
         return t.keep(CELLS, " | ".join(parts)) if parts else Static(t.grid.none)
 
     return _each(t, direction, "a direction", shifted)
+
+
+# ---- Counts on cells
+
+
+def _bytewise(
+    t: "Translator",
+    method: Any,
+    array: ArrayRef,
+    cells: Value,
+    number: Value,
+    quickly: Callable[[str, str], Value | None],
+) -> Value:
+    """Translate a method of `PerCell` for counts.h where the counts and the number fit, and else as it is written."""
+
+    def as_written() -> Value:
+        return t.inline(method, [array, cells, number], {})
+
+    slot = array.slot
+    fits = t.unit.layout.lanes == 1 and slot.kind == "number" and slot.low == 0 and slot.high <= _LARGEST_COUNT
+    fits = fits and kind_of(cells) in (CELL, CELLS) and kind_of(number) == INT
+    if not fits or not (array.writable or method is PerCell.at_least):
+        return as_written()
+    code = t.code(number, INT)
+    is_small = t.tabulate(lambda n: 0 <= n <= slot.high, [number]) or t.keep(BOOL, f"(uint64_t){code} <= {slot.high}")
+    return t.branch(is_small, lambda: quickly(t.code(cells, CELLS), code), as_written)
+
+
+@_native(PerCell.fill)
+def _fill(t: "Translator", array: ArrayRef, cells: Value, value: Value) -> Value:
+    def quickly(chosen: str, number: str) -> None:
+        t.emit(f"fill_counts({array.code}, {chosen}, {number});")
+
+    return _bytewise(t, PerCell.fill, array, cells, value, quickly)
+
+
+@_native(PerCell.add)
+def _add_to_each(t: "Translator", array: ArrayRef, cells: Value, amount: Value | None = None) -> Value:
+    def quickly(chosen: str, number: str) -> None:
+        slot = array.slot
+        t.fail_if(f"add_counts({array.code}, {chosen}, {number}, {slot.high})", slot.out_of_range(array.name))
+
+    return _bytewise(t, PerCell.add, array, cells, amount or Static(1), quickly)
+
+
+@_native(PerCell.at_least)
+def _at_least(t: "Translator", array: ArrayRef, cells: Value, count: Value) -> Value:
+    def quickly(chosen: str, number: str) -> Value:
+        return t.keep(CELLS, f"{chosen} & counts_at_least({array.code}, {number})")
+
+    return _bytewise(t, PerCell.at_least, array, cells, count, quickly)
 
 
 # ---- The board and the offer

@@ -30,6 +30,7 @@ def c_source(program: Program) -> str:
                 for name, value in _constants(program).items()
             ),
             _header(f"{here}/sets.h"),
+            _header(f"{here}/counts.h"),
             _state(layout),
             _geometry(program),
             program.unit.definitions(),

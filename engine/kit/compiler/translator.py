@@ -97,7 +97,7 @@ class Translator(Flow):
                 return NATIVES[function](self, *given, **named)
             function = prelude.STAND_INS.get(function, function)
             if isinstance(function, FunctionType) and function not in TABULATED and not _is_impure(function):
-                return self._inline(function, given, named)
+                return self.inline(function, given, named)
         _require_pure(function)
         count = len(given)
 
@@ -115,7 +115,7 @@ class Translator(Flow):
             raise Unsupported(_advice(getattr(function, "__name__", "this"), unknown))
         return answer
 
-    def _inline(self, function: FunctionType, given: list[Value], named: dict[str, Value]) -> Value:
+    def inline(self, function: FunctionType, given: list[Value], named: dict[str, Value]) -> Value:
         node = self.sources.definition(function, keep=is_authors(function))
         bound = bind(function, node, given, named)
 
@@ -247,15 +247,15 @@ class Translator(Flow):
         elif isinstance(value, Static) and self._is_short(value.value):
             self._unroll(list(map(Static, value.value)), body)
         elif kind_of(value) in (CELL, CELLS):
-            self.iterate(self._inline(Cells.__iter__, [self.keep(CELLS, self.code(value, CELLS))], {}), body)  # type: ignore[arg-type]
+            self.iterate(self.inline(Cells.__iter__, [self.keep(CELLS, self.code(value, CELLS))], {}), body)  # type: ignore[arg-type]
         elif isinstance(value, Static) and isinstance(steps := value.value, range):
             bounds: list[Value] = [Static(steps.start), Static(steps.stop), Static(steps.step)]
             known = {number: number for number in steps} if len(steps) <= _MOST_COPIES else None
-            counter = self._inline(prelude.count_, bounds, {})  # type: ignore[arg-type]
+            counter = self.inline(prelude.count_, bounds, {})  # type: ignore[arg-type]
             self.iterate(counter, lambda number: body(self.keep(INT, self.code(number, INT), known)))
         elif kind_of(value) == SYMBOL or (isinstance(value, ArrayRef) and not value.per_cell):
             listed = self.tabulate(_finite, [value]) if isinstance(value, Scalar) else value
-            self.iterate(self._inline(prelude.items_, [listed or value], {}), body)  # type: ignore[arg-type]
+            self.iterate(self.inline(prelude.items_, [listed or value], {}), body)  # type: ignore[arg-type]
         else:
             advice = "; loop over cells, and look each up" if isinstance(value, ArrayRef) else ""
             raise Unsupported(f"a loop cannot run over {describe(value)}{advice}")
