@@ -80,7 +80,7 @@ class Backgammon(BoardGame[BackgammonBoard]):
         return 25 - cell.index if board.mover else cell.index
 
     def open_points(self, board: BackgammonBoard) -> Cells:
-        return self.points - self.grid.cells(cell for cell in board.theirs if board.checkers[cell] > 1)
+        return self.points - board.checkers.at_least(board.theirs, 2)
 
     def playable(self, board: BackgammonBoard, own: Cells, open_points: Cells, die: int) -> Cells:
         """The cells from which a die can be played, if the mover's checkers stand on `own`."""

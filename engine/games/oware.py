@@ -6,6 +6,7 @@ from trellis.kit import (
     Board,
     BoardGame,
     Cell,
+    Cells,
     Move,
     Offer,
     Repetition,
@@ -16,6 +17,7 @@ from trellis.kit import (
 )
 
 SEEDS = 48
+LAP = 11  # The houses that get a seed on the way round
 
 
 class OwareBoard(Board):
@@ -41,34 +43,39 @@ class Oware(BoardGame[OwareBoard]):
     rows = (grid.cells("a1 b1 c1 d1 e1 f1"), grid.cells("a2 b2 c2 d2 e2 f2"))
     repetition = Repetition("scored")
 
+    def __init__(self) -> None:
+        self.sowings = {house: [self.sowing(house, count) for count in range(LAP + 1)] for house in self.grid.all}
+
+    def sowing(self, origin: Cell, count: int) -> tuple[Cells, Cell]:
+        """The houses that so many seeds fall into, within one lap, and the last of them."""
+        houses = (origin.shift(step * FORWARD) for step in range(1, count + 1))
+        return self.grid.cells(houses), origin.shift(count * FORWARD)
+
     def start(self, board: OwareBoard) -> None:
         board.seeds.fill(self.grid.all, 4)
 
     def moves(self, board: OwareBoard, offer: Offer) -> None:
-        must_feed = board.seeds.total(self.rows[board.opponent]) == 0
-        for place, house in enumerate(self.rows[board.mover]):
-            if board.seeds[house] > (5 - place if must_feed else 0):
-                offer.pick(house, kind="sow")
-
-    def sow(self, board: OwareBoard, origin: Cell) -> Cell:
-        """Returns the house that gets the last seed."""
-        house, hand = origin, board.seeds[origin]
-        board.seeds[origin] = 0
-        while hand:
-            house = house.shift(FORWARD)
-            if house != origin:
-                board.seeds[house] += 1
-                hand -= 1
-        return house
+        if board.seeds.at_least(self.rows[board.opponent], 1):
+            offer.pick(board.seeds.at_least(self.rows[board.mover], 1), kind="sow")
+        else:
+            for place, house in enumerate(self.rows[board.mover]):
+                offer.pick(board.seeds.at_least(house, 6 - place), kind="sow")
 
     def after(self, board: OwareBoard, move: Move) -> None:
-        house, row, taken = self.sow(board, move.to), self.rows[board.opponent], self.grid.none
-        while house in row and 2 <= board.seeds[house] <= 3:
-            taken |= house
-            house = house.shift(BACKWARD)
-        if taken and board.seeds.total(row - taken):
-            board.store[board.mover] += board.seeds.total(taken)
-            board.seeds.fill(taken, 0)
+        seeds, row, hand = board.seeds, self.rows[board.opponent], board.seeds[move.to]
+        seeds.fill(move.to, 0)
+        while hand > LAP:
+            seeds.add(~move.to)
+            hand -= LAP
+        sown, last = self.sowings[move.to][hand]
+        seeds.add(sown)
+
+        ripe = seeds.at_least(row, 2) - seeds.at_least(row, 4)
+        if last in ripe:
+            taken = last.flood(ripe, BACKWARD)
+            if seeds.at_least(row - taken, 1):
+                board.store[board.mover] += seeds.total(taken)
+                seeds.fill(taken, 0)
             if board.store[board.mover] > SEEDS // 2:
                 self.share_out(board, "more than half of the seeds")
 
