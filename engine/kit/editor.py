@@ -36,7 +36,11 @@ class KitEditor(Editor):
         tools.append(Tool("Pieces", "Erase", ERASER, lambda cell: self._board.remove(self._board.grid[cell])))
         for field in filter(_is_painted, self._layout.own_fields):
             tools += self._tools_for(field)
-        return tools
+        return [tool._replace(use=partial(self._use, tool)) for tool in tools]
+
+    def _use(self, tool: Tool, name: str) -> None:
+        if name in self._layout.grid.named:  # A game's own picture may have more cells, such as a tray.
+            tool.use(name)
 
     def settings(self) -> list[Setting]:
         found = [Setting("Turn", "To move", self._setup, "to_move", self._layout.players)]
