@@ -79,9 +79,6 @@ class Backgammon(BoardGame[BackgammonBoard]):
         """How far a checker of the mover has to go."""
         return 25 - cell.index if board.mover else cell.index
 
-    def open_points(self, board: BackgammonBoard) -> Cells:
-        return self.points - board.checkers.at_least(board.theirs, 2)
-
     def playable(self, board: BackgammonBoard, own: Cells, open_points: Cells, die: int) -> Cells:
         """The cells from which a die can be played, if the mover's checkers stand on `own`."""
         found = own & open_points.shift(-die * self.forward[board.mover])
@@ -94,30 +91,33 @@ class Backgammon(BoardGame[BackgammonBoard]):
             )
         return found
 
-    def leading(self, board: BackgammonBoard, open_points: Cells, die: int, other: int) -> Cells:
-        """The cells from which a die can be played so that the other can follow."""
-        found = self.playable(board, board.mine, open_points, die)
-        if len(self.playable(board, board.mine, open_points, other)) < 2:  # Or else one of them would remain.
-            for cell in found:
-                own = board.mine - cell if board.checkers[cell] == 1 else board.mine
-                own |= cell.shift(die * self.forward[board.mover]) & self.points
-                if not self.playable(board, own, open_points, other):
-                    found -= cell
+    def leading(self, board: BackgammonBoard, open_points: Cells, origins: Cells, die: int, other: int) -> Cells:
+        """Those of the origins from which a die can be played so that the other can follow."""
+        found = self.grid.none
+        for cell in origins:
+            own = board.mine - cell if board.checkers[cell] == 1 else board.mine
+            own |= cell.shift(die * self.forward[board.mover]) & self.points
+            if self.playable(board, own, open_points, other):
+                found |= cell
         return found
 
     def moves(self, board: BackgammonBoard, offer: Offer) -> None:
-        high, low, open_points = board.high_die, board.low_die, self.open_points(board)
-        if high != low:
-            self.offer_die(board, offer, high, self.leading(board, open_points, high, low))
-            self.offer_die(board, offer, low, self.leading(board, open_points, low, high))
-        for die in (high, low):
-            if not offer:
-                self.offer_die(board, offer, die, self.playable(board, board.mine, open_points, die))
-
-    def offer_die(self, board: BackgammonBoard, offer: Offer, die: int, origins: Cells) -> None:
-        way = die * self.forward[board.mover]
-        offer.step(origins, way, onto=self.points)
-        offer.remove(origins - self.points.shift(-way), kind="off")
+        high, low = board.high_die, board.low_die
+        open_points = self.points - board.checkers.at_least(board.theirs, 2)
+        by_high = self.playable(board, board.mine, open_points, high)
+        by_low = self.grid.none if low == high else self.playable(board, board.mine, open_points, low)
+        # If each die can be played from two cells, one of them is left whatever is played first.
+        if low != high and min(len(by_high), len(by_low)) < 2:
+            high_first = self.leading(board, open_points, by_high, high, low)
+            low_first = self.leading(board, open_points, by_low, low, high)
+            if high_first or low_first:
+                by_high, by_low = high_first, low_first
+            elif by_high:
+                by_low = self.grid.none
+        for die, origins in ((high, by_high), (low, by_low)):
+            way = die * self.forward[board.mover]
+            offer.step(origins, way, onto=self.points)
+            offer.remove(origins - self.points.shift(-way), kind="off")
 
     def apply(self, board: BackgammonBoard, move: Move) -> None:
         if move.kind == "move":
@@ -234,10 +234,11 @@ class Backgammon(BoardGame[BackgammonBoard]):
                 corners = [(x - 0.48, rim), (x + 0.48, rim), (x, rim - 4.7 * up)]
                 scene.backdrop(polygon(corners, "#b5543c" if cell.index % 2 else cream))
             scene.backdrop(text((x, rim + 0.3 * up), cell.name if cell in self.points else "bar", 0.3, cream))
-            for height in range(min(count, 5)):
+            shown = min(count or int(cell in board.occupied), 5)  # The editor may have a piece without its count.
+            for height in range(shown):
                 scene.draw(circle((x, rim - (0.5 + 0.94 * height) * up), 0.45, colors[player], (INK, cream)[player]))
-            if count > 5:
-                scene.draw(text((x, rim - 4.26 * up), str(count), 0.5, colors[1 - player], bold=True))
+            if count != shown:
+                scene.draw(text((x, rim - (0.94 * shown - 0.44) * up), str(count), 0.5, colors[1 - player], bold=True))
 
         for player, (name, off) in enumerate(zip(self.players, self.scores(board), strict=True)):
             up = -1 if player else 1

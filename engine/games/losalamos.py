@@ -52,7 +52,7 @@ class LosAlamos(BoardGame[ChessBoard]):
             for file, piece in zip("abcdef", (ROOK, KNIGHT, QUEEN, KING, KNIGHT, ROOK), strict=True):
                 board.put(self.grid[f"{file}{back}"], piece, player)
 
-    def reach(self, board: ChessBoard, player: int, piece: Piece, cell: Cell) -> Cells:
+    def reach(self, board: ChessBoard, player: int, piece: Piece | None, cell: Cell) -> Cells:
         """Where a player's piece can go from a cell, whatever becomes of the king."""
         if piece == PAWN:
             captures = cell.neighbours(self.pawn_captures[player]) & board.of(1 - player)
@@ -92,13 +92,12 @@ class LosAlamos(BoardGame[ChessBoard]):
             board.draw("fifty moves")
 
     def can_move(self, board: ChessBoard, player: int) -> bool:
-        for piece in self.pieces:
-            for cell in board.of(player) & board[piece]:
-                for target in self.reach(board, player, piece, cell):
-                    trial = board.copy()
-                    trial.move(cell, target)
-                    if not self.in_check(trial, player):
-                        return True
+        for cell in board.of(player):
+            for target in self.reach(board, player, board.piece_at(cell), cell):
+                trial = board.copy()
+                trial.move(cell, target)
+                if not self.in_check(trial, player):
+                    return True
         return False
 
     def blocked(self, board: ChessBoard) -> None:
