@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Mapping
-from types import GenericAlias
+from types import FunctionType, GenericAlias, MethodType
 from typing import Any, get_args
 
+from trellis.base.errors import PositionError
 from trellis.kit import faults
 from trellis.kit.board import Board
 from trellis.kit.compiler.sources import Sources
@@ -18,6 +19,7 @@ from trellis.rules.options import declared_in
 from trellis.rules.repetition import Repetition, numbered
 
 MAX_PLAYERS, MAX_TERMS, MAX_PIECES = 6, 16, 26
+_TAKES_ANY_NUMBER = 0x04  # The flag of code with *arguments
 
 
 def instantiate(author: type[BoardGame[Any]], options: Mapping[str, Any]) -> tuple[BoardGame[Any], Layout]:
@@ -31,6 +33,7 @@ def instantiate(author: type[BoardGame[Any]], options: Mapping[str, Any]) -> tup
         _check(game)
         layout = Layout(game, _board_class(author))
         _check_repetition(game, layout)
+    _check_methods(game, sources)
     return game, layout
 
 
@@ -78,6 +81,22 @@ def _check(game: BoardGame[Any]) -> None:
         name for name in declared_in(type(game)) if name in ("name", "grid") or callable(getattr(BoardGame, name, 0))
     ]:
         raise ValueError(f"an option cannot be called {taken[0]!r}, which is a part of every game")
+
+
+def _check_methods(game: BoardGame[Any], sources: Sources) -> None:
+    for name, usual in vars(BoardGame).items():
+        if not isinstance(usual, FunctionType) or name.startswith("_") or not game.overrides(name):
+            continue
+        method, names = getattr(game, name), usual.__code__.co_varnames[: usual.__code__.co_argcount]
+        code = method.__code__ if isinstance(method, MethodType) and hasattr(method, "__code__") else None
+        if code and (
+            code.co_argcount - len(method.__defaults__ or ()) <= len(names)  # type: ignore[attr-defined]
+            and (len(names) <= code.co_argcount or code.co_flags & _TAKES_ANY_NUMBER)
+        ):
+            continue
+        place = faults.place_of(game, name) if hasattr(method, "__code__") else place_of(type(game))
+        cause = f"`{name}` is a method of every game; write it as `def {name}({', '.join(names)}):`"
+        raise faults.blamed(sources, place, PositionError(cause))
 
 
 def _check_repetition(game: BoardGame[Any], layout: Layout) -> None:

@@ -11,7 +11,7 @@ from trellis.kit.compiler.sources import Sources
 from trellis.kit.compiler.unit import Place
 from trellis.kit.compiler.values import Unsupported
 from trellis.kit.game import BoardGame
-from trellis.kit.patience import KIT_FOLDER, STEP_EVENTS, Endless, patience
+from trellis.kit.patience import STEP_EVENTS, Endless, is_authors_file, patience
 from trellis.rules.blame import GameError, at_line
 
 # What the rules as a whole can get wrong, numbered as in table.h, each with the method to look at
@@ -27,7 +27,6 @@ _BREACHES = {
     STUCK: ("blocked", "no player can move, but the game goes on; end it here"),
     NOT_A_MOVE: ("moves", "a step was played that is not offered"),
 }
-_NOT_THE_AUTHORS = (KIT_FOLDER, os.path.dirname(os.__file__) + os.sep + "contextlib", "<")  # noqa: PTH120
 
 
 def blamed(sources: Sources, place: Place, error: BaseException) -> GameError:
@@ -71,4 +70,4 @@ def running(sources: Sources, place: Place, events: int = STEP_EVENTS) -> Iterat
 
 
 def _is_beside(file: str, other: str) -> bool:
-    return not file.startswith(_NOT_THE_AUTHORS) and os.path.dirname(file) == os.path.dirname(other)  # noqa: PTH120
+    return is_authors_file(file) and file[0] != "<" and os.path.dirname(file) == os.path.dirname(other)  # noqa: PTH120

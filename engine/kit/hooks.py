@@ -1,6 +1,6 @@
 """What the engine asks of a game's rules. The interpreter runs these functions, and the compiler translates them."""
 
-from collections.abc import MutableSequence
+from collections.abc import Mapping, MutableSequence
 from typing import Any
 
 from trellis.kit.board import Board
@@ -19,14 +19,14 @@ def take_step(game: Game, board: Board, move: Move, by_chance: bool, can_pass: b
     board._begin_step(stays=by_chance)
     if can_pass and not by_chance:
         board._count_pass(move._family.verb == "pass")
-    game.apply(board, move)
-    game.after(board, move)
+    _expect_nothing(game.apply(board, move))  # type: ignore[func-returns-value]
+    _expect_nothing(game.after(board, move))  # type: ignore[func-returns-value]
     board._end_step()
 
 
 def skip_turn(game: Game, board: Board) -> None:
     board._begin_step(stays=False)
-    game.blocked(board)
+    _expect_nothing(game.blocked(board))  # type: ignore[func-returns-value]
     board._end_step()
 
 
@@ -40,6 +40,12 @@ def end_by_repetition(game: Game, board: Board) -> None:
 def write_terms(game: Game, board: Board, terms: MutableSequence[float]) -> None:
     """From the first player's side."""
     logits = game.evaluate(board)
+    if (
+        not isinstance(logits, Mapping)
+        or len(logits) != len(game.terms)
+        or any(key not in logits for key in game.terms)
+    ):
+        raise TypeError("evaluate() must return a dict with the keys of `terms`")
     for index, name in enumerate(game.terms):
         terms[index] = logits[name] * (-1.0 if board.mover else 1.0)
 
@@ -100,6 +106,11 @@ def _planes_of(layout: Layout, field: Field) -> int:
 def _floor(field: Field) -> int:
     """The number that level 0 stands for, with all below it."""
     return max(field.slot.low, -2 if field.shape == "cells" else -16)
+
+
+def _expect_nothing(answer: object) -> None:
+    if answer is not None:
+        raise TypeError("this method changes the board that it is given, and returns nothing; use board.win() to end")
 
 
 def _level(field: Field, value: Any, levels: int) -> int:

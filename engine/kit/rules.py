@@ -12,6 +12,7 @@ from trellis.cext.game import Game
 from trellis.kit import declarations, setups
 from trellis.kit.board import Board, Refused
 from trellis.kit.builder import Builder
+from trellis.kit.compiler.purity import Snapshot
 from trellis.kit.game import BoardGame
 from trellis.kit.interpreter import Interpreter
 from trellis.kit.moves import Move
@@ -44,7 +45,10 @@ class KitRules(Rules):
         board = self.layout.blank()
         with self.interpreter.running("start", SETUP_EVENTS):
             board._begin_step(stays=True)
+            before = Snapshot([self.game])
             self.game.start(board)
+            if before.has_changed():
+                raise PositionError("start() changes something that lasts; set it in __init__, or declare a field")
             board._end_step()
         self._declared_start = self.layout.pack(board)
         self.interpreter.settle(board)

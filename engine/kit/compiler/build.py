@@ -62,7 +62,10 @@ def _build(source: str, command: list[str], library: Path) -> Path:
         code.write_text(source, encoding="utf-8")
         try:
             done = subprocess.run(
-                [*command, "-o", draft, code], stdin=subprocess.DEVNULL, capture_output=True, timeout=_LONGEST_BUILD
+                [*command, "-o", draft, code, "-lm"],
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=_LONGEST_BUILD,
             )
         except subprocess.TimeoutExpired:
             raise PositionError(f"the rules are too large: compiling them took over {_LONGEST_BUILD} s") from None

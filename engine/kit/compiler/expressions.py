@@ -2,28 +2,41 @@
 
 import ast
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from trellis.kit.compiler import operators, statements
+from trellis.kit.compiler import lists, operators, prelude, statements
 from trellis.kit.compiler.frames import Frame
+from trellis.kit.compiler.purity import harmless
+from trellis.kit.compiler.sources import Definition, assigned_in
 from trellis.kit.compiler.values import (
+    BLANK,
+    BOOL,
+    Closure,
     Generator,
     Group,
     Static,
+    Stream,
     Unsupported,
     Unusable,
     Value,
     group,
+    kind_of,
 )
-from trellis.kit.patience import patience
+from trellis.kit.compiler.writer import Dead
 
 if TYPE_CHECKING:
     from trellis.kit.compiler.translator import Translator
 
 _NOT_ALONE = (ast.Starred, ast.Yield, ast.YieldFrom, ast.Await)
+_CONVERSIONS: dict[int, Callable[[Any], Any]] = {
+    -1: lambda value: value,
+    ord("s"): str,
+    ord("r"): repr,
+    ord("a"): ascii,
+}
 _ADVICE: dict[type, str] = {
-    ast.JoinedStr: "text cannot be made in play; choose among fixed words",
-    ast.Lambda: "a lambda cannot be compiled; make it a function or a method",
+    ast.Yield: "`yield` must stand alone on its line",
     ast.Set: "Python's sets cannot be compiled; use a tuple, or join cells with `|`",
     ast.SetComp: "Python's sets cannot be compiled; make a set of cells with grid.cells(... for ...)",
     ast.DictComp: "a dict cannot be made in play; use a list such as [0] * 6, or a per_cell field",
@@ -46,16 +59,14 @@ def test(t: "Translator", node: ast.expr) -> Value:
 
 
 def _name(t: "Translator", node: ast.Name) -> Value:
-    frame: Frame | None = t.frame
-    while frame:
-        if value := t.variables.get((frame, node.id)):
-            return t.usable(value, f"`{node.id}`")
-        frame = frame.outer
-    return Static(t.frame.outside(node.id))
+    frame = t.frame.owner(node.id)
+    if value := t.variables.get((frame, node.id)):
+        return t.usable(value, f"`{node.id}`")
+    return Static(frame.outside(node.id))
 
 
 def _attribute(t: "Translator", node: ast.Attribute) -> Value:
-    return t.attribute(evaluate(t, node.value), node.attr)
+    return t.attribute(evaluate(t, node.value), t.frame.mangled(node.attr))
 
 
 def _subscript(t: "Translator", node: ast.Subscript) -> Value:
@@ -64,7 +75,7 @@ def _subscript(t: "Translator", node: ast.Subscript) -> Value:
 
 def _call(t: "Translator", node: ast.Call) -> Value:
     callee = evaluate(t, node.func)
-    if isinstance(callee, Static) and (callee.value is print or callee.value is breakpoint):
+    if isinstance(callee, Static) and _is_for_debugging(callee.value):
         t.unit.prints.append(t.place)
         return Static(None)
     if isinstance(callee, Static) and callee.value is super and not node.args:
@@ -75,12 +86,67 @@ def _call(t: "Translator", node: ast.Call) -> Value:
     if isinstance(callee, Static) and callee.value is bool and len(node.args) == 1:
         return test(t, node.args[0])
     given = _elements(t, node.args)
-    if any(keyword.arg is None for keyword in node.keywords):
-        raise Unsupported("`**` cannot be compiled in a call; name the arguments")
-    answer = t.call(callee, given, {str(keyword.arg): evaluate(t, keyword.value) for keyword in node.keywords})
+    if isinstance(callee, Static) and callee.value is next and node.args:
+        if not isinstance(node.args[0], ast.GeneratorExp | ast.Call):
+            raise Unsupported("next() takes a generator that is written in its brackets; otherwise use a loop")
+        callee = Static(prelude.next_)
+    answer = t.call(callee, given, _keywords(t, node.keywords))
+    if answer is BLANK:  # No run comes here: min() or max() has failed, or given its default.
+        t.fail(ValueError("there is nothing to choose from"))
     if isinstance(answer, Unusable):
         raise Unsupported(f"what {ast.unparse(node.func)}() returns {answer.reason}")
     return answer
+
+
+def _is_for_debugging(function: Any) -> bool:
+    return function is print or function is breakpoint or getattr(function, "__module__", None) in ("pdb", "logging")
+
+
+def _keywords(t: "Translator", keywords: list[ast.keyword]) -> dict[str, Value]:
+    named = {}
+    for keyword in keywords:
+        value = evaluate(t, keyword.value)
+        if keyword.arg:
+            named[keyword.arg] = value
+        elif t.class_of(value) is dict:
+            named |= {key.value: t.item(value, key) for key in t.collect(value) if isinstance(key, Static)}
+        else:
+            raise Unsupported("`**` cannot be compiled here; name the arguments")
+    return named
+
+
+def closure(t: "Translator", node: Definition) -> Value:
+    spec = node.args
+    pairs = [
+        *zip((*spec.posonlyargs, *spec.args)[::-1], spec.defaults[::-1], strict=False),
+        *zip(spec.kwonlyargs, spec.kw_defaults, strict=True),
+    ]
+    return Closure(node, t.frame, {parameter.arg: evaluate(t, default) for parameter, default in pairs if default})
+
+
+def as_function(t: "Translator", value: Closure) -> Value:
+    """A lambda as Python's own, if all that it names is known before play."""
+    if isinstance(value.node, ast.Lambda) and not value.defaults:
+        with t.within(value.frame, t.place):
+            if (names := _static_names(t, value.node)) is not None:
+                return _run(t, value.node, names)
+    return value
+
+
+def _text(t: "Translator", node: ast.JoinedStr) -> Value:
+    pieces = [part for part in node.values if isinstance(part, ast.FormattedValue)]
+    specs = [evaluate(t, part.format_spec) if part.format_spec else Static("") for part in pieces]
+
+    def write(*values: Any) -> str:
+        written = (
+            format(_CONVERSIONS[part.conversion](value), spec)
+            for part, value, spec in zip(pieces, values, values[len(pieces) :], strict=False)
+        )
+        return "".join(str(part.value) if isinstance(part, ast.Constant) else next(written) for part in node.values)
+
+    if answer := t.tabulate(write, [*(evaluate(t, part.value) for part in pieces), *specs]):
+        return answer
+    raise Unsupported("text cannot be made of what has so many values; choose among fixed words")
 
 
 def _binary(t: "Translator", node: ast.BinOp) -> Value:
@@ -99,7 +165,8 @@ def _chain(t: "Translator", node: ast.BoolOp, rest: list[ast.expr], read: Callab
     value = read(t, rest[0])
     if len(rest) == 1:
         return value
-    arms: list[Callable[[], Value]] = [lambda: _chain(t, node, rest[1:], read), lambda: value]
+    decided = Static(isinstance(node.op, ast.Or)) if kind_of(value) == BOOL else value
+    arms: list[Callable[[], Value]] = [lambda: _chain(t, node, rest[1:], read), lambda: decided]
     return t.branch(operators.truth(t, value), *(arms if isinstance(node.op, ast.And) else arms[::-1]))
 
 
@@ -124,8 +191,7 @@ def _choice(t: "Translator", node: ast.IfExp) -> Value:
 
 
 def _sequence(t: "Translator", node: ast.Tuple | ast.List) -> Value:
-    value = group(_elements(t, node.elts))
-    return Static(list(value.value)) if isinstance(value, Static) and isinstance(node, ast.List) else value
+    return group(_elements(t, node.elts), list if isinstance(node, ast.List) else tuple)
 
 
 def _elements(t: "Translator", nodes: list[ast.expr]) -> list[Value]:
@@ -143,7 +209,7 @@ def _dict(t: "Translator", node: ast.Dict) -> Value:
     values = group(list(parts.values()))
     if isinstance(values, Static):
         return Static(dict(zip(parts, values.value, strict=True)))
-    return Group(tuple(parts.values()), tuple(parts))
+    return Group(tuple(parts.values()), tuple(parts), dict)
 
 
 def _walrus(t: "Translator", node: ast.NamedExpr) -> Value:
@@ -153,8 +219,9 @@ def _walrus(t: "Translator", node: ast.NamedExpr) -> Value:
 
 
 def _comprehension(t: "Translator", node: ast.GeneratorExp | ast.ListComp) -> Value:
-    if (names := _static_names(t, node)) is not None:
-        return _run(t, ast.ListComp(node.elt, node.generators), names)
+    if (names := _static_names(t, node)) is not None and (found := _static_comprehension(t, node, names)):
+        return found
+    t.shared |= {(t.frame.owner(name), name) for name in assigned_in(node)}
     outer, place, first = t.frame, t.place, evaluate(t, node.generators[0].iter)
 
     def run(consumer: Callable[[Value], None]) -> None:
@@ -177,7 +244,19 @@ def _comprehension(t: "Translator", node: ast.GeneratorExp | ast.ListComp) -> Va
             clause(0)
         t.forget(frame)
 
-    return Generator(run) if isinstance(node, ast.GeneratorExp) else group(t.collect(Generator(run)))
+    return Generator(run) if isinstance(node, ast.GeneratorExp) else lists.gather(t, Generator(run))
+
+
+def _static_comprehension(
+    t: "Translator", node: ast.GeneratorExp | ast.ListComp, names: dict[str, Any]
+) -> Value | None:
+    """None if it assigns, or fails: a generator may be left before it comes to that."""
+    if assigned_in(node):
+        return None
+    with suppress(Dead), t.writing([]):
+        found = _run(t, ast.ListComp(node.elt, node.generators), names)
+        return found if isinstance(node, ast.ListComp) else Static(Stream(found.value))
+    return None
 
 
 def _in_python(t: "Translator", node: ast.expr) -> Value:
@@ -203,16 +282,16 @@ def _static_names(t: "Translator", node: ast.expr) -> dict[str, Any] | None:
             except (Unsupported, NameError):
                 if part.id in bound:
                     continue
-                raise
-            if not isinstance(value, Static) or getattr(value.value, "__name__", "") == "random":
+                return None
+            if not isinstance(value, Static):
                 return None
             names[part.id] = value.value
     return names
 
 
-def _run(t: "Translator", node: ast.expr, names: dict[str, Any]) -> Value:
+def _run(t: "Translator", node: ast.expr, names: dict[str, Any]) -> Static:
     tree = ast.fix_missing_locations(ast.Expression(node))
-    with patience():
+    with harmless("this", names.values()):
         return t.compute(eval, compile(tree, "<rules>", "eval"), names)
 
 
@@ -231,6 +310,8 @@ _HANDLERS: dict[type, Callable[["Translator", Any], Value]] = {
     ast.List: _sequence,
     ast.Dict: _dict,
     ast.NamedExpr: _walrus,
+    ast.Lambda: closure,
+    ast.JoinedStr: _text,
     ast.GeneratorExp: _comprehension,
     ast.ListComp: _comprehension,
 }

@@ -6,10 +6,12 @@ such paths are known, the gaps are filled with assignments to a new variable for
 
 from collections.abc import Callable, Collection, Hashable
 from contextlib import suppress
+from itertools import count
 from typing import Any, NamedTuple, NoReturn
 
 from trellis.kit.compiler.unit import Place, Unit
 from trellis.kit.compiler.values import (
+    BLANK,
     C_TYPES,
     CELL,
     CELLS,
@@ -33,6 +35,8 @@ from trellis.kit.compiler.writer import Dead, Lines, Writer
 
 Name = tuple[object, str]  # A call's frame, and a variable in it
 _MOST_NUMBERS = 128  # Of a whole number's values, so many are followed.
+_MOST_PASSES = 20  # Over the body of a loop, in search of all that its variables can be
+_RESTLESS = Unusable("takes ever new values in the loop; start it as a number or a cell, or choose it from a tuple")
 _UNSET = Unusable("may have no value yet; give it one before the `if` or the loop")
 
 
@@ -57,7 +61,13 @@ class Flow(Writer):
         super().__init__(unit, place)
         self.variables: dict[Name, Value] = {}  # Replaced, never changed, since edges keep it
         self.forks = 0  # How many branches and loops enclose the code at hand
-        self._labels = 0
+        self.empty_lists: list[ArrayRef] = []
+        self._labels = self._jumps = 0
+
+    @property
+    def path(self) -> tuple[int, int]:
+        """Equal at two points if every run that passes the first comes to the second, once."""
+        return self.forks, self._jumps
 
     def branch(self, test: Value, then: Callable[[], Value | None], otherwise: Callable[[], Value | None]) -> Value:
         """`test` is a flag. The answer is that of the arm that is taken."""
@@ -97,6 +107,7 @@ class Flow(Writer):
 
     def jump(self, target: Target, value: Value | None = None) -> NoReturn:
         target.edges.append(self._edge(value or NONE))
+        self._jumps += 1
         self.emit(f"goto {target.label};")
         raise Dead
 
@@ -107,11 +118,13 @@ class Flow(Writer):
             if not target.edges:
                 return NONE
             target.edges.append(self._edge(NONE))
+            self._jumps += 1
         except Dead:
             pass
         return self.land(target)
 
     def land(self, target: Target) -> Value:
+        self._jumps -= len(target.edges)
         if len(target.edges) == 1 and self.lines[-1] == f"goto {target.label};":
             self.lines.pop()
         elif target.edges:
@@ -122,10 +135,13 @@ class Flow(Writer):
         """Repeat a body, which leaves by a jump. It is translated again until its variables' kinds hold all around."""
         entry, outer = self.variables, self.lines
         samples = {name: [entry[name]] for name in entry if name in changing}
+        bytes_before = self._bytes
         self.forks += 1
         try:
-            while True:
-                self.lines = []
+            for passes in count(1):
+                self.lines, self._bytes = [], bytes_before
+                self.empty_lists = empty = [array for array in self.empty_lists if not array.code]
+                empty = empty.copy()
                 heads = {name: self._variable_for(values, in_loop=True) for name, values in samples.items()}
                 self._assign([(head, entry[name]) for name, head in heads.items()])
                 self.variables = entry | heads
@@ -135,11 +151,12 @@ class Flow(Writer):
                 except Dead:
                     break
                 ends = {name: self.variables.get(name, _UNSET) for name in heads}
-                if not (misfits := [name for name, head in heads.items() if not self._fits(head, ends[name])]):
+                misfits = [name for name, head in heads.items() if not self._fits(head, ends[name])]
+                if not misfits and not any(array.code for array in empty):
                     self._assign([(head, ends[name]) for name, head in heads.items()])
                     break
                 for name in misfits:
-                    samples[name].append(ends[name])
+                    samples[name].append(ends[name] if passes < _MOST_PASSES else _RESTLESS)
             self.emit("}")
             outer.append(self.lines)
         finally:
@@ -178,15 +195,20 @@ class Flow(Writer):
         for value in values:
             if isinstance(value, Unusable):
                 return value
+        if not (values := [value for value in values if value is not BLANK]):
+            return BLANK
         if isinstance(values[0], ArrayRef | BoardRef) and all(value is values[0] for value in values):
             return values[0]
         if shape := next((value for value in values if isinstance(value, Group)), None):
             rows = [self._items(value, shape) for value in values]
             if all(row is not None for row in rows):
                 columns = zip(*filter(None, rows), strict=True)
-                return Group(tuple(self._variable_for(list(column), in_loop) for column in columns), shape.keys)
+                parts = tuple(self._variable_for(list(column), in_loop) for column in columns)
+                return Group(parts, shape.keys, shape.form)
         kinds = set(map(kind_of, values))
         kind = common_kind(kinds) or (SYMBOL if SYMBOL in kinds else None)
+        if kind == SYMBOL and not all(map(self.cases, values)):  # An IntEnum may meet any whole number.
+            kind = common_kind({INT if self._is_whole(value) else kind_of(value) for value in values}) or SYMBOL
         listed = [self.cases(value) for value in values] if kind == SYMBOL or (kind == INT and not in_loop) else [None]
         meanings = {identity(one): one for cases in listed if cases for one in cases.meanings.values()}
         if kind is None or (kind == SYMBOL and None in listed):
@@ -198,24 +220,34 @@ class Flow(Writer):
             return Scalar(kind, name, Cases(name, {int(number): int(number) for number in meanings.values()}))
         return Scalar(kind, name, mask=self.variable(C_TYPES[CELLS]) if kind == CELL else "")
 
+    def _is_whole(self, value: Value) -> bool:
+        cases = self.cases(value) if kind_of(value) == SYMBOL else None
+        return cases is not None and all(isinstance(one, int) for one in cases.meanings.values())
+
     def _items(self, value: Value, shape: Group) -> tuple[Value, ...] | None:
         """A value's parts, if it has the same shape as a group."""
+        if value is BLANK:
+            return (BLANK,) * len(shape.items)
         if isinstance(value, Group):
+            if value.form is not shape.form:
+                return None
             if shape.keys and value.keys and set(shape.keys) == set(value.keys):
                 return tuple(value.items[value.keys.index(key)] for key in shape.keys)
             return value.items if (value.keys, len(value.items)) == (shape.keys, len(shape.items)) else None
         cases, keys = self.cases(value), shape.keys or range(len(shape.items))
 
-        def is_alike(one: object) -> bool:
+        def is_alike(one: Any) -> bool:
             if shape.keys:
                 return isinstance(one, dict) and one.keys() == set(keys)
-            return type(one) is tuple and len(one) == len(keys)
+            return type(one) is shape.form and len(one) == len(keys)
 
         if cases is None or not all(map(is_alike, cases.meanings.values())):
             return None
         return tuple(self.select(cases.key, {at: one[key] for at, one in cases.meanings.items()}) for key in keys)
 
     def _fits(self, variable: Value, value: Value) -> bool:
+        if variable is BLANK or value is BLANK:
+            return value is BLANK
         if isinstance(variable, Group):
             items = self._items(value, variable)
             return items is not None and all(map(self._fits, variable.items, items))
@@ -224,7 +256,7 @@ class Flow(Writer):
         if variable.kind == SYMBOL:
             cases = self.cases(value)
             return cases is not None and _numbering(variable).keys() >= set(map(identity, cases.meanings.values()))
-        return common_kind({variable.kind, kind_of(value)}) == variable.kind
+        return common_kind({variable.kind, INT if self._is_whole(value) else kind_of(value)}) == variable.kind
 
     def _copies(self, variable: Value, value: Value) -> list[tuple[str, str, str]]:
         """The C variables that make up a variable, each with its kind and with what it gets from a value."""
@@ -233,6 +265,9 @@ class Flow(Writer):
             return [copy for part, item in pairs for copy in self._copies(part, item)]
         if not isinstance(variable, Scalar):
             return []
+        if value is BLANK:
+            blanks = [(variable.code, variable.kind), (variable.mask, CELLS)]
+            return [(name, kind, f"({C_TYPES[kind]}){{0}}") for name, kind in blanks if name]
         if variable.kind == SYMBOL:
             cases, numbering = self.cases(value), _numbering(variable)
             assert cases
@@ -259,7 +294,11 @@ def _numbering(symbol: Scalar) -> dict[Hashable, int]:
 
 def _clash(values: list[Value]) -> Unusable:
     words = list(dict.fromkeys(map(describe, values)))
+    if words == ["a list"]:
+        return Unusable("is not the same list on every path; keep to one, and change its items")
+    if words == ["a tuple"]:
+        return Unusable("is a tuple whose length differs from path to path; use a list, or keep to one length")
     if len(words) == 1:
         return Unusable(f"is not the same {words[0].split()[-1]} on every path; use one, or give them two names")
-    advice = "use -1 or grid.nowhere for None" if "None" in words else "keep it to one kind"
+    advice = "use -1, grid.nowhere or grid.none for None" if "None" in words else "keep it to one kind"
     return Unusable(f"is {words[0]} on one path and {words[1]} on another; {advice}")

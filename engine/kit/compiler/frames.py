@@ -2,13 +2,15 @@
 
 import ast
 import builtins
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import cache
 from types import FunctionType
 from typing import Any, NamedTuple
 
 from trellis.kit.compiler.flow import Name, Target
-from trellis.kit.compiler.values import Static, Unsupported, Value, group
-from trellis.kit.patience import KIT_FOLDER
+from trellis.kit.compiler.sources import Definition, locals_of
+from trellis.kit.compiler.values import Group, Static, Unsupported, Value, group
+from trellis.kit.patience import KIT_FOLDER, is_authors_file
 
 
 class Loop(NamedTuple):
@@ -17,19 +19,28 @@ class Loop(NamedTuple):
 
 
 class Frame:
-    """A comprehension has a frame too, which sees the variables of its `outer` one."""
+    """A comprehension has a frame too. Like that of a nested function, it sees the variables of its `outer` one."""
 
     def __init__(self, function: FunctionType, node: ast.AST, end: Target, outer: "Frame | None" = None) -> None:
+        """`function` is the outermost one."""
         self.function, self.node, self.end, self.outer = function, node, end, outer
+        self.name: str = getattr(node, "name", None) or (outer.name if outer else "<lambda>")
         self.is_authors = is_authors(function)
         self.loops: list[Loop] = []
         self.consumer: Callable[[Value], None] | None = None  # What `yield` runs,
         self.consumed = frozenset[Name]()  # and the variables that this assigns
 
+    def owner(self, name: str) -> "Frame":
+        """The frame that a variable lives in."""
+        frame = self
+        while frame.outer and name not in locals_of(frame.node):
+            frame = frame.outer
+        return frame
+
     def outside(self, name: str) -> Any:
-        """A name that is not local."""
+        """A name that has no value in its frame."""
         code = self.function.__code__
-        if name in code.co_varnames or name in code.co_cellvars:
+        if self.outer or name in code.co_varnames or name in code.co_cellvars:
             raise Unsupported(f"`{name}` has no value yet here; give it one before the `if` or the loop")
         if name in code.co_freevars and self.function.__closure__:
             return self.function.__closure__[code.co_freevars.index(name)].cell_contents
@@ -38,32 +49,50 @@ class Frame:
                 return scope[name]
         raise NameError(f"name {name!r} is not defined")
 
+    def mangled(self, attribute: str) -> str:
+        """As Python renames `__helper` within a class."""
+        if not attribute.startswith("__") or attribute.endswith("__") or "." not in self.function.__qualname__:
+            return attribute
+        return f"_{self.function.__qualname__.split('.')[-2].lstrip('_')}{attribute}"
+
 
 def is_authors(function: object) -> bool:
-    code = getattr(function, "__code__", None)
-    return code is not None and not code.co_filename.startswith(KIT_FOLDER)
+    return type(function) is FunctionType and _is_authors_file(function.__code__.co_filename)
+
+
+def is_kits(function: object) -> bool:
+    return type(function) is FunctionType and function.__code__.co_filename.startswith(KIT_FOLDER)
+
+
+_is_authors_file = cache(is_authors_file)
+
+
+def defaults_of(function: FunctionType) -> dict[str, Value]:
+    if not function.__defaults__ and not function.__kwdefaults__:
+        return {}
+    names = function.__code__.co_varnames[: function.__code__.co_argcount]
+    defaults = dict(zip(reversed(names), reversed(function.__defaults__ or ()), strict=False))
+    return {name: Static(value) for name, value in (defaults | (function.__kwdefaults__ or {})).items()}
 
 
 def bind(
-    function: FunctionType, node: ast.FunctionDef, given: list[Value], named: dict[str, Value]
+    node: Definition, defaults: Mapping[str, Value], given: list[Value], named: dict[str, Value]
 ) -> dict[str, Value]:
     """The value of each parameter."""
-    spec, title = node.args, f"{function.__name__}()"
+    spec, title = node.args, f"{getattr(node, 'name', 'the lambda').rstrip('_')}()"
     names = [parameter.arg for parameter in (*spec.posonlyargs, *spec.args)]
     bound = dict(zip(names, given, strict=False))
-    if spec.kwarg:
-        raise Unsupported(f"{title} takes **{spec.kwarg.arg}, which cannot be compiled; name its parameters")
     if spec.vararg:
         bound[spec.vararg.arg] = group(given[len(names) :])
     elif len(given) > len(names):
-        raise TypeError(f"{title} takes {len(names)} arguments, but {len(given)} were given")
-    if len(given) == len(names) and not named and not spec.kwonlyargs:
-        return bound
-    defaults = dict(zip(reversed(names), reversed(function.__defaults__ or ()), strict=False))
-    defaults |= function.__kwdefaults__ or {}
+        own = names[names[:1] == ["self"] :]
+        raise TypeError(f"{title} got too many arguments; it takes ({', '.join(own)})")
     names += (parameter.arg for parameter in spec.kwonlyargs)
+    others = {name: value for name, value in named.items() if name not in names}
+    if spec.kwarg:
+        bound[spec.kwarg.arg] = Group(tuple(others.values()), tuple(others), dict)
     for name in named:
-        if name in bound or name not in names:
+        if name in bound or (name in others and not spec.kwarg):
             raise TypeError(
                 f"{title} got {'two values for the' if name in bound else 'an unexpected'} argument {name!r}"
             )
@@ -71,5 +100,5 @@ def bind(
         if name not in bound:
             if name not in named and name not in defaults:
                 raise TypeError(f"{title} needs the argument {name!r}")
-            bound[name] = named[name] if name in named else Static(defaults[name])
+            bound[name] = named[name] if name in named else defaults[name]
     return bound

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from trellis.kit.board import Board
 from trellis.kit.cells import Cells
-from trellis.kit.compiler import operators, places, prelude
+from trellis.kit.compiler import lists, mathematics, operators, prelude
 from trellis.kit.compiler.values import (
+    BLANK,
     BOOL,
     CELL,
     CELLS,
@@ -17,14 +18,16 @@ from trellis.kit.compiler.values import (
     SYMBOL,
     ArrayRef,
     BoardRef,
+    Generator,
     Group,
     OfferRef,
+    Range,
     Scalar,
     Static,
     Unsupported,
     Value,
-    common_kind,
     describe,
+    finite,
     group,
     kind_of,
 )
@@ -38,7 +41,6 @@ if TYPE_CHECKING:
 NATIVES: dict[object, Callable[..., Value]] = {}
 MOST_FAMILIES = 200
 _LARGEST_COUNT = 127  # In counts.h
-_SAMPLES = {BOOL: False, INT: 0, FLOAT: 0.0}
 
 
 def _native(function: object) -> Callable[[Callable[..., Value]], Callable[..., Value]]:
@@ -159,9 +161,9 @@ def _mover(t: "Translator", board: BoardRef) -> Value:
 
 @_native(Board.copy)
 def _copy(t: "Translator", board: BoardRef) -> Value:
-    name = t.variable("State")
-    t.emit(f"{name} = *{board.code};")
-    return BoardRef(f"(&{name})", board.mover, writable=True)
+    name = t.array("State", 1)
+    t.emit(f"*{name} = *{board.code};")
+    return BoardRef(name, board.mover, writable=True)
 
 
 @_native(Offer._add)
@@ -189,13 +191,19 @@ def _add(t: "Translator", offer: OfferRef, family: Value, targets: Value, weight
 
 # ---- Built-in functions
 
+NATIVES |= {**mathematics.TRANSLATIONS, list.append: lists.append, prelude.shorten: lists.shorten}
+
 
 @_native(len)
 def _len(t: "Translator", value: Value) -> Value:
     if kind_of(value) in (CELL, CELLS):
         return t.keep(INT, f"count({t.code(value, CELLS)})")
-    if isinstance(value, Group) or (isinstance(value, ArrayRef) and not value.per_cell):
-        return Static(len(value.items) if isinstance(value, Group) else value.size)
+    if isinstance(value, Group):
+        return Static(len(value.items))
+    if isinstance(value, ArrayRef) and not value.per_cell:
+        return t.keep(INT, value.length) if value.length else Static(value.size)
+    if isinstance(value, Range):
+        return t.call(Static(prelude.range_length), value.bounds, {})
     if kind_of(value) == SYMBOL and (length := t.tabulate(len, [value])):
         return length
     raise Unsupported(f"{describe(value)} has no len(); to count, write sum(1 for ...)")
@@ -203,18 +211,16 @@ def _len(t: "Translator", value: Value) -> Value:
 
 @_native(bool)
 def _bool(t: "Translator", value: Value) -> Value:
-    return operators.truth(t, value)
+    return t.truth(value)
 
 
 @_native(int)
 def _int(t: "Translator", value: Value) -> Value:
     if kind_of(value) == SYMBOL and (number := t.tabulate(int, [value])):
         return number
-    if kind_of(value) != FLOAT:
-        return operators.binary(t, operators.ADD, value, Static(0)) if kind_of(value) == BOOL else _as(t, value, INT)
-    code = t.code(value, FLOAT)
-    t.fail_if(f"!({code} > -0x1p63 && {code} < 0x1p63)", OverflowError("the number needs more than 64 bits"))
-    return t.keep(INT, f"(int64_t){code}")
+    if kind_of(value) == BOOL:
+        return operators.binary(t, operators.ADD, value, Static(0))
+    return mathematics.whole(t, value, "trunc") if kind_of(value) == FLOAT else _as(t, value, INT)
 
 
 @_native(float)
@@ -226,20 +232,27 @@ def _as(t: "Translator", value: Value, kind: str) -> Value:
     return value if kind_of(value) == kind else t.keep(kind, t.code(value, kind, f"the argument of {kind}()"))
 
 
+@_native(pow)
+def _pow(t: "Translator", base: Value, exponent: Value) -> Value:
+    return operators.binary(t, operators.BINARY[ast.Pow], base, exponent)
+
+
 @_native(range)
 def _range(t: "Translator", first: Value, stop: Value | None = None, step: Value | None = None) -> Value:
-    bounds = [Static(0) if stop is None else first, stop or first, step or Static(1)]
-    for bound in bounds:
-        t.code(bound, INT, "a bound of range()")
-    return t.call(Static(prelude.count_), bounds, {})
+    bounds = [t.plain(bound) for bound in (Static(0) if stop is None else first, stop or first, step or Static(1))]
+    codes = [t.code(bound, INT, "a bound of range()") for bound in bounds]
+    if step:
+        t.fail_if(f"{codes[2]} == 0", ValueError("the step of range() must not be zero"))
+    return Range(t.generator(prelude.count_, bounds).run, bounds)
 
 
 @_native(isinstance)
 def _isinstance(t: "Translator", value: Value, classes: Value) -> Value:
     if isinstance(classes, Static) and kind_of(value) != SYMBOL:
-        samples: dict[Any, object] = {CELL: t.grid.nowhere, CELLS: t.grid.none, **_SAMPLES}
-        return Static(isinstance(samples.get(kind_of(value), () if isinstance(value, Group) else value), classes.value))
-    return t.tabulate(isinstance, [value, classes]) or NONE
+        return Static(issubclass(t.class_of(value), classes.value))
+    if answer := t.tabulate(isinstance, [value, classes]):
+        return answer
+    raise Unsupported("the classes in isinstance() must be known before play")
 
 
 @_native(getattr)
@@ -254,19 +267,37 @@ def _tuple(t: "Translator", items: Value) -> Value:
 
 @_native(list)
 def _list(t: "Translator", items: Value) -> Value:
-    collected = t.collect(items)
-    return places.new_list(t, "the list", tuple(collected), 1) or group(collected)
+    found = lists.gather(t, items)
+    return found if isinstance(found, ArrayRef) else lists.fixed(t, "the list", t.collect(found)) or found
+
+
+def _sequence(t: "Translator", items: Value) -> Value:
+    """The same items, in something that has a length and takes an index."""
+    is_so = isinstance(items, ArrayRef) or (isinstance(items, Group) and items.keys is None)
+    if kind_of(items) == SYMBOL:
+        return t.tabulate(finite, [items]) or items
+    return items if is_so else lists.gather(t, items)
+
+
+@_native(zip)
+def _zip(t: "Translator", first: Value, *others: Value, strict: Value = NONE) -> Value:
+    return t.generator(prelude.zip_, [strict, *(_sequence(t, one) for one in (first, *others))])
+
+
+@_native(reversed)
+def _reversed(t: "Translator", items: Value) -> Value:
+    if isinstance(items, Range):
+        return t.call(Static(prelude.range_backwards), items.bounds, {})
+    if isinstance(items, Generator) or kind_of(items) in (CELL, CELLS):
+        raise Unsupported(f"{describe(items)} cannot be reversed; make a list() of it first")
+    return t.generator(prelude.reversed_, [_sequence(t, items)])
 
 
 def _extreme(greatest: bool) -> Callable[..., Value]:
-    def translation(t: "Translator", *values: Value, default: Value = NONE, key: Value | None = None) -> Value:
-        if key is not None:
-            raise Unsupported("min() and max() have no `key` in compiled rules; write a loop")
-        if len(values) == 1:
-            return t.call(Static(prelude.extreme), [values[0], Static(greatest), default], {})
-        kind = common_kind(set(map(kind_of, values)))
-        if kind not in (BOOL, INT, FLOAT):
-            raise Unsupported("min() and max() take numbers")
+    def translation(t: "Translator", *values: Value, default: Value | None = None, key: Value = NONE) -> Value:
+        if len(values) == 1 or key is not NONE:
+            items = values[0] if len(values) == 1 else group(list(values))
+            return t.call(Static(prelude.extreme), [items, Static(greatest), key, BLANK, *filter(None, [default])], {})
         best = values[0]
         for value in values[1:]:
             better = operators.compare(t, operators.COMPARISONS[ast.Gt if greatest else ast.Lt], value, best)

@@ -2,12 +2,14 @@
 
 import ast
 import operator
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
 
-from trellis.kit.compiler.flow import Flow
+from trellis.kit.compiler import mathematics, prelude
+from trellis.kit.compiler.mathematics import OVERFLOW
 from trellis.kit.compiler.unit import INT_LIMIT
 from trellis.kit.compiler.values import (
+    BLANK,
     BOOL,
     CELL,
     CELLS,
@@ -17,14 +19,19 @@ from trellis.kit.compiler.values import (
     ArrayRef,
     Group,
     OfferRef,
+    Range,
     Scalar,
     Static,
     Unsupported,
     Value,
     common_kind,
     describe,
+    group,
     kind_of,
 )
+
+if TYPE_CHECKING:
+    from trellis.kit.compiler.translator import Translator
 
 Operator = tuple[str, Callable[[Any, Any], Any]]
 BINARY: dict[type, Operator] = {
@@ -58,108 +65,150 @@ _ON_SETS = {"|": "|", "&": "&", "^": "^", "-": "& ~"}
 _CHECKED = {"+": "add", "-": "sub", "*": "mul"}
 _MOST_PAIRS = 100  # The values of a sum are followed while its terms have at most this many combinations.
 _LARGEST_POWER = 10_000
-_OVERFLOW = OverflowError("the number needs more than 64 bits")
 
 
-def binary(flow: Flow, operation: Operator, left: Value, right: Value) -> Value:
+def binary(t: "Translator", operation: Operator, left: Value, right: Value) -> Value:
     sign, function = operation
-    if sign in ("**", "<<") and isinstance(right, Static) and kind_of(right) == INT and right.value > _LARGEST_POWER:
-        flow.fail(_OVERFLOW)
     if isinstance(left, Static) and isinstance(right, Static):
+        if sign in ("**", "<<") and kind_of(left) == kind_of(right) == INT and right.value > _LARGEST_POWER:
+            t.fail(OVERFLOW)
         if sign in ("<<", ">>") and kind_of(right) == INT and right.value < 0:
-            flow.fail(ValueError("negative shift count"))
-        return flow.compute(function, left.value, right.value)
+            t.fail(ValueError("negative shift count"))
+        answer = t.compute(function, left.value, right.value)
+        if kind_of(answer) == INT and answer.value.bit_length() > _LARGEST_POWER:
+            t.fail(OVERFLOW)
+        return answer
     kind = common_kind({kind_of(left), kind_of(right)})
     if kind in (CELL, CELLS) and sign in _ON_SETS:
         if sign != "&" and isinstance(right, Static) and not right.value:
-            return left if kind_of(left) == CELLS else Scalar(CELLS, flow.code(left, CELLS))
-        return flow.keep(CELLS, f"{flow.code(left, CELLS)} {_ON_SETS[sign]} {flow.code(right, CELLS)}")
+            return left if kind_of(left) == CELLS else Scalar(CELLS, t.code(left, CELLS))
+        return t.keep(CELLS, f"{t.code(left, CELLS)} {_ON_SETS[sign]} {t.code(right, CELLS)}")
     if kind == BOOL and sign in "|&^":
-        return flow.keep(BOOL, f"{flow.code(left, BOOL)} {sign} {flow.code(right, BOOL)}")
+        return t.keep(BOOL, f"{t.code(left, BOOL)} {sign} {t.code(right, BOOL)}")
     if kind in (BOOL, INT, FLOAT) and sign == "**":
-        return _power(flow, left, right)
+        return _power(t, left, right)
     if kind in (BOOL, INT) and sign not in "/@":
-        return _whole(flow, operation, left, right)
+        return _whole(t, operation, left, right)
     if kind in (BOOL, INT, FLOAT) and sign in ("+", "-", "*", "/"):
-        a, b = flow.code(left, FLOAT), flow.code(right, FLOAT)
+        a, b = t.code(left, FLOAT), t.code(right, FLOAT)
         if sign == "/":
-            flow.fail_if(f"{b} == 0", ZeroDivisionError("division by zero"))
-        return flow.keep(FLOAT, f"{a} {sign} {b}")
-    if sign == "+" and (parts := items_of(left)) is not None and (more := items_of(right)) is not None:
-        return Group((*parts, *more))
-    if SYMBOL in (kind_of(left), kind_of(right)):
-        if answer := flow.tabulate(function, [left, right]):
+            t.fail_if(f"{b} == 0", ZeroDivisionError("division by zero"))
+        return t.keep(FLOAT, f"{a} {sign} {b}")
+    if sign == "+" and (pair := _alike(left, right)):
+        return group([*pair[0], *pair[1]], list if t.class_of(left) is list else tuple)
+    kinds = kind_of(left), kind_of(right)
+    if SYMBOL in kinds:
+        if (pair_ := (t.plain(left), t.plain(right))) != (left, right) and SYMBOL not in map(kind_of, pair_):
+            return binary(t, operation, *pair_)
+        if not (CELL in kinds and sign in "+-") and (answer := t.tabulate(function, [left, right])):
             return answer
-        advice = (
-            "; loop over the few values that it can have, or keep it in a field with bounds, such as number(high=6)"
-        )
-    else:
-        advice = "; use .shift(), .index, .x or .y" if CELL in (kind_of(left), kind_of(right)) else ""
-    raise Unsupported(f"compiled rules have no `{sign}` between {describe(left)} and {describe(right)}{advice}")
+    raise Unsupported(
+        f"compiled rules have no `{sign}` between {describe(left)} and {describe(right)}{_advice(sign, left, right)}"
+    )
 
 
-def unary(flow: Flow, operation: ast.unaryop, value: Value) -> Value:
+def _advice(sign: str, left: Value, right: Value) -> str:
+    kinds, words = {kind_of(left), kind_of(right)}, {describe(left), describe(right)}
+    if kinds <= {CELL, CELLS}:
+        return "; sets of cells have | & - ^, and a cell has .index, .x and .y"
+    if kinds & {CELL, CELLS}:
+        return "; use .shift(direction), len(), or a cell's .index, .x or .y"
+    if "a list" in words:
+        return "; give the list a name, as in `row = [0] * 6`, and use append() or extend()"
+    if "a Direction" in words and sign == "*":
+        return "; loop over the few values that it can have, or keep it in a field with bounds, such as number(high=6)"
+    if "text" in words:
+        return "; choose among fixed words"
+    return "; use `/` and math.floor()" if FLOAT in kinds and sign in ("//", "%") else ""
+
+
+def unary(t: "Translator", operation: ast.unaryop, value: Value) -> Value:
     if isinstance(operation, ast.Not):
-        return negation(flow, truth(flow, value))
+        return negation(t, truth(t, value))
     function: Any = {ast.USub: operator.neg, ast.UAdd: operator.pos, ast.Invert: operator.invert}[type(operation)]
     kind = kind_of(value)
     if isinstance(value, Static) or kind == SYMBOL:
-        return flow.tabulate(function, [value]) or value
+        return t.tabulate(function, [value]) or value
     if function is operator.invert and kind in (CELL, CELLS):
-        return flow.keep(CELLS, f"{flow.code(Static(flow.grid.all), CELLS)} & ~{flow.code(value, CELLS)}")
+        return t.keep(CELLS, f"{t.code(Static(t.grid.all), CELLS)} & ~{t.code(value, CELLS)}")
     if function is operator.invert:
-        return flow.keep(INT, f"~{flow.code(value, INT, 'what follows `~`')}")
+        return t.keep(INT, f"~{t.code(value, INT, 'what follows `~`')}")
     if kind == FLOAT:
-        return flow.keep(FLOAT, f"-{flow.code(value, FLOAT)}") if function is operator.neg else value
-    return binary(flow, SUBTRACT if function is operator.neg else ADD, Static(0), value)
+        return t.keep(FLOAT, f"-{t.code(value, FLOAT)}") if function is operator.neg else value
+    return binary(t, SUBTRACT if function is operator.neg else ADD, Static(0), value)
 
 
-def compare(flow: Flow, operation: Operator, left: Value, right: Value) -> Value:
+def compare(t: "Translator", operation: Operator, left: Value, right: Value) -> Value:
     sign, function = operation
+    if left is BLANK or right is BLANK:  # No run comes here.
+        return Static(False)
     if isinstance(left, Static) and isinstance(right, Static):
-        return flow.compute(function, left.value, right.value)
+        return t.compute(function, left.value, right.value)
     kinds = {kind_of(left), kind_of(right)}
     kind = common_kind(kinds)
     if sign in ("!=", "is not"):
         opposite = EQUAL if sign == "!=" else COMPARISONS[ast.Is]
-        return negation(flow, compare(flow, opposite, left, right))
-    if sign == "is":
-        if SYMBOL not in kinds and kinds != {BOOL}:
-            raise Unsupported(f"compare {describe(left)} with `==`, not with `is`")
-    elif kind == CELL and sign == "==":
-        return flow.keep(BOOL, f"{flow.code(left, CELL)} == {flow.code(right, CELL)}")
-    elif kind in (CELL, CELLS):
+        return negation(t, compare(t, opposite, left, right))
+    if sign == "is" and SYMBOL not in kinds and kinds not in ({BOOL}, {CELL}):
+        raise Unsupported(f"compare {describe(left)} with `==`, not with `is`")
+    if kind == CELL and sign in ("==", "is"):
+        return t.keep(BOOL, f"{t.code(left, CELL)} == {t.code(right, CELL)}")
+    if kind in (CELL, CELLS):
         if sign in "<>":
             raise Unsupported("sets of cells have `<=` and `>=`; to order single cells, compare their .index")
-        a, b = flow.code(left, CELLS), flow.code(right, CELLS)
-        return flow.keep(BOOL, "!any({})".format({"==": f"{a} ^ {b}", "<=": f"{a} & ~{b}", ">=": f"{b} & ~{a}"}[sign]))
-    elif kind in (BOOL, INT, FLOAT):
-        return flow.keep(BOOL, f"{flow.code(left, kind)} {sign} {flow.code(right, kind)}")
-    if sign == "==" and (parts := items_of(left)) is not None and (others := items_of(right)) is not None:
-        equal: Value = Static(len(parts) == len(others))
-        for part, other in zip(parts, others, strict=False):
-            equal = binary(flow, BINARY[ast.BitAnd], equal, compare(flow, operation, part, other))
-        return equal
-    if SYMBOL in kinds or kinds == {BOOL}:
+        a, b = t.code(left, CELLS), t.code(right, CELLS)
+        return t.keep(BOOL, "!any({})".format({"==": f"{a} ^ {b}", "<=": f"{a} & ~{b}", ">=": f"{b} & ~{a}"}[sign]))
+    if kind in (BOOL, INT, FLOAT):
+        return t.keep(BOOL, f"{t.code(left, kind)} {sign.replace('is', '==')} {t.code(right, kind)}")
+    if sign != "is" and None in kinds and (pair := _alike(left, right)):
+        return _in_order(t, operation, *pair)
+    if SYMBOL in kinds:
         if any(isinstance(one, Static) and one.value is None for one in (left, right)) and kinds != {SYMBOL}:
-            return Static(False)
-        if answer := flow.tabulate(function, [left, right]):
+            if sign in ("==", "is"):
+                return Static(False)
+        elif (answer := t.tabulate(function, [left, right])) or (
+            sign != "is" and (answer := _compare_plainly(t, operation, left, right))
+        ):
             return answer
-    raise Unsupported(f"compiled rules cannot compare {describe(left)} with {describe(right)} by `{sign}`")
+    advice = "; compare their items" if "a list" in (describe(left), describe(right)) else ""
+    raise Unsupported(f"compiled rules cannot compare {describe(left)} with {describe(right)} by `{sign}`{advice}")
 
 
-def truth(flow: Flow, value: Value) -> Value:
+def _compare_plainly(t: "Translator", operation: Operator, left: Value, right: Value) -> Value | None:
+    """For an IntEnum, or for what may be None, against a value that cannot be tabulated."""
+    symbol = left if kind_of(left) == SYMBOL else right
+    with t.writing([]):
+        if SYMBOL in (kind_of(t.plain(left)), kind_of(t.plain(right))):
+            return None
+    is_none = compare(t, COMPARISONS[ast.Is], symbol, Static(None)) if operation is EQUAL else Static(False)
+    return t.branch(is_none, lambda: Static(False), lambda: compare(t, operation, t.plain(left), t.plain(right)))
+
+
+def _in_order(t: "Translator", operation: Operator, parts: Sequence[Value], others: Sequence[Value]) -> Value:
+    """Two tuples compare as their first items that differ do."""
+    if not parts or not others or (operation is EQUAL and len(parts) != len(others)):
+        return Static(operation[1](len(parts), len(others)))
+    return t.branch(
+        compare(t, EQUAL, parts[0], others[0]),
+        lambda: _in_order(t, operation, parts[1:], others[1:]),
+        lambda: Static(False) if operation is EQUAL else compare(t, operation, parts[0], others[0]),
+    )
+
+
+def truth(t: "Translator", value: Value) -> Value:
     """The value as a flag."""
     if isinstance(value, Static):
         return Static(bool(value.value))
     if isinstance(value, OfferRef):
-        return flow.keep(BOOL, f"has_offers(offers, {value.slots})")
+        return t.keep(BOOL, f"has_offers(offers, {value.slots})")
     if not isinstance(value, Scalar):
-        if isinstance(value, ArrayRef | Group):
-            raise Unsupported(f"{describe(value)} is always true; use any() or all()")
+        if isinstance(value, ArrayRef) and not value.is_list:
+            raise Unsupported("an array is always true; use any() or all()")
+        if isinstance(value, ArrayRef | Group | Range):
+            return truth(t, t.call(Static(len), [value], {}))
         return Static(True)
     if value.kind == SYMBOL:
-        return flow.tabulate(bool, [value]) or value
+        return t.tabulate(bool, [value]) or value
     if value.kind == CELL:
         return Scalar(BOOL, f"({value.code} != NOWHERE)")
     return (
@@ -169,43 +218,47 @@ def truth(flow: Flow, value: Value) -> Value:
     )
 
 
-def negation(flow: Flow, flag: Value) -> Value:
-    return Static(not flag.value) if isinstance(flag, Static) else Scalar(BOOL, f"(!{flow.code(flag, BOOL)})")
+def negation(t: "Translator", flag: Value) -> Value:
+    return Static(not flag.value) if isinstance(flag, Static) else Scalar(BOOL, f"(!{t.code(flag, BOOL)})")
 
 
-def items_of(value: Value) -> tuple[Value, ...] | None:
-    """The parts of a tuple."""
-    if isinstance(value, Static) and isinstance(value.value, tuple):
-        return tuple(map(Static, value.value))
-    return value.items if isinstance(value, Group) and value.keys is None else None
+def _alike(left: Value, right: Value) -> tuple[Sequence[Value], Sequence[Value]] | None:
+    """The parts of two tuples, or of two lists that never change."""
+    found = []
+    for value in (left, right):
+        if isinstance(value, Static) and isinstance(value.value, tuple | list):
+            found.append((isinstance(value.value, list), tuple(map(Static, value.value))))
+        elif isinstance(value, Group) and value.keys is None:
+            found.append((value.form is list, value.items))
+    return (found[0][1], found[1][1]) if len(found) == 2 and found[0][0] == found[1][0] else None
 
 
-def _whole(flow: Flow, operation: Operator, left: Value, right: Value) -> Value:
+def _whole(t: "Translator", operation: Operator, left: Value, right: Value) -> Value:
     sign = operation[0]
-    a, b = flow.code(left, INT), flow.code(right, INT)
-    numbers = _results(flow, operation, left, right)
+    a, b = t.code(left, INT), t.code(right, INT)
+    numbers = _results(t, operation, left, right)
     if sign in _CHECKED and not numbers:
-        name = flow.variable("int64_t")
-        flow.fail_if(f"__builtin_{_CHECKED[sign]}_overflow({a}, {b}, &{name})", _OVERFLOW)
+        name = t.variable("int64_t")
+        t.fail_if(f"__builtin_{_CHECKED[sign]}_overflow({a}, {b}, &{name})", OVERFLOW)
         return Scalar(INT, name)
     if sign in ("//", "%"):
-        flow.fail_if(f"{b} == 0", ZeroDivisionError("division by zero"))
+        t.fail_if(f"{b} == 0", ZeroDivisionError("division by zero"))
         if sign == "//":
-            flow.fail_if(f"{b} == -1 && {a} == INT64_MIN", _OVERFLOW)
+            t.fail_if(f"{b} == -1 && {a} == INT64_MIN", OVERFLOW)
         elif isinstance(right, Static) and 0 < right.value <= _MOST_PAIRS:
             numbers = {number: number for number in range(right.value)}
-        return flow.keep(INT, f"{'floor_divide' if sign == '//' else 'modulo'}({a}, {b})", numbers)
+        return t.keep(INT, f"{'floor_divide' if sign == '//' else 'modulo'}({a}, {b})", numbers)
     if sign in ("<<", ">>"):
-        flow.fail_if(f"{b} < 0", ValueError("negative shift count"))
+        t.fail_if(f"{b} < 0", ValueError("negative shift count"))
         if sign == "<<":
-            flow.fail_if(f"shift_right(shift_left({a}, {b}), {b}) != {a}", _OVERFLOW)
-        return flow.keep(INT, f"shift_{'left' if sign == '<<' else 'right'}({a}, {b})", numbers)
-    return flow.keep(INT, f"{a} {sign} {b}", numbers)
+            t.fail_if(f"shift_right(shift_left({a}, {b}), {b}) != {a}", OVERFLOW)
+        return t.keep(INT, f"shift_{'left' if sign == '<<' else 'right'}({a}, {b})", numbers)
+    return t.keep(INT, f"{a} {sign} {b}", numbers)
 
 
-def _results(flow: Flow, operation: Operator, left: Value, right: Value) -> dict[int, int] | None:
+def _results(t: "Translator", operation: Operator, left: Value, right: Value) -> dict[int, int] | None:
     """All that an operation on small numbers can give, so that the result may still choose a direction, say."""
-    one, other = flow.cases(left), flow.cases(right)
+    one, other = t.cases(left), t.cases(right)
     if not one or not other or len(one.meanings) * len(other.meanings) > _MOST_PAIRS or operation[0] in "<<>>":
         return None
     divides = operation[0] in ("//", "%")
@@ -215,12 +268,12 @@ def _results(flow: Flow, operation: Operator, left: Value, right: Value) -> dict
     return {number: number for number in sorted(found)} if all(abs(number) < INT_LIMIT for number in found) else None
 
 
-def _power(flow: Flow, base: Value, exponent: Value) -> Value:
-    if isinstance(base, Static) and base.value == 2 and kind_of(base) == INT and kind_of(exponent) in (BOOL, INT):
-        return binary(flow, BINARY[ast.LShift], Static(1), exponent)
-    if not (isinstance(exponent, Static) and kind_of(exponent) == INT and 0 <= exponent.value < 64):
-        raise Unsupported("compiled rules have `2 ** n`, and `x ** n` for a constant whole n; use a loop or a table")
+def _power(t: "Translator", base: Value, exponent: Value) -> Value:
+    if FLOAT in (kind_of(base), kind_of(exponent)) or (isinstance(exponent, Static) and exponent.value < 0):
+        return mathematics.power(t, base, exponent)
+    if not isinstance(exponent, Static) or exponent.value > 8:
+        return t.call(Static(prelude.power_), [base, exponent], {})
     power: Value = Static(1)
     for _ in range(exponent.value):
-        power = binary(flow, MULTIPLY, power, base)
+        power = binary(t, MULTIPLY, power, base)
     return power

@@ -5,7 +5,6 @@ from trellis.kit.compiler.flow import Flow
 from trellis.kit.compiler.unit import INT_LIMIT
 from trellis.kit.compiler.values import (
     BOOL,
-    C_TYPES,
     CELL,
     CELLS,
     FLOAT,
@@ -16,15 +15,12 @@ from trellis.kit.compiler.values import (
     Static,
     Unsupported,
     Value,
-    common_kind,
     describe,
-    kind_of,
 )
 from trellis.kit.fields import OFF_THE_BOARD, Slot
 from trellis.kit.layout import Field, Layout
 
 KINDS = {"flag": BOOL, "number": INT, "real": FLOAT, "cell": CELL, "cells": CELLS, "choice": SYMBOL}
-LONGEST_LIST = 1024
 _MOST_NUMBERS = 65  # A field with so few values may choose a direction or a row of a table.
 _READ_ONLY = "only `apply`, `after` and `blocked` may change the board; try things out on board.copy()"
 
@@ -58,23 +54,7 @@ def read_item(flow: Flow, array: ArrayRef, index: Value) -> Value:
 def write_item(flow: Flow, array: ArrayRef, index: Value, value: Value) -> None:
     if not array.writable:
         raise Unsupported(_READ_ONLY)
-    _store(flow, _item(flow, array, index), array.slot, array.name, value)
-
-
-def new_list(flow: Flow, name: str, items: tuple[Value, ...], times: int) -> ArrayRef | None:
-    """A local array, `items * times`; None if the items are not of a kind that an array holds."""
-    kind = common_kind(set(map(kind_of, items)))
-    if kind in (None, SYMBOL) or times < 1:
-        return None
-    size = len(items) * times
-    if size > LONGEST_LIST:
-        raise Unsupported(f"a list in compiled rules has at most {LONGEST_LIST} items")
-    slot = Slot(next(word for word, its in KINDS.items() if its == kind), low=-INT_LIMIT, high=INT_LIMIT)
-    code = flow.variable(C_TYPES[KINDS[slot.kind]], f"[{size}]")
-    for index, item in enumerate(items):
-        value = flow.code(item, KINDS[slot.kind])
-        flow.emit(f"UNROLL for (int i = {index}; i < {size}; i += {len(items)}) {code}[i] = {value};")
-    return ArrayRef(code, name, slot, size)
+    _store(flow, _item(flow, array, index), array.slot, array.name, value, array.is_list)
 
 
 def _item(flow: Flow, array: ArrayRef, index: Value) -> str:
@@ -84,12 +64,15 @@ def _item(flow: Flow, array: ArrayRef, index: Value) -> str:
         return f"{array.code}[{at}]"
     at, size = flow.code(index, INT, f"the index of `{array.name}`"), array.size
     error = IndexError("list index out of range")
-    if isinstance(index, Static):
+    if not array.code:
+        flow.fail(error)
+    if isinstance(index, Static) and not array.length:
         if not -size <= index.value < size:
             flow.fail(error)
         return f"{array.code}[{index.value % size}]"
-    flow.fail_if(f"{at} < -{size} || {at} >= {size}", error)
-    return f"{array.code}[{at} < 0 ? {at} + {size} : {at}]"
+    length = array.length or size
+    flow.fail_if(f"{at} < -{length} || {at} >= {length}", error)
+    return f"{array.code}[{at} < 0 ? {at} + {length} : {at}]"
 
 
 def _load(flow: Flow, code: str, slot: Slot) -> Value:
@@ -99,14 +82,14 @@ def _load(flow: Flow, code: str, slot: Slot) -> Value:
     return flow.keep(KINDS[slot.kind], code, {n: n for n in range(slot.low, slot.high + 1)} if few else None)
 
 
-def _store(flow: Flow, code: str, slot: Slot, name: str, value: Value) -> None:
+def _store(flow: Flow, code: str, slot: Slot, name: str, value: Value, is_list: bool = False) -> None:
     if slot.kind == "choice":
         number = flow.tabulate(lambda choice: slot.choices.index(slot.checked(choice, name)), [value])
         if number is None:
             raise Unsupported(f"`{name}` is one of {', '.join(map(str, slot.choices))}, not {describe(value)}")
         flow.emit(f"{code} = {flow.code(number, INT)};")
         return
-    new = flow.code(value, KINDS[slot.kind], f"what goes into `{name}`")
+    new = flow.code(value, KINDS[slot.kind], f"what goes into `{name}`{', like its first items,' * is_list}")
     if slot.kind == "number" and slot.high < INT_LIMIT:
         cases = flow.cases(value)
         if not cases or not all(isinstance(n, int) and slot.low <= n <= slot.high for n in cases.meanings.values()):

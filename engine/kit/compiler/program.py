@@ -135,7 +135,7 @@ class Program:
             raise faults.blamed(
                 self.sources, t.place, Unsupported("this is nested too deeply to be compiled")
             ) from None
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise faults.blamed(self.sources, t.place, error) from error
         name = actor.functions[hook] = f"{hook}_{len(self.functions)}"
         self.functions.append(

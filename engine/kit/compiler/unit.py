@@ -1,7 +1,6 @@
 """What the functions of one C file share: constants, tables, and the places where the rules can fail."""
 
 import math
-import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -78,6 +77,9 @@ class Unit:
         low, high = min(values), max(values)
         if kind == "bool" and 0 <= low <= high < 64:
             return f"(int)({sum(1 << at for at, value in values.items() if value):#x}ULL >> {key} & 1)"
+        if high - low > 16 * len(values) + 512:
+            *others, last = ((at, self.literal(kind, value)) for at, value in values.items())
+            return f"({''.join(f'{key} == {at}LL ? {code} : ' for at, code in others)}{last[1]})"
         filler = values[low]
         row = [values.get(at, filler) for at in range(low, high + 1)]
         if kind == CELLS:
@@ -94,8 +96,3 @@ class Unit:
 
     def definitions(self) -> str:
         return "".join(f"static const {kind} {name}[] = {{{items}}};\n" for (kind, items), name in self._tables.items())
-
-
-def line_directive(place: Place) -> str:
-    name = re.sub(r"[^A-Za-z0-9_.-]", "_", place.file.rpartition("/")[2])
-    return f'#line {place.line} "{name}"'
