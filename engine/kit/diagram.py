@@ -22,7 +22,8 @@ def diagram(board: Board) -> str:
     if board.occupied and len(legend) <= 6:
         lines.append(", ".join(legend))
     elif board.occupied and len(layout.players) == 2:
-        lines.append(f"{layout.players[0]} has the capitals")
+        kinds = {signs[name].lower(): piece.name for name, (_, piece) in layout.sorts().items()}
+        lines.append(f"{', '.join(map(' '.join, kinds.items()))}; {layout.players[0]} has the capitals")
     return "\n".join([*lines, *(f"{name}: {text}" for name, text in other_fields(board).items())])
 
 
@@ -70,7 +71,11 @@ def _signs(layout: Layout) -> dict[str, str]:
 def _arranged(grid: Grid, texts: dict[Cell, str]) -> list[str]:
     """Each text, and each label, in the line and the column of its place in the picture."""
     placed: list[tuple[Point, str]] = [(grid.centers[cell], text) for cell, text in texts.items()]
-    placed += [(center, label) for label, center in grid.labels]
+    if grid.style == "upright hexagons":  # In a line of their own, the letters are not taken for pieces.
+        foot = max(y for _, (_, y) in grid.labels)
+        placed += [((x, foot), label) for label, (x, _) in grid.labels]
+    else:
+        placed += [(center, label) for label, center in grid.labels]
     columns, lines = (sorted({round(center[axis], 2) for center, _ in placed}) for axis in (0, 1))
     widest = max(len(text) for _, text in (placed if grid.style in ("pits", "graph") else placed[: len(texts)]))
     stride = (widest + 2) // 2 if grid.style == "hexagons" else widest + 1

@@ -43,9 +43,20 @@ def colors_of(players: Sequence[str], chosen: Sequence[str]) -> tuple[str, ...]:
 
 def ink_on(fill: str) -> str:
     """A colour that can be read on another."""
-    is_hex = len(fill) == 7 and fill[0] == "#" and set(fill[1:].lower()) <= set("0123456789abcdef")
-    red, green, blue = bytes.fromhex(fill[1:]) if is_hex else (255, 255, 255)
+    red, green, blue = _channels(fill)
     return INK if 3 * red + 6 * green + blue > 1400 else "#fffdf7"
+
+
+def blend(color: str, other: str, share: float) -> str:
+    """A colour with a share of another in it."""
+    pairs = zip(_channels(color), _channels(other), strict=True)
+    return "#" + bytes(round(one + share * (two - one)) for one, two in pairs).hex()
+
+
+def _channels(color: str) -> bytes:
+    """Red, green and blue. A colour that is not written as #rrggbb counts as white."""
+    is_hex = len(color) == 7 and color[0] == "#" and set(color[1:].lower()) <= set("0123456789abcdef")
+    return bytes.fromhex(color[1:] if is_hex else "ffffff")
 
 
 def piece_icon(piece: Piece, pieces: Sequence[Piece], fill: str) -> Shape:
