@@ -7,6 +7,7 @@
 
 import json
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -51,8 +52,8 @@ class Builder:
 
         return Program(self._game, self._layout)
 
-    def compiled(self, start: bytes) -> Library | None:
-        """None where the rules are to be interpreted."""
+    def compiled(self, start: bytes, admits: Callable[[bytes], bool]) -> Library | None:
+        """None where the rules are to be interpreted. `admits` says whether a state could be set up."""
         if os.environ.get(INTERPRET_VARIABLE, "") not in ("", "0"):
             return None
         path = Path(self._known["library"]) if self._known else self._library()
@@ -63,7 +64,7 @@ class Builder:
             advice = f"compiled rules do not print or stop; set {INTERPRET_VARIABLE}=1 to run them as Python"
             _warn(f"{self.outline.first_print}: {advice}")
         try:
-            symmetries = self._known["symmetries"] if self._known else self._sample_and_note(path, start)
+            symmetries = self._known["symmetries"] if self._known else self._sample_and_note(path, start, admits)
             return Library(path, lambda status, _: self._program.explain(status), symmetries)
         except LibraryError as error:
             raise PositionError(
@@ -78,11 +79,14 @@ class Builder:
             build.cached_library(text, self._compiler) if self._compiler else None
         )
 
-    def _sample_and_note(self, library: Path, start: bytes) -> list[int]:
+    def _sample_and_note(self, library: Path, start: bytes, admits: Callable[[bytes], bool]) -> list[int]:
         from trellis.base.storage import write_atomically
         from trellis.cext.kit.symmetry import holding
 
-        symmetries = holding(Library(library), start, *_SAMPLE) if self._game.symmetric else []
+        core = Library(library)
+        sampled = holding(core, start, *_SAMPLE) if self._game.symmetric else []
+        # The mirror of checkers keeps the rules, but puts the pieces on the light squares.
+        symmetries = [number for number in sampled if admits(core.reflected(start, number)[0])]
         note = {"format": FORMAT, "library": str(library), "checksum": _checksum(library), "symmetries": symmetries}
         with suppress(OSError, PositionError):  # A cache that cannot be written costs time, but stops nothing.
             if self._note:

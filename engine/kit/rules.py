@@ -53,7 +53,7 @@ class KitRules(Rules):
         self._declared_start = self.layout.pack(board)
         self.interpreter.settle(board)
         self._start = self.layout.pack(board)
-        self.core = builder.compiled(self._start) or self.interpreted
+        self.core = builder.compiled(self._start, self._admits) or self.interpreted
         self.parallel = not self.core.interpreted  # type: ignore[misc]
 
     @cached_property
@@ -82,6 +82,9 @@ class KitRules(Rules):
 
     def write_setup(self, state: bytes) -> dict[str, Any]:
         return setups.write(self.layout.unpack(state))
+
+    def _admits(self, state: bytes) -> bool:
+        return self._objection(self.layout.unpack(state)) is None
 
     def _objection(self, board: Board) -> str | None:
         with self.interpreter.running("check_setup"):

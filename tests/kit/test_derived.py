@@ -163,6 +163,7 @@ def test_the_derived_parts_pass_the_check(start):
 @pytest.mark.parametrize(
     ("game", "count"),
     [
+        ("checkers", 1),  # Half a turn, with the colours exchanged. Mirrors would leave the dark squares.
         ("othello", 15),  # Eight of the square, each with the colours kept or exchanged
         (ROOT / "examples/kit/connect_four.py", 3),  # Stones fall, so only the mirror is left.
         (ROOT / "examples/kit/breakthrough.py", 3),  # Turning the ranks over needs the colours exchanged.

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from trellis.base.errors import PositionError
 from trellis.base.fields import Field
 from trellis.cext.plugins.probe import LONGEST_GAME
+from trellis.kit.rules import KitRules
 from trellis.plugins.conformance import display_laws, hint_laws, kit_laws, rule_laws
 from trellis.plugins.conformance.shrinking import shortest
 from trellis.plugins.conformance.trial import Fault, Trial, Visit
@@ -45,11 +46,13 @@ _LAWS = (
     _Law("outlook", hint_laws.outlook, _OFTEN),
     _Law("symmetries", hint_laws.symmetries, _OFTEN),
     _Law("playouts", hint_laws.playouts, _SELDOM),
+    _Law("diagrams", display_laws.diagrams, _OFTEN),
+    _Law("scenes", display_laws.scenes, _OFTEN),
+)
+_KIT_LAWS = (
     _Law("interpreter", kit_laws.interpreter, _ALWAYS),
     _Law("interpreted hints", kit_laws.hints, _OFTEN),
     _Law("interpreted moves", kit_laws.every_move, _SELDOM),
-    _Law("diagrams", display_laws.diagrams, _OFTEN),
-    _Law("scenes", display_laws.scenes, _OFTEN),
 )
 
 
@@ -81,9 +84,10 @@ def check(
     trial = Trial(open_game(game))
     games = Field(games, "games").integer(1, 10**9)
     rng = random.Random(Field(seed, "seed").integer(0, 2**64 - 1))
-    passed = {law.name: 0 for law in _LAWS}
+    laws = (*_LAWS, *_KIT_LAWS) if isinstance(trial.rules, KitRules) else _LAWS
+    passed = {law.name: 0 for law in laws}
     for number in range(games):
-        for law, visit in _schedule(trial, rng, thorough=number % _SELDOM_EVERY == 0):
+        for law, visit in _schedule(laws, trial, rng, thorough=number % _SELDOM_EVERY == 0):
             verdict = _try(law, trial, visit)
             if isinstance(verdict, str):
                 return Report(trial.rules.name, number + 1, passed, _shortened(law, trial, visit, verdict))
@@ -93,20 +97,20 @@ def check(
     return Report(trial.rules.name, games, passed, None)
 
 
-def _schedule(trial: Trial, rng: random.Random, thorough: bool) -> Iterator[tuple[_Law, Visit]]:
+def _schedule(laws: tuple[_Law, ...], trial: Trial, rng: random.Random, thorough: bool) -> Iterator[tuple[_Law, Visit]]:
     """The laws to try on one random game, each with a position."""
     visits: list[Visit] = []
     try:
         for visit in trial.random_game(rng, LONGEST_GAME):
             visits.append(visit)
-            yield from ((law, visit) for law in _LAWS if law.rarity == _ALWAYS)
+            yield from ((law, visit) for law in laws if law.rarity == _ALWAYS)
     except PositionError:
         yield _EVERY_STEP, visits[-1]  # It meets the step that failed again, and reports it.
         raise
     earlier = visits[:-_SAMPLE]
     sample = [*rng.sample(earlier, min(_SAMPLE, len(earlier))), *visits[-_SAMPLE:]]
     few = [rng.choice(visits), rng.choice(visits[-_SAMPLE:])] if thorough else []
-    for law in _LAWS:
+    for law in laws:
         yield from ((law, visit) for visit in ([], sample, few)[law.rarity])
 
 
