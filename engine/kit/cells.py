@@ -95,6 +95,8 @@ class Cells:
 
     def crowded(self, count: int, directions: Directions = None) -> "Cells":
         """The cells that are a step from at least `count` of these."""
+        if count <= 0:
+            return self.grid.all
         levels = [self.grid.none] * count
         for direction in self.grid.each(directions):
             shifted = self._loosely(direction, 1)

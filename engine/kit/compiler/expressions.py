@@ -75,7 +75,7 @@ def _subscript(t: "Translator", node: ast.Subscript) -> Value:
 
 def _call(t: "Translator", node: ast.Call) -> Value:
     callee = evaluate(t, node.func)
-    if isinstance(callee, Static) and _is_for_debugging(callee.value):
+    if isinstance(callee, Static) and _is_for_debugging(callee.value, node.func):
         t.unit.prints.append(t.place)
         return Static(None)
     if isinstance(callee, Static) and callee.value is super and not node.args:
@@ -98,8 +98,10 @@ def _call(t: "Translator", node: ast.Call) -> Value:
     return answer
 
 
-def _is_for_debugging(function: Any) -> bool:
-    return function is print or function is breakpoint or getattr(function, "__module__", None) in ("pdb", "logging")
+def _is_for_debugging(function: Any, written: ast.expr) -> bool:
+    """By its name, since a game's file gets a `print` of Trellis's own."""
+    is_named_so = isinstance(written, ast.Name) and written.id in ("print", "breakpoint")
+    return is_named_so or getattr(function, "__module__", None) in ("pdb", "logging")
 
 
 def _keywords(t: "Translator", keywords: list[ast.keyword]) -> dict[str, Value]:

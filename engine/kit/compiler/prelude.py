@@ -217,12 +217,12 @@ def pairs_(table: Mapping[Any, Any]) -> tuple[Any, ...]:
 
 STAND_INS: dict[object, Callable[..., Any]] = {any: any_, all: all_, sum: sum_, abs: abs_, divmod: divmod_}
 STAND_INS |= {enumerate: enumerate_, sorted: sorted_}
+_LOOKING: dict[str, Callable[..., Any]] = {"index": index_, "count": count_of}
+_RESIZING: dict[str, Callable[..., Any]] = {"append": list.append, "extend": extend_, "insert": insert_}
+_RESIZING |= {"pop": pop_, "remove": remove_, "clear": clear_}
 _METHODS: dict[type, dict[str, Callable[..., Any]]] = {
-    list: {
-        **{"append": list.append, "extend": extend_, "insert": insert_, "pop": pop_, "remove": remove_},  # noqa: PIE800
-        **{"clear": clear_, "copy": copy_, "reverse": reverse_, "sort": sort_, "index": index_, "count": count_of},  # noqa: PIE800
-    },
-    tuple: {"index": index_, "count": count_of},
+    list: {**_LOOKING, **_RESIZING, "copy": copy_, "reverse": reverse_, "sort": sort_},
+    tuple: _LOOKING,
     dict: {"get": get_, "keys": keys_, "values": values_, "items": pairs_},
 }
 

@@ -23,6 +23,7 @@ from trellis.kit.compiler.values import (
     Unsupported,
     Value,
     describe,
+    group,
     kind_of,
 )
 from trellis.kit.compiler.writer import Dead
@@ -129,9 +130,16 @@ def _accessors(
 def _assignment(t: "Translator", node: ast.Assign | ast.AnnAssign) -> None:
     if node.value is not None:
         targets = node.targets if isinstance(node, ast.Assign) else [node.target]
-        value = _list(t, targets[0].id, node.value) if isinstance(targets[0], ast.Name) else t.evaluate(node.value)
+        value = _value_for(t, targets[0], node.value)
         for target in targets:
             assign(t, target, value)
+
+
+def _value_for(t: "Translator", target: ast.expr, node: ast.expr) -> Value:
+    if isinstance(target, ast.Tuple) and isinstance(node, ast.Tuple) and ast.Starred not in map(type, node.elts):
+        targets = target.elts if len(target.elts) == len(node.elts) else [target] * len(node.elts)
+        return group([_value_for(t, name, part) for name, part in zip(targets, node.elts, strict=True)])
+    return _list(t, target.id, node) if isinstance(target, ast.Name) else t.evaluate(node)
 
 
 def _list(t: "Translator", name: str, node: ast.expr) -> Value:
