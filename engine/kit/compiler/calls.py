@@ -89,12 +89,14 @@ def _enter(
     t: "Translator", function: FunctionType, node: Definition, bound: dict[str, Value], closure: Closure | None
 ) -> Value:
     def run(consumer: Callable[[Value], None] | None) -> Value:
-        frame = Frame(function, node, t.target(), closure and closure.frame)
+        frame = Frame(function, node, t.target(), closure.frame if closure else None)
         if frame.is_authors and t.calling.count(node) == _DEEPEST_RECURSION:
             raise Unsupported(f"{frame.name}() calls itself, which cannot be compiled; write a loop, or use flood()")
         frame.consumer, frame.consumed = consumer, t.consumed if consumer else frozenset()
         t.variables = t.variables | {(frame, name): value for name, value in bound.items()}
-        body = node.body if isinstance(node, ast.FunctionDef) else [ast.Return(node.body, lineno=node.lineno)]
+        body: list[ast.stmt] = (
+            node.body if isinstance(node, ast.FunctionDef) else [ast.Return(node.body, lineno=node.lineno)]
+        )
         collecting, t.collecting = t.collecting, t.collecting and consumer is not None
         t.calling.append(node)
         try:

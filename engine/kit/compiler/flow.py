@@ -239,7 +239,7 @@ class Flow(Writer):
         def is_alike(one: Any) -> bool:
             if shape.keys:
                 return isinstance(one, dict) and one.keys() == set(keys)
-            return type(one) is shape.form and len(one) == len(keys)
+            return isinstance(one, tuple | list) and type(one) is shape.form and len(one) == len(keys)
 
         if cases is None or not all(map(is_alike, cases.meanings.values())):
             return None

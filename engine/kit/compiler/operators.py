@@ -74,10 +74,10 @@ def binary(t: "Translator", operation: Operator, left: Value, right: Value) -> V
             t.fail(OVERFLOW)
         if sign in ("<<", ">>") and kind_of(right) == INT and right.value < 0:
             t.fail(ValueError("negative shift count"))
-        answer = t.compute(function, left.value, right.value)
-        if kind_of(answer) == INT and answer.value.bit_length() > _LARGEST_POWER:
+        known = t.compute(function, left.value, right.value)
+        if kind_of(known) == INT and known.value.bit_length() > _LARGEST_POWER:
             t.fail(OVERFLOW)
-        return answer
+        return known
     kind = common_kind({kind_of(left), kind_of(right)})
     if kind in (CELL, CELLS) and sign in _ON_SETS:
         if sign != "&" and isinstance(right, Static) and not right.value:
@@ -224,7 +224,7 @@ def negation(t: "Translator", flag: Value) -> Value:
 
 def _alike(left: Value, right: Value) -> tuple[Sequence[Value], Sequence[Value]] | None:
     """The parts of two tuples, or of two lists that never change."""
-    found = []
+    found: list[tuple[bool, Sequence[Value]]] = []
     for value in (left, right):
         if isinstance(value, Static) and isinstance(value.value, tuple | list):
             found.append((isinstance(value.value, list), tuple(map(Static, value.value))))

@@ -55,7 +55,7 @@ class Translator(Flow):
     def __init__(self, unit: Unit, sources: Sources, place: Place) -> None:
         super().__init__(unit, place)
         self.sources = sources
-        self.frame = Frame(prelude.any_, ast.Pass(), Target(""))  # type: ignore[arg-type]  # Stands for the engine
+        self.frame: Frame = Frame(prelude.any_, ast.Pass(), Target(""))  # type: ignore[arg-type]  # Stands for the engine
         self.calling: list[Definition] = []
         self.consumed = frozenset[Name]()  # What the body of the `for` that is starting assigns
         self.shared: set[Name] = set()  # What is assigned from another frame, by `nonlocal` or by `:=`
