@@ -4,8 +4,6 @@ python -m bench.strength match learned --time 0.01 --games 200
 python -m bench.strength calibration
 """
 
-import json
-import random
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +12,7 @@ from matplotlib.figure import Figure
 
 import trellis
 from bench.boards import BOARDS
-from trellis.arena.openings import random_steps
+from bench.matches import SEED, result_cells, write_book
 from trellis.arena.runs import tournament
 from trellis.base.storage import write_atomically
 from trellis.learn import calibration, trials
@@ -26,8 +24,6 @@ from trellis.rules.position import unwrap
 from trellis.workers.opening import open_executor
 
 ROOT = Path(__file__).parent.parent
-SEED = 2024  # Training draws its seeds from another stream, so these openings are not its own.
-OPENING_ACTIONS = 4
 FITTING_SEEDS = 10**9  # Corrections are fitted on games from here on, and measured on those from 0.
 # The positions of one game share its result, so short or lopsided games need more of them to show a gap of 0.03.
 CALIBRATION_GAMES = {"centerpede": 1000, "creepers": 2500, "breakthrough": 3000, "connect4": 6000, "cups": 4000}
@@ -81,35 +77,15 @@ def match(names, time, nodes, games, training_games, out, only, workers):
                 ours, folder = ours.format(trained=run.weights), folder.with_name(f"{folder.name}-{training_games}")
             agents = [f"{ours}{limit}={amount * plan.our_odds}", f"{plan.theirs}{limit}={amount * plan.their_odds}"]
             records = []
-            book = _write_book(start, out / f"openings-{game}-{games}.jsonl", (games + 1) // 2)
+            book = write_book(start, out / f"openings-{game}-{games}.jsonl", (games + 1) // 2)
             table = tournament(
                 start, agents, games=games, book=book, out=folder, seed=SEED, workers=workers, on_game=records.append
             )
-            row = table.pairings[0]
-            scores = [1 / (1 + 10 ** (-elo / 400)) for elo in (row.elo_low, row.elo_high)]
-            click.echo(
-                f"| {name} | {game} | {amount:g} {unit} | +{row.wins} ={row.draws} -{row.losses} "
-                f"| {(row.wins + row.draws / 2) / row.games:.1%} ({scores[0]:.1%} to {scores[1]:.1%}) "
-                f"| {row.elo:+.0f} ({row.elo_low:+.0f} to {row.elo_high:+.0f}) |"
-            )
+            click.echo(f"| {name} | {game} | {amount:g} {unit} | {result_cells(table.pairings[0])} |")
             if table.forfeits or table.adjudicated:
                 click.echo(f"  {table.forfeits} forfeited, {table.adjudicated} adjudicated")
             if (name, game) == ("openspiel", "connect4"):
                 click.echo(f"  lost although the opening was not: {sum(map(_thrown_away, records))}")
-
-
-def _write_book(start, path, count):
-    """Different random openings, without those that a short search already finds decided."""
-    (rules, _), rng, lines = unwrap(start), random.Random(SEED), {}
-    while len(lines) < count:
-        position = start
-        for move in random_steps(start, OPENING_ACTIONS, rng):
-            position = position.play(rules.token(unwrap(position)[1], move))
-        if not trellis.analyze(position, engine="alphabeta", weights="none", nodes=20_000, top=1, memory=8).exact:
-            lines[position] = json.dumps(position.to_dict()) + "\n"
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text("".join(lines.values()))
-    return path
 
 
 def _thrown_away(record):

@@ -25,7 +25,7 @@ _RUN_FLAGS = [
     ("--book", "FILE", "Openings: a .jsonl file of positions, taken in turn."),
     ("--opening-steps", "N", "Random actions that begin each game.  [default: 4; 0 with a book]"),
     ("--max-steps", "N", "Adjudicate a draw after N steps.  [default: 2000]"),
-    ("--timeout", "SECONDS", "How far past its time a python: or ugi: agent forfeits.  [default: 10]"),
+    ("--timeout", "SECONDS", "How far past its time a python: agent or a program forfeits.  [default: 10]"),
     ("--workers", "N", "Games played at once.  [default: one for each core]"),
     ("--cluster", "ADDRESS", "Play on the workers of this Dask scheduler."),
 ]

@@ -31,7 +31,7 @@ def command(
 
     \b
     SPEC is random, greedy, auto, mcts, alphabeta, python:FILE_OR_MODULE:NAME,
-    ugi:COMMAND or openspiel:mcts, with settings such as name=new,time=0.05.
+    ugi:COMMAND, uci:COMMAND, gtp:COMMAND or openspiel:mcts, with settings such as name=new,time=0.05.
     """
     from trellis.arena.runs import tournament
 

@@ -26,6 +26,14 @@ def make_agent(spec: str | AgentSpec, seed: int = 0, *, timeout: float = DEFAULT
             from trellis.agents.ugi import UgiAgent
 
             return UgiAgent(spec, seed, timeout)
+        case "uci":
+            from trellis.agents.uci import UciAgent
+
+            return UciAgent(spec, seed, timeout)
+        case "gtp":
+            from trellis.agents.gtp import GtpAgent
+
+            return GtpAgent(spec, seed, timeout)
         case "openspiel":
             from trellis.agents.openspiel.agent import OpenSpielAgent
 

@@ -49,6 +49,13 @@ class Killed(Forfeit):
     """An agent's process was ended by a signal from outside, which may be no fault of its own."""
 
 
+class Resigned(Forfeit):
+    """An agent gave the game up, which is no fault."""
+
+    def __init__(self, message: str = "resigned") -> None:
+        super().__init__(message)
+
+
 class LiveGame:
     """A game in progress. It builds a Position only for those who ask, since built-in agents need just the state."""
 
@@ -105,6 +112,9 @@ class Agent(ABC):
     @abstractmethod
     def new_game(self, rules: Rules, seed: int) -> None:
         """Forget all earlier games, so that what follows depends on the seed alone."""
+
+    def check_opening(self, opening: Position) -> None:  # noqa: B027 - most agents take any
+        """After `new_game`, raise PositionError if the agent cannot be told of this position."""
 
     @abstractmethod
     def pick(self, game: LiveGame, limits: Limits) -> int:

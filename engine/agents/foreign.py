@@ -1,10 +1,11 @@
 """What other people's agents share: a process of their own, which is replaced after any failure."""
 
+import shlex
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from trellis.agents.agent import NO_LIMITS, Agent, Forfeit, Limits, LiveGame
+from trellis.agents.agent import NO_LIMITS, Agent, Forfeit, Limits, LiveGame, Resigned
 from trellis.agents.channel import Channel
 from trellis.agents.specs import AgentSpec
 from trellis.base.errors import PositionError, quote
@@ -12,6 +13,16 @@ from trellis.rules.contract import Rules
 from trellis.rules.record import read_step
 
 START_SECONDS = 10.0  # The least that a program is given to start, however short the timeout
+
+
+def split_command(spec: AgentSpec) -> list[str]:
+    try:
+        command = shlex.split(spec.rest)
+    except ValueError as error:
+        raise PositionError(f"the command {quote(spec.rest)} cannot be read: {str(error).lower()}") from None
+    if not command:
+        raise PositionError(f"expected {spec.kind}:COMMAND")
+    return command
 
 
 class ForeignAgent(Agent):
@@ -70,6 +81,8 @@ class ForeignAgent(Agent):
                     raise PositionError(f"cannot run {quote(self._command[0])}: {error.strerror}") from None
                 self.greet(self._channel, max(self.timeout, START_SECONDS))
             yield self._channel
+        except Resigned:
+            raise
         except BaseException:
             channel, self._channel = self._channel, None
             if channel:

@@ -1,12 +1,13 @@
 """Reads an agent's spec: its kind, its name, its own limits, and what is left for its kind to read."""
 
+import math
 import os
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from trellis.agents.agent import Limits
+from trellis.agents.agent import NO_LIMITS, Limits
 from trellis.base.errors import quote
 from trellis.base.fields import Field, plain
 from trellis.base.spec import LIMITS, read_pairs, read_settings, split_spec
@@ -15,12 +16,16 @@ from trellis.search.settings import KINDS as SEARCHES
 if TYPE_CHECKING:
     from trellis.plugins.program import Program
 
-KINDS = ("random", "greedy", *SEARCHES, "python", "ugi", "openspiel")
+PROTOCOLS = ("ugi", "uci", "gtp")
+KINDS = ("random", "greedy", *SEARCHES, "python", *PROTOCOLS, "openspiel")
 MAX_NAME = 100
 
 # The settings that are read here, by kind. `name` is for all.
-_OWN: dict[str, Iterable[str]] = {"python": LIMITS, "ugi": LIMITS, **dict.fromkeys(SEARCHES, ("weights",))}
-_UGI_OPTION = re.compile(r"\s*option\.([^=]+)=(.*)", re.IGNORECASE)
+_OWN: dict[str, Iterable[str]] = {
+    **dict.fromkeys(("python", *PROTOCOLS), LIMITS),
+    **dict.fromkeys(SEARCHES, ("weights",)),
+}
+_OPTION = re.compile(r"\s*option\.([^=]+)=(.*)", re.IGNORECASE)
 _PYTHON_TARGET = re.compile(r"(.+?:\s*\w+\s*),(.*)")  # And its settings. A file's name may hold commas.
 
 
@@ -29,12 +34,30 @@ class AgentSpec(NamedTuple):
     name: str
     kind: str
     rest: str  # What follows the colon, without the settings below
-    limits: Limits  # Of a `python` or `ugi` agent
-    options: tuple[tuple[str, str], ...]  # A `ugi` agent's options, or a `python` agent's settings
+    limits: Limits  # Of a `python` agent or a program
+    options: tuple[tuple[str, str], ...]  # A program's options, or a `python` agent's settings
     weights: str | None  # Of a search
     folder: str  # Where relative paths start, wherever a worker was started
     program: "Program | None" = None  # This and the next are what `pinned` adds for a run.
     weights_digest: str | None = None
+
+    @property
+    def sets_own_time(self) -> bool:
+        """Whether an option replaces every limit."""
+        return self.kind == "gtp" and "time_settings" in dict(self.options)
+
+    def caveat(self, of_run: Limits) -> str | None:
+        """A warning, if the agent's protocol cannot carry its limits as they are."""
+        limits, name = of_run if self.limits == NO_LIMITS else self.limits, quote(self.name)
+        given = [limit for limit in LIMITS if getattr(limits, limit)]
+        if self.kind == "ugi" and len(given) > 1:
+            return f"UGI allows one kind of limit, so {name} gets only that of {given[0]}"
+        if self.kind == "gtp" and not self.sets_own_time:
+            if limits.nodes or limits.depth:
+                return f"GTP has no limit of nodes or depth, so {name} gets none; set its level in its command"
+            if limits.time and limits.time % 1:
+                return f"GTP counts whole seconds, so {name} gets {math.ceil(limits.time)} s for a move"
+        return None
 
 
 def read_spec(spec: Field, folder: str = "") -> AgentSpec:
@@ -47,7 +70,7 @@ def read_spec(spec: Field, folder: str = "") -> AgentSpec:
     for part in rest.split(","):
         if "=" in part and plain(part.partition("=")[0]) in known:
             own.append(part)
-        elif kind == "ugi" and (option := _UGI_OPTION.fullmatch(part)):
+        elif kind in PROTOCOLS and (option := _OPTION.fullmatch(part)):
             options.append((option[1].strip(), option[2].strip()))
         else:
             others.append(part)

@@ -4,7 +4,7 @@ import atexit
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from typing import NamedTuple
 
 from trellis.agents import Agent, Forfeit, make_agent
@@ -38,11 +38,17 @@ def play_batch(batch: Batch) -> Played:
 
 
 def check_agents(batch: Batch) -> None:
-    """Refuse an agent that cannot be made. One that starts and then misbehaves will forfeit its games instead."""
+    """Refuse an agent that cannot be made, or cannot be told of one of the batch's openings.
+
+    One that starts and then misbehaves will forfeit its games instead.
+    """
     with _borrow(batch) as agents:
         for seat, spec in enumerate(batch.plan.agents):
             with located(f"agent {quote(spec.text)}"), suppress(Forfeit):
                 agents[seat].new_game(unwrap(batch.plan.start)[0], 0)
+                for _, (position, line) in batch.games:
+                    with located(f"line {line} of the book") if line else nullcontext():
+                        agents[seat].check_opening(position)
 
 
 class _Agents(dict[int, Agent]):

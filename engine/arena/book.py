@@ -40,6 +40,10 @@ class Book:
         for turn in range(min(rounds, len(self))):
             self[turn]
 
+    def checked(self) -> list[Opening]:
+        """The openings that have been read so far."""
+        return list(self._openings.values())
+
     def answers_to(self, label: object) -> bool:
         """Whether a folder's label is this book's. A folder may hold the digest of all of a long book."""
         whole = isinstance(label, str) and label.startswith(f"{len(self)} openings, digest ")

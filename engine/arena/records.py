@@ -14,7 +14,7 @@ class GameInfo(msgspec.Struct):
     number: Index
     agents: tuple[Index, Index]  # Of the first and the second player
     score: Annotated[float, msgspec.Meta(ge=0, le=1)]  # The first player's
-    end: Literal["rules", "forfeit", "adjudicated"]
+    end: Literal["rules", "resignation", "forfeit", "adjudicated"]
     reason: str = ""
 
 

@@ -8,7 +8,8 @@ from typing import Any
 import msgspec
 
 from trellis.agents.abandonment import stop_if_abandoned
-from trellis.agents.agent import NO_LIMITS, Agent, Forfeit, Killed, Limits, LiveGame
+from trellis.agents.agent import NO_LIMITS, Agent, Forfeit, Killed, Limits, LiveGame, Resigned
+from trellis.agents.stopwatch import Stopwatch
 from trellis.arena.explorer import Explorer
 from trellis.arena.openings import Opening, draw_outcome, random_steps
 from trellis.arena.plan import Clock, Plan
@@ -65,6 +66,12 @@ class Referee:
             record = self._play(number, opening, patient=False)
         return msgspec.json.encode(record)
 
+    def _is_worth_timing(self, seat: int) -> bool:
+        """Whether an agent's use of time is its own affair. Other games keep records that are the same in every run."""
+        plan, spec = self._plan, self._plan.agents[seat]
+        timed = spec.limits.time if spec.limits != NO_LIMITS else plan.limits.time or plan.clock
+        return spec.kind in ("uci", "gtp") or (spec.kind == "ugi" and bool(timed))
+
     def _play(self, number: int, opening: Opening, patient: bool) -> dict[str, Any]:
         plan, game = self._plan, LiveGame(opening.position)
         pair, seats, players = plan.pair_of(number), plan.seats(number), game.rules.players
@@ -87,9 +94,13 @@ class Referee:
             info["book_line"] = opening.book_line
 
         sides = [self._agents[seat] for seat in seats]
+        watches: dict[str, Stopwatch] = {}
         if plan.sampling:
             explorer = Explorer(sides[FIRST], plan.sampling)
             sides = [explorer, explorer]
+        elif any(map(self._is_worth_timing, seats)):
+            watches = {player: Stopwatch(side) for player, side in zip(players, sides, strict=True)}
+            sides = list(watches.values())
         seeds = [plan.seed_for(f"player {player}", number) for player in (FIRST, SECOND)]
         score, fault = play_game(
             game, sides, seeds, lambda: random.Random(plan.seed_for("chance", pair)), last_step, plan.limits, plan.clock
@@ -97,12 +108,16 @@ class Referee:
         if patient and isinstance(fault, Killed):
             raise fault
         if fault:
-            ending = {"end": "forfeit", "reason": f"{players[score > 0.5]} {fault}"}
+            end = "resignation" if isinstance(fault, Resigned) else "forfeit"
+            ending = {"end": end, "reason": f"{players[score > 0.5]} {fault}"}
         elif game.turn != NOBODY:
             ending = {"end": "adjudicated", "reason": f"reached the limit of {last_step} steps"}
         else:
             ending = {"end": "rules"}
         info |= {"score": score, "result": "draw" if score == 0.5 else players[score < 0.5], **ending}
+        if watches:
+            info["seconds"] = {player: round(watch.seconds, 4) for player, watch in watches.items()}
+            info["actions"] = {player: watch.actions for player, watch in watches.items()}
         if plan.sampling:
             info["search"] = explorer.notes
         return document | {"moves": document["moves"] + game.tokens, "info": info}

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 
-from trellis.agents.agent import NO_LIMITS
+from trellis.agents.specs import PROTOCOLS
 from trellis.arena.batch import Batch, check_agents, dismiss, play_batch
 from trellis.arena.folder import Folder
 from trellis.arena.openings import Opening
 from trellis.arena.settings import Run
 from trellis.arena.tally import Tally
-from trellis.base.errors import PositionError, quote
+from trellis.base.errors import PositionError
 from trellis.rules.position import unwrap
 from trellis.workers.executor import Executor
 from trellis.workers.opening import open_executor
@@ -79,7 +79,8 @@ class Runner:
 
     def _play(self, executor: Executor, folder: Folder | None) -> None:
         # The check runs where the games will, since an agent's files may exist only there. Every worker starts now.
-        list(executor.map(check_agents, [Batch(self._id, self._plan, [])] * max(1, min(executor.slots, self._total))))
+        check = Batch(self._id, self._plan, list(enumerate(self._openings_to_check())))
+        list(executor.map(check_agents, [check] * max(1, min(executor.slots, self._total))))
         if folder:
             folder.begin(self._run.games)
         self._warn_of_repeats()
@@ -97,6 +98,13 @@ class Runner:
                 self._report()
                 if over:
                     return
+
+    def _openings_to_check(self) -> list[Opening]:
+        """Those with a setup, which a protocol may be unable to carry."""
+        if not any(agent.kind in PROTOCOLS for agent in self._plan.agents):
+            return []
+        openings = self._run.book.checked() if self._run.book else [Opening(self._plan.start)]
+        return [opening for opening in openings if "setup" in opening.position.to_dict()]
 
     def _missing(self) -> Iterator[int]:
         plan, games = self._plan, self._run.games
@@ -162,9 +170,5 @@ class Runner:
 
     def _warn_of_unsent_limits(self) -> None:
         for agent in self._plan.agents:
-            limits = self._plan.limits if agent.limits == NO_LIMITS else agent.limits
-            given = [name for name in ("time", "nodes", "depth") if getattr(limits, name)]
-            if agent.kind == "ugi" and len(given) > 1:
-                logging.getLogger("trellis").warning(
-                    "UGI allows one kind of limit, so %s gets only that of %s", quote(agent.name), given[0]
-                )
+            if caveat := agent.caveat(self._plan.limits):
+                logging.getLogger("trellis").warning("%s", caveat)

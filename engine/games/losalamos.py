@@ -8,6 +8,7 @@ from trellis.kit import (
     BoardGame,
     Cell,
     Cells,
+    Dialect,
     E,
     Move,
     N,
@@ -42,6 +43,7 @@ class LosAlamos(BoardGame[ChessBoard]):
     grid = SquareGrid(6, diagonals=True, style="checkered")
     pieces = (PAWN, KNIGHT, ROOK, QUEEN, KING)
     repetition = Repetition("draw", 3, ignore=("quiet_moves",))
+    dialect = Dialect("losalamos", halfmove_clock="quiet_moves")
     forward = (N, S)
     pawn_captures = ((N + W, N + E), (S + W, S + E))
     end_ranks = grid.rows(1, 6)

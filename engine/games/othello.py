@@ -1,6 +1,6 @@
 """Othello, as Goro Hasegawa fixed it in 1971, after the Reversi of Lewis Waterman and John Mollett."""
 
-from trellis.kit import Board, BoardGame, Cells, Move, Offer, SquareGrid
+from trellis.kit import Board, BoardGame, Cells, Dialect, Move, Offer, SquareGrid
 
 
 class Othello(BoardGame):
@@ -14,6 +14,7 @@ class Othello(BoardGame):
     players = ("black", "white")
     grid = SquareGrid(8, diagonals=True, top_down=True)
     tints = {grid.all: "#3f8f5b"}  # noqa: RUF012
+    dialect = Dialect(passes=False)
 
     def start(self, board: Board) -> None:
         board.put(self.grid.cells("d5 e4"), owner=0)

@@ -25,6 +25,7 @@ from trellis.kit.grids import Graph, HexGrid, SquareGrid, Track
 from trellis.kit.moves import Move, Offer
 from trellis.kit.observation import planes
 from trellis.kit.pieces import Piece
+from trellis.rules.chart import Dialect
 from trellis.rules.options import option
 from trellis.rules.repetition import Repetition
 
@@ -43,6 +44,7 @@ __all__ = [
     "BoardGame",
     "Cell",
     "Cells",
+    "Dialect",
     "Direction",
     "E",
     "Graph",

@@ -15,6 +15,7 @@ from trellis.kit.grid import Grid
 from trellis.kit.layout import Layout
 from trellis.kit.patience import SETUP_EVENTS
 from trellis.kit.pieces import Piece
+from trellis.rules.chart import Dialect
 from trellis.rules.options import declared_in
 from trellis.rules.repetition import Repetition, numbered
 
@@ -75,6 +76,8 @@ def _check(game: BoardGame[Any]) -> None:
             )
     if not isinstance(game.terms, Mapping) or len(game.terms) > MAX_TERMS:
         raise ValueError(f"`terms` must be a dict of at most {MAX_TERMS} names, each with its meaning")
+    if not isinstance(game.dialect, Dialect):
+        raise TypeError('`dialect` must be like Dialect("name")')
     if game.overrides("evaluate") != bool(game.terms):
         raise ValueError("evaluate() and `terms` go together: a dict of the names that it returns, with their meanings")
     if taken := [

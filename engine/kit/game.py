@@ -10,6 +10,7 @@ from trellis.kit.cells import Cells
 from trellis.kit.grid import Grid
 from trellis.kit.moves import Move, Offer
 from trellis.kit.pieces import STONE, Piece
+from trellis.rules.chart import Dialect
 from trellis.rules.repetition import Repetition
 
 if TYPE_CHECKING:
@@ -40,6 +41,7 @@ class BoardGame(ABC, Generic[State]):
     symmetric = True  # Whether to look for rotations, reflections and exchanges of the players that keep the rules
     colors: Sequence[str] = ()  # Of the players. By default their names say, or else they are light, dark, red...
     tints: Mapping[Cells, str] = {}  # Cells with a colour of their own, such as goals
+    dialect = Dialect()  # What UCI and GTP must know beyond the rules
 
     # The text of each file that the rules come from. It goes with the class to a worker, which may lack the files.
     _sources: ClassVar[dict[str, str]]

@@ -23,6 +23,7 @@ from trellis.rules.options import declared_in
 from trellis.rules.tokens import flaw_in
 
 if TYPE_CHECKING:
+    from trellis.rules.chart import Chart
     from trellis.rules.editor import Editor
     from trellis.rules.scene import Scene
 
@@ -195,6 +196,11 @@ class KitRules(Rules):
                 if token not in scene.steps:
                     add_step(scene, self.game, board.mover, token, self.numbering.move(number))
         return scene
+
+    def chart(self) -> "Chart | None":
+        from trellis.kit.chart import chart_of
+
+        return chart_of(self.game.dialect, self.layout, self.numbering)
 
     def editor(self, state: bytes) -> "Editor":
         from trellis.kit.editor import KitEditor

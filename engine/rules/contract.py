@@ -12,6 +12,7 @@ from trellis.cext.game import Game
 
 if TYPE_CHECKING:
     from trellis.cext.exact.index import Index
+    from trellis.rules.chart import Chart
     from trellis.rules.editor import Editor
     from trellis.rules.scene import Scene
 
@@ -111,6 +112,10 @@ class Rules(ABC):
 
     def editor(self, state: bytes) -> "Editor | None":
         """What the web board's position editor changes, starting from this state."""
+        return None
+
+    def chart(self) -> "Chart | None":
+        """The board and the moves as UCI and GTP see them."""
         return None
 
     def index(self) -> "Index | None":

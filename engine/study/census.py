@@ -40,7 +40,7 @@ class Census:
         self.steps.add(len(tokens))
         self.repeats.add(tokens)
         end = self._replay(tokens)
-        unplayed = "forfeit" if info["end"] == "forfeit" else CUT_SHORT
+        unplayed = CUT_SHORT if info["end"] == "adjudicated" else info["end"]
         self.endings[how_ended(self._rules, end) if info["end"] == "rules" else unplayed, info["result"]] += 1
         leaders = _leaders([*(note["value"] for note in info["search"]), info["score"]])
         self.lead_changes.add(max(len(leaders) - 1, 0))

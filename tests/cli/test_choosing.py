@@ -36,7 +36,7 @@ def folder(tmp_path, monkeypatch):
     "arguments",
     [
         *(f"{name} cups" for name in ("analyze", "solve", "evaluate", "show", "moves", "new", "review", "play")),
-        *(f"{name} cups" for name in ("check", "bench", "ugi", "serve")),
+        *(f"{name} cups" for name in ("check", "bench", "ugi", "gtp", "serve")),
         *(f"{name} cups --out new" for name in ("balance", "selfplay", "train")),
         "perft cups 1",
         "tournament cups --agent random --agent random --out new",

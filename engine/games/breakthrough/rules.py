@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from trellis.base.fields import Field
 from trellis.cext.games.breakthrough import core as compiled
-from trellis.games.breakthrough.board import PLAYERS, SQUARES
+from trellis.games.breakthrough.board import PLAYERS, SQUARES, squares_of
 from trellis.rules.contract import Pattern, Rules
 from trellis.rules.grid import read_grid
 
 if TYPE_CHECKING:
+    from trellis.rules.chart import Chart
     from trellis.rules.editor import Editor
     from trellis.rules.scene import Scene
 
@@ -70,8 +71,7 @@ class Breakthrough(Rules):
 
     def token(self, state: bytes, move: int) -> str:
         white, black, black_to_move = self.core.unpack(state)
-        way, target = divmod(move, 64)
-        origin, target = (target - 7 - way) ^ 56 * black_to_move, target ^ 56 * black_to_move
+        origin, target = squares_of(move, black_to_move)
         return SQUARES[origin] + ("x" if (white | black) >> target & 1 else "-") + SQUARES[target]
 
     def why_illegal(self, state: bytes, token: str) -> str:
@@ -104,6 +104,11 @@ class Breakthrough(Rules):
         from trellis.games.breakthrough.scene import BreakthroughEditor
 
         return BreakthroughEditor(self.write_setup(state))
+
+    def chart(self) -> "Chart":
+        from trellis.games.breakthrough.chart import BreakthroughChart
+
+        return BreakthroughChart(self.core)
 
     def kind_of(self, state: bytes, move: int) -> str:
         return "capture" if "x" in self.token(state, move) else "step"
