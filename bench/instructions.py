@@ -40,6 +40,7 @@ def count():
         library = f"{folder}/counted.so"
         subprocess.run(["cc", "-O2", "-shared", "-fPIC", "-o", library, RECORD.with_name("counted.c")], check=True)
         environment = {name: os.environ[name] for name in ("PYTHONPATH", "TRELLIS_PORTABLE") if name in os.environ}
+        environment["PATH"] = os.defpath  # For the compiler of the kit's games
         environment |= {"LD_PRELOAD": library, "PYTHONHASHSEED": "0", "TRELLIS_CACHE": folder, "OMP_NUM_THREADS": "1"}
         command = [shutil.which("valgrind") or "valgrind", "--quiet", "--tool=callgrind", "--instr-atstart=no"]
         command += [f"--callgrind-out-file={folder}/part", sys.executable, "-m", "bench.instructions", "--inside"]

@@ -11,40 +11,16 @@ import pytest
 
 import trellis
 from bench.timing import race
-from trellis.cext import variant
+from bench.uct import openspiel_uct, plain_uct, tuned_only
 
 SIMULATIONS = 100_000
-tuned_only = pytest.mark.skipif(variant.NAME == "portable", reason="the comparison is of the tuned build")
-
-
-def plain_uct(game):
-    """The best of three searches, each with a new tree."""
-    position = trellis.load({"game": game})
-
-    def search(seed):
-        started = time.process_time()
-        assert trellis.analyze(position, engine="mcts:plain=1", nodes=SIMULATIONS, seed=seed).nodes == SIMULATIONS
-        return time.process_time() - started
-
-    return lambda: min(map(search, range(3)))
 
 
 @tuned_only
 @pytest.mark.parametrize(("game", "theirs"), [("connect4", "connect_four"), ("breakthrough", "breakthrough")])
 @pytest.mark.timing
 def test_plain_uct_against_openspiel(benchmark, report, game, theirs):
-    pyspiel = pytest.importorskip("pyspiel")
-    native = pyspiel.load_game(theirs)
-
-    def openspiel():
-        # Its returns span 2 where ours span 1, hence twice our 0.705. No solver, and no limit on memory.
-        bot = pyspiel.MCTSBot(native, pyspiel.RandomRolloutEvaluator(1, 0), 1.41, SIMULATIONS, 100_000, False, 0, False)
-        started = time.process_time()
-        root = bot.mcts_search(native.new_initial_state())
-        assert root.explore_count == SIMULATIONS
-        return time.process_time() - started
-
-    ours, peer = race(benchmark, 2, plain_uct(game), openspiel)
+    ours, peer = race(benchmark, 2, plain_uct(game, SIMULATIONS), openspiel_uct(theirs, SIMULATIONS))
     report("times as fast", peer / ours)
 
 
@@ -63,7 +39,7 @@ def test_plain_uct_against_scalar_cpp(benchmark, report, reference_file, tmp_pat
         output = subprocess.check_output([program, game, str(SIMULATIONS), "1" if large else "3"])
         return SIMULATIONS / json.loads(output)["simulations_per_second"]
 
-    ours, peer = race(benchmark, 2 if large else 10, plain_uct(game), yardstick)
+    ours, peer = race(benchmark, 2 if large else 10, plain_uct(game, SIMULATIONS), yardstick)
     report("times as fast", peer / ours)
 
 

@@ -15,6 +15,7 @@ from trellis.search import speed
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 DEPTHS = {"centerpede": 8, "creepers": 5, "cups": 10, "connect4": 15, "breakthrough": 10}
+KIT_GAMES = ("othello", "amazons", "yavalath")  # Sets of one word and of two; rays, lines and movements
 SELFPLAY_GAMES = {"centerpede": 1, "connect4": 100}
 
 
@@ -28,6 +29,9 @@ def workloads():
         # The example of Breakthrough is a proven win, which no depth makes dearer.
         position = trellis.load({"game": game}) if game == "breakthrough" else example(game)
         found[f"{game}/alphabeta to depth {depth}"] = search(position, "alphabeta:memory=16", depth=depth)
+    for game in KIT_GAMES:
+        work = speed.workloads(trellis.load({"game": game}), scale=0.05)
+        found |= {f"{game}/{name}": work[name] for name in ("perft", "playouts", "uct")}
     found["cups/mcts in full memory"] = search(example("cups"), "mcts:proof=0,memory=1", nodes=20_000)
     found["connect4/proof"] = proof(trellis.load({"game": "connect4", "moves": "4444433352"}))
     found["centerpede/proof"] = proof(example("centerpede-win"))
