@@ -220,11 +220,9 @@ STAND_INS |= {enumerate: enumerate_, sorted: sorted_}
 _LOOKING: dict[str, Callable[..., Any]] = {"index": index_, "count": count_of}
 _RESIZING: dict[str, Callable[..., Any]] = {"append": list.append, "extend": extend_, "insert": insert_}
 _RESIZING |= {"pop": pop_, "remove": remove_, "clear": clear_}
-_METHODS: dict[type, dict[str, Callable[..., Any]]] = {
-    list: {**_LOOKING, **_RESIZING, "copy": copy_, "reverse": reverse_, "sort": sort_},
-    tuple: _LOOKING,
-    dict: {"get": get_, "keys": keys_, "values": values_, "items": pairs_},
-}
+_OF_LISTS: dict[str, Callable[..., Any]] = {**_LOOKING, **_RESIZING, "copy": copy_, "reverse": reverse_, "sort": sort_}
+_OF_DICTS: dict[str, Callable[..., Any]] = {"get": get_, "keys": keys_, "values": values_, "items": pairs_}
+_METHODS = {list: _OF_LISTS, tuple: _LOOKING, dict: _OF_DICTS}
 
 
 def method_of(form: type, name: str) -> Callable[..., Any] | None:
