@@ -66,7 +66,7 @@ class Scene:
         width: float,
         height: float,
         *,
-        colors: tuple[str, str] = ("#fbf7ee", "#35312c"),
+        colors: tuple[str, ...] = ("#fbf7ee", "#35312c"),
         turnable: bool = False,
         note: str = "",
     ) -> None:
