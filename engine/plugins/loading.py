@@ -157,7 +157,8 @@ def _recipe_for(game: GameClass) -> Callable[[], Recipe]:
 def _is_homeless(game: GameClass) -> bool:
     """Whether another process cannot import a class by its name."""
     module = sys.modules.get(game.__module__)
-    return game.__module__ == "__main__" or getattr(module, "__spec__", None) is None or "<locals>" in game.__qualname__
+    named = reduce(lambda holder, name: getattr(holder, name, None), game.__qualname__.split("."), module)
+    return game.__module__ == "__main__" or getattr(module, "__spec__", None) is None or named is None
 
 
 def _from_value(token: bytes, pickled: bytes) -> type[Rules]:

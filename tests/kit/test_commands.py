@@ -1,6 +1,7 @@
 """Every command works on a kit game, wherever it runs."""
 
 import json
+import pickle
 import subprocess
 import sys
 
@@ -9,6 +10,7 @@ import pytest
 import trellis
 from tests.support import run
 from trellis import plugins
+from trellis.games.othello import Othello
 
 # As a notebook does: each cell is run from a text that only `linecache` knows, in `__main__`.
 NOTEBOOK = '''
@@ -116,3 +118,10 @@ def test_a_users_own_game_wins_over_the_librarys(rules, tmp_path):
         run("perft", "start.json", 1, *game, cwd=tmp_path).stdout.split()[-1] for game in ([], ["--game", "own.py"])
     ]
     assert counts == ["4", "36"]
+
+
+def test_a_class_that_was_made_by_a_call_is_pickled_by_value():
+    made = type("Made", (Othello,), {})  # Its `__module__` is that of its metaclass.
+    position = trellis.load({"game": plugins.register(made), "moves": "d3"})
+    assert b"abc.py" not in pickle.dumps(position)
+    assert pickle.loads(pickle.dumps(position)) == position
