@@ -10,7 +10,7 @@ import pytest
 
 import trellis
 from tests.arena.matches import python_rogue
-from tests.plugins.sample_games import TICTACTOE
+from tests.plugins.sample_games import TICTACTOE, Race
 from trellis.plugins import register
 from trellis.rules.sources import open_game
 
@@ -78,6 +78,7 @@ def test_a_module_beside_the_game_is_read_again_with_it(folder):
 
 
 def test_a_file_beside_the_game_does_not_replace_a_library(folder):
+    register(type("Made", (Race,), {}))  # Its module seems to be `abc`, which must not make that folder a game's.
     (folder / "colorsys.py").write_text("raise SystemExit")
     (folder / "nim_takes.py").write_text("import colorsys\nTAKES = [int(3 * colorsys.ONE_THIRD)]")
     assert open_game(folder / "nim_game.py").moves() == ["1"]
