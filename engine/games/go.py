@@ -27,10 +27,12 @@ class Go(BoardGame[Goban]):
         self.grid = SquareGrid(self.size, letters="abcdefghjklmnopqrst", style="lines")
 
     def moves(self, board: Goban, offer: Offer) -> None:
-        offer.place(board.empty - board.ko)
+        offer.place(board.empty)
         offer.pass_turn()
 
     def after(self, board: Goban, move: Move) -> None:
+        if move.kind == "place" and move.to == board.ko:
+            board.refuse("a ko may not be taken back at once")
         board.ko = self.grid.nowhere
         if move.kind == "place":
             self.capture(board, move)

@@ -40,6 +40,8 @@ def test_suicide_is_illegal(pieces):
 
 def test_a_ko_may_be_taken_back_only_after_a_threat():
     assert "b2" not in go(KO).moves()
+    with pytest.raises(trellis.PositionError, match="'b2' is illegal: a ko may not be taken back at once"):
+        go(KO).play("b2")
     assert "c2" not in stones(go(f"{KO} j1 j2 b2"))
 
 
