@@ -36,7 +36,8 @@ def command(game: str, choice: options.Choice, out: str | None, **flags: str | N
     start = game if choice == options.Choice() else choice.position(game)  # Only a file as it stands is resumed.
     with closing(Match(start, out, flags)) as match:
         side, opponent, *_ = match.seating
-        seats = "both sides" if side == "both" else f"{side} against {printable(opponent)}"
+        everyone = {1: "alone", 2: "both sides"}.get(len(match.position.players), "all sides")
+        seats = everyone if side == "both" or everyone == "alone" else f"{side} against {printable(opponent)}"
         file = printable(shlex.quote(str(match.path)))
         echo(f"You play {seats}. {'Resuming' if match.resumed else 'Saving to'} {file}. Type help for help.")
         try:
@@ -45,5 +46,6 @@ def command(game: str, choice: options.Choice, out: str | None, **flags: str | N
             raise click.ClickException(f"the opponent {printable(str(fault))}") from None
         finally:
             rules = f" --game {printable(shlex.quote(game))}" if game.lower().endswith(registry.FILE_SUFFIXES) else ""
-            sequel = "Review it with: trellis review" if match.position.result else "Resume with: trellis play"
+            looking_back = "Review it with: trellis review" if match.is_duel else "See it with: trellis show"
+            sequel = looking_back if match.position.result else "Resume with: trellis play"
             echo(f"The game is saved. {sequel} {file}{rules}")

@@ -99,10 +99,7 @@ class Agent(ABC):
         game = LiveGame(position)
         if game.turn in (CHANCE, NOBODY):
             raise PositionError("no player is to move: " + ("chance is" if position.to_move else "the game is over"))
-        if game.rules != self._rules:
-            require(game.rules, "this agent", self._accepted)
-            self.new_game(game.rules, self._seed)
-            self._rules = game.rules
+        prepare(self, game.rules)
         try:
             return game.rules.token(game.state, self.pick(game, Limits(time, nodes, depth)))
         except Forfeit:
@@ -135,3 +132,11 @@ class Agent(ABC):
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+
+def prepare(agent: Agent, rules: Rules) -> None:
+    """Get an agent ready to `choose` under these rules, or let it refuse them."""
+    if rules != agent._rules:
+        require(rules, "this agent", agent._accepted)
+        agent.new_game(rules, agent._seed)
+        agent._rules = rules

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from trellis.agents import make_agent
+from trellis.agents.agent import prepare
 from trellis.base.document import located
 from trellis.base.errors import PositionError, printable, quote
 from trellis.base.fields import Field
@@ -15,6 +16,7 @@ from trellis.base.spec import split_spec
 from trellis.rules.position import Position, from_document, load, origin_of, owner, play_moves, unwrap
 from trellis.rules.saving import save
 from trellis.rules.sources import open_game
+from trellis.rules.traits import DUELS, traits_of
 from trellis.search.settings import KINDS
 
 DICE = ("roll", "enter")
@@ -41,11 +43,18 @@ class Match:
             stored = Field(_info(position).get("play"), "info.play").entries(Seating._fields)
         self.seating = _read_seating(position, stored, flags)
         self._opponent = make_agent(self.seating.opponent, self.seating.seed)
+        rules = unwrap(position)[0]
+        self.is_duel = traits_of(rules) in DUELS
+        if not self.is_duel and not all(map(self._is_human, position.players)):
+            try:
+                prepare(self._opponent, rules)
+            except PositionError as error:
+                raise PositionError(f"{error}; play it with --opponent random or --side both") from None
         names = {player: "human" if self._is_human(player) else self.seating.opponent for player in position.players}
         info = _info(position)
         if info.get("play") != self.seating._asdict():  # Otherwise names that the person has typed in are kept.
             info |= {"players": names, "play": self.seating._asdict()}
-        self._reach(from_document(position.to_dict() | {"info": info}, type(unwrap(position)[0])))
+        self._reach(from_document(position.to_dict() | {"info": info}, type(rules)))
 
     @property
     def waits(self) -> bool:

@@ -45,7 +45,7 @@ class Site:
     ) -> None:
         self.searches = Searches()
         self._jobs = jobs
-        self._game = game
+        self._game = game and records.accepted(game)
         self._file = file
         self._catalogue = records.Catalogue(type(unwrap(game)[0]) if game else None)
         self._shelf = Shelf(self._catalogue, collection)

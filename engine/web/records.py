@@ -44,7 +44,7 @@ class Catalogue:
             return from_document(data)
         given = next((value for key, value in data.items() if bare(key) == "game"), None)
         name = Field(given, "game").choice(self._names, kind="game")
-        return from_document(data, self._kind(name))
+        return accepted(from_document(data, self._kind(name)))
 
     def position(self, start: Field, moves: Field) -> Position:
         """The position that the page names by its game's start and the tokens played from there."""
@@ -53,6 +53,12 @@ class Catalogue:
 
     def _kind(self, name: str) -> type[Rules]:
         return self._extra.get(name) or registry.find(Field(name))
+
+
+def accepted(position: Position) -> Position:
+    """The position, if the board can take its game."""
+    require(unwrap(position)[0], "the web board")
+    return position
 
 
 def position_after(position: Position, tokens: Iterable[str]) -> Position:
@@ -82,7 +88,6 @@ def steps_from(position: Position, tokens: Iterable[str]) -> list[dict[str, Any]
 
 
 def to_page(position: Position) -> dict[str, Any]:
-    require(unwrap(position)[0], "the web board")
     origin = origin_of(position)
     start = origin.to_dict()
     info = start.pop("info", None)

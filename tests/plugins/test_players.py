@@ -7,7 +7,11 @@ from tests.plugins.sample_games import start
 from trellis.agents import make_agent
 from trellis.plugins import PythonGame, Repetition, check, option
 from trellis.rules.wording import status
+from trellis.study.playing import Match
 from trellis.study.reviewing import review
+from trellis.web.app import Site
+from trellis.web.jobs import Jobs
+from trellis.web.records import Catalogue
 
 NAMES = ("ann", "bo", "cy", "di", "ed", "flo")
 
@@ -116,7 +120,23 @@ def test_what_needs_two_players_says_so(seats, cause, tmp_path):
         ("training", lambda: trellis.train(position, out=tmp_path / "run")),
         ("the arena", lambda: trellis.tournament(position, ["random", "random"], games=2)),
         ("the arena", lambda: trellis.selfplay(position, games=2, out=tmp_path / "run")),
+        ("a balance report", lambda: trellis.balance(position, out=tmp_path / "run")),
+        ("the web board", lambda: Site(Jobs(1, 1, 1), position)),
+        ("the web board", lambda: Catalogue().load(position.to_dict())),
     ]:
         with pytest.raises(trellis.PositionError, match=f"{user} cannot take race, which {cause}"):
             use()
     assert not (tmp_path / "run").exists()
+
+
+def test_play_refuses_an_opponent_before_the_game_begins(tmp_path):
+    record = tmp_path / "game.json"
+    with pytest.raises(
+        trellis.PositionError, match="cannot take race, which is for 3 players; play it with --opponent"
+    ):
+        Match(start(Race), str(record), {})
+    assert not record.exists()
+    match = Match(start(Race), str(record), {"opponent": "random", "side": "cy"})
+    assert [match.advance(), match.advance()] == list(trellis.load(record).history)
+    assert match.waits
+    assert Match(start(Race, seats=1), str(tmp_path / "alone.json"), {}).waits
