@@ -52,7 +52,7 @@ class Interpreter:
     def running(self, method: str, events: int = STEP_EVENTS) -> AbstractContextManager[None]:
         return faults.running(Sources(self.game._sources), faults.place_of(self.game, method), events)
 
-    def settle(self, board: Board) -> None:
+    def skip_blocked_turns(self, board: Board) -> None:
         """Pass the turn on, as `blocked` says, until someone can move or the game is over."""
         for _ in range(hooks.MOST_SKIPS + 1 if self.game.overrides("blocked") else 0):
             if board._winners or board._chance or self.can_move(board):
@@ -126,7 +126,7 @@ class Interpreter:
         board = self.layout.unpack(state)
         with self.running("after"):
             self._step(board, self.numbering.move(number))
-        self.settle(board)
+        self.skip_blocked_turns(board)
         return self.layout.pack(board)
 
     def winners(self, state: bytes) -> int:

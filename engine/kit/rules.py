@@ -52,7 +52,7 @@ class KitRules(Rules):
                 raise PositionError("start() changes something that lasts; set it in __init__, or declare a field")
             board._end_step()
         self._declared_start = self.layout.pack(board)
-        self.interpreter.settle(board)
+        self.interpreter.skip_blocked_turns(board)
         self._start = self.layout.pack(board)
         self.core = builder.compiled(self._start, self._admits) or self.interpreted
         self.parallel = not self.core.interpreted  # type: ignore[misc]
@@ -76,7 +76,7 @@ class KitRules(Rules):
         if not board._winners:
             if reason := self._objection(board):
                 setup.fail(printable(reason))
-            self.interpreter.settle(board)
+            self.interpreter.skip_blocked_turns(board)
         if not board._winners and not self.interpreter.can_move(board):
             setup.fail(f"{'chance' if board._chance else self.players[board.mover]} has no legal step")
         return self.layout.pack(board)

@@ -45,12 +45,12 @@ def fixed(flow: Flow, name: str, items: Sequence[Value], times: int = 1) -> Arra
 
 
 def growing(flow: Flow, name: str, items: Sequence[Value] = ()) -> ArrayRef:
-    """A list whose length changes. What it holds is settled by the first thing that goes into it."""
+    """A list whose length changes. What it holds is decided by the first thing that goes into it."""
     array = ArrayRef("", name, _slot(INT), LONGEST_LIST, is_list=True)
     array.length = flow.keep(INT, "0").code
     flow.empty_lists.append(array)
     if items:
-        _settle(flow, array, items)
+        _choose_item_type(flow, array, items)
     for item in items:
         append(flow, array, item)
     return array
@@ -59,7 +59,7 @@ def growing(flow: Flow, name: str, items: Sequence[Value] = ()) -> ArrayRef:
 def append(flow: Flow, array: ArrayRef, item: Value) -> Value:
     _require_growing(array)
     if not array.code:
-        _settle(flow, array, [item])
+        _choose_item_type(flow, array, [item])
     code = flow.code(item, KINDS[array.slot.kind], f"what goes into `{array.name}`, like its first item,")
     flow.fail_if(f"{array.length} == {array.size}", OverflowError(_TOO_LONG))
     flow.emit(f"{array.code}[{array.length}++] = {code};")
@@ -94,14 +94,14 @@ def gather(t: "Translator", value: Value) -> Value:
         return group([item for item, _ in found], list)
     with t.writing(start):
         array = growing(t, "the list")
-    _settle(t, array, [item for item, _ in found])
+    _choose_item_type(t, array, [item for item, _ in found])
     for item, gap in found:
         with t.writing(gap):
             append(t, array, item)
     return array
 
 
-def _settle(flow: Flow, array: ArrayRef, items: Sequence[Value]) -> None:
+def _choose_item_type(flow: Flow, array: ArrayRef, items: Sequence[Value]) -> None:
     kind = _kind_for(items)
     if kind is None:
         odd = next((item for item in items if _kind_for([item]) is None), None)
