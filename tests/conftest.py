@@ -1,7 +1,12 @@
+import signal
+
 import pytest
 from hypothesis import settings
 
 from tests.skips import pytest_make_collect_report, pytest_runtest_makereport  # noqa: F401
+
+# A shell starts a job in the background with Ctrl-C ignored, which the commands under test would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("trellis", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("trellis")

@@ -12,7 +12,7 @@ from trellis.plugins.game import PythonGame
 from trellis.rules.blame import Blame
 from trellis.rules.contract import Rules
 from trellis.rules.options import declared_in
-from trellis.rules.repetition import REPETITIONS, numbered
+from trellis.rules.repetition import REPETITIONS, Repetition, numbered
 from trellis.rules.tokens import Numbers, check_players
 
 if TYPE_CHECKING:
@@ -116,8 +116,9 @@ class PythonRules(Rules):
 
 def _declared(game: PythonGame[Any]) -> tuple[bool, bool, int, int]:
     """Whether a game is for points, whether its `returns` counts, and its rule of repetition with the count."""
-    rule, count = numbered(game.repetition)
-    if game.repetition and (game.repetition.positional or game.repetition.ignore):
+    declared = game.repetition if isinstance(game.repetition, Repetition) else None  # The name may be the game's own.
+    rule, count = numbered(declared)
+    if declared and (declared.positional or declared.ignore):
         raise ValueError("`positional` and `ignore` are for kit games; say what repeats with repetition_key()")
     for_points = type(game).returns is not PythonGame.returns and game.for_points is True
     shared = type(game).returns is not PythonGame.returns and len(game.players) != 2

@@ -130,7 +130,10 @@ def test_dask_workers_may_die_and_join_and_a_lost_scheduler_is_named(out, undist
         process = stack.enter_context(start_run(out, "--cluster", address))
         stalled_agents(out, 1)
         doomed.kill()
-        assert "lost worker tcp://127.0.0.1:" in process.stderr.readline()
+        notice = process.stderr.readline()
+        if "waiting 600 s for one to join" in notice:  # The run was quicker to start than the first worker.
+            notice = process.stderr.readline()
+        assert "lost worker tcp://127.0.0.1:" in notice
         joined = psutil.Process(add_worker().pid)
         assert finish(process, out) == undisturbed
         wait_until(lambda: not any(map(is_alive, noted_pids(tmp_path))) and not joined.children())

@@ -1,9 +1,11 @@
 """Every command works on a kit game, wherever it runs."""
 
+import gc
 import json
 import pickle
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -11,6 +13,8 @@ import trellis
 from tests.support import run
 from trellis import plugins
 from trellis.games.othello import Othello
+from trellis.kit.compiler.program import Program
+from trellis.kit.declarations import instantiate
 
 # As a notebook does: each cell is run from a text that only `linecache` knows, in `__main__`.
 NOTEBOOK = '''
@@ -125,3 +129,21 @@ def test_a_class_that_was_made_by_a_call_is_pickled_by_value():
     position = trellis.load({"game": plugins.register(made), "moves": "d3"})
     assert b"abc.py" not in pickle.dumps(position)
     assert pickle.loads(pickle.dumps(position)) == position
+
+
+def test_what_the_collector_calls_is_not_held_against_the_rules():
+    class Wasteful(Othello):
+        def rubbish(self):
+            return len([[] for _ in range(20_000)])
+
+        def prior(self, board, move):
+            return self.rubbish()
+
+    def clock(phase, details):
+        time.perf_counter()
+
+    gc.callbacks.append(clock)
+    try:
+        assert Program(*instantiate(Wasteful, {})).outline().families
+    finally:
+        gc.callbacks.remove(clock)

@@ -9,7 +9,7 @@ from tests.net.nets import rules_of
 from trellis.net import weights_file
 from trellis.plugins import PythonGame, features, register
 from trellis.plugins.rules import PythonRules
-from trellis.rules import registry
+from trellis.rules import contract, registry
 from trellis.rules.observation import observe
 
 
@@ -54,7 +54,7 @@ def test_weights_of_the_first_version_keep_their_meaning_and_train_on(tmp_path, 
         first.setattr(PythonRules, "feature_version", 1)
         expected, _ = answers(train("old", 20)), train("twin", 20)
         extended = answers(train("twin", 30))
-    registry.rules._instance.cache_clear()
+    contract._instance.cache_clear()
     assert answers(str(tmp_path / "old/weights.npz")) == expected
     assert answers(train("old", 30)) == extended
     assert weights_file.read_header(new := train("new", 20)).feature_version == 2

@@ -3,6 +3,7 @@
 It would not if it asked for chance or the time, or if it changed something: that would happen once, now.
 """
 
+import gc
 import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -82,8 +83,9 @@ def harmless(title: str, reachable: Iterable[object]) -> Iterator[None]:
             elif frame.f_globals.get("__name__") in _IMPURE and frame.f_back and frame.f_back.f_code in entered:
                 impurities.append(_impure(code.co_name))
 
-    is_free = sys.getprofile() is None
+    is_free, collects = sys.getprofile() is None, gc.isenabled()
     try:
+        gc.disable()  # What finalizers and the collector's callbacks do would be taken for the author's doing.
         if is_free:
             sys.setprofile(watch)
         with patience():
@@ -93,6 +95,8 @@ def harmless(title: str, reachable: Iterable[object]) -> Iterator[None]:
     finally:
         if is_free:
             sys.setprofile(None)
+        if collects:
+            gc.enable()
     if impurities:
         raise impurities[0]
     if snapshot.has_changed():
