@@ -26,6 +26,8 @@ class Gnubg:
         self._channel = Channel([find("gnubg"), "-t", "-q", "-r"], ".")
         settings = ["display off", "threads 1", "player 0 human", "player 1 human"]
         settings += [f"evaluation chequerplay evaluation {each}" for each in (f"plies {plies}", "cubeful off")]
+        if plies:  # A move that passes the filter alone would be played without looking ahead.
+            settings.append(f"evaluation movefilter {plies} 0 2 8 0.16")
         commands = [*(f"set {setting}" for setting in settings), "new match 1"]
         next(line for line in self._channel.ask("\n".join(commands), _SECONDS) if "1 point match" in line)
 

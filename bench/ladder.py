@@ -101,11 +101,11 @@ def _play(name, ours, rung, **settings):
             start, [ours, opponent(name, rung)], book=book, opening_steps=0, seed=SEED, timeout=TIMEOUT,
             on_game=records.append, **settings,
         )  # fmt: skip
+    if faults := [record["info"] for record in records if record["info"]["end"] == "forfeit"]:
+        raise click.ClickException(f"{len(faults)} forfeits make this match void; the first: {faults[0]['reason']}")
     (pairing,) = table.pairings
     times = " | ".join(f"{seconds:.3f}" for seconds in seconds_per_action(records))
     click.echo(f"| {name} | {pairing.opponent} | {result_cells(pairing)} | {times} |")
-    if faults := [record["info"] for record in records if record["info"]["end"] == "forfeit"]:
-        raise click.ClickException(f"{len(faults)} forfeits make this match void; the first: {faults[0]['reason']}")
     if table.adjudicated:
         click.echo(f"  {table.adjudicated} adjudicated")
     return score_of(pairing)

@@ -75,8 +75,9 @@ def test_the_last_command_is_answered(game, commands, last):
     assert answer == last
 
 
-def test_size_and_komi_become_the_games_options_also_for_moves_that_are_undone():
-    board = GtpBoard(trellis.load({"game": "go"}))
+def test_size_and_komi_become_the_games_options_also_for_moves_that_are_undone(monkeypatch):
+    monkeypatch.setenv("TRELLIS_INTERPRET", "1")  # Which spares compiling each variant
+    board = GtpBoard(trellis.load({"game": "go", "options": {"komi": 1.25}}))
     board.resize(3)
     board.play(0, "b2")
     board.play(1, "a1")
@@ -84,6 +85,13 @@ def test_size_and_komi_become_the_games_options_also_for_moves_that_are_undone()
     board.undo()
     assert board.position == trellis.load({"game": "go", "options": {"size": 3, "komi": 361}, "moves": "b2"})
     assert board.score() == "W+991"
+
+
+@pytest.mark.parametrize(("size", "points"), [(19, "d4 q16 d16 q4 d10 q10 k4 k16 k10"), (8, "c3 f6 c6 f3"), (6, "")])
+def test_the_fixed_handicap_points_are_those_of_the_protocol(size, points, monkeypatch):
+    monkeypatch.setenv("TRELLIS_INTERPRET", "1")
+    board = GtpBoard(trellis.load({"game": "go", "options": {"size": size, "komi": 1.25}}))
+    assert board.fixed_handicap(9) == points.split()
 
 
 def test_free_handicap_goes_beyond_the_fixed_points():

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 import trellis
-from bench import ladder
+from bench import gnubg, ladder
 from bench.programs import find
 from tests.support import ROOT, random_game
-from trellis.agents import make_agent
+from trellis.agents import Forfeit, make_agent
 from trellis.agents.channel import Channel
 from trellis.agents.notation import UciNotation
 from trellis.rules.position import unwrap
@@ -163,7 +163,7 @@ def test_a_gtp_engine_hears_a_setup_as_stones(engine):
 @pytest.mark.parametrize(
     ("protocol", "script", "game", "cause"),
     [
-        ("uci", "", "backgammon", "UCI cannot take backgammon, which has chance"),
+        ("uci", "", "cups", "UCI cannot take cups, which has chance"),
         ("uci", "", "go", "UCI cannot take go, in which not every step moves a piece"),
         ("uci", "", "connect4", "UCI cannot take connect4"),
         ("uci", "uci=option name UCI_Variant type combo var chess|uciok", "losalamos", "UCI_Variant 'losalamos'"),
@@ -224,3 +224,14 @@ def test_the_ladders_real_engines_play(game, rung, steps):
     assert standings.forfeits == 0, games[0]["info"]["reason"]
     assert len(games[0]["moves"]) == steps or standings.standings[-1].agent == "random"
     assert ladder.seconds_per_action(games)[0] > 0
+
+
+def test_gnu_backgammon_must_report_the_plies_that_were_asked_for():
+    rolled, driver = trellis.load({"game": "backgammon", "moves": "roll:3-1"}), gnubg.Gnubg(1)
+    try:
+        assert sorted(driver.turn(rolled)) == ["p6-p5", "p8-p5"]
+        driver._plies = 0
+        with pytest.raises(Forfeit, match="reported 1 plies, not 0"):
+            driver.turn(rolled)
+    finally:
+        driver.close()
