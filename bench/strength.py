@@ -38,7 +38,9 @@ class Match(NamedTuple):
 
 
 TRAINED = ("centerpede", "creepers", "breakthrough", "connect4")
+LIBRARY = ("othello", "go", "hex", "yavalath", "amazons", "checkers", "oware", "losalamos", "backgammon")
 MATCHES = {
+    "hintless": Match(LIBRARY, "auto:weights=none,", "mcts:plain=1,", their_odds=10),
     "plain": Match(("centerpede", "creepers", "breakthrough"), "auto:", "mcts:plain=1,", their_odds=100),
     "openspiel": Match(("breakthrough", "connect4"), "auto:", "openspiel:mcts,"),
     "learned": Match(tuple(BOARDS), "auto:", "auto:weights=none,"),
@@ -47,7 +49,9 @@ MATCHES = {
     "scaling": Match(("centerpede", "creepers", "breakthrough"), "auto:", "auto:", our_odds=4),
 }
 
-only = click.option("--only", type=click.Choice(list(BOARDS)), multiple=True, help="Just this game; may be repeated.")
+only = click.option(
+    "--only", type=click.Choice([*BOARDS, *LIBRARY]), multiple=True, help="Just this game; may be repeated."
+)
 workers = click.option("--workers", type=int, help="Games played at once.  [default: one for each core]")
 
 
@@ -71,7 +75,8 @@ def match(names, time, nodes, games, training_games, out, only, workers):
     for name in names or MATCHES:
         plan = MATCHES[name]
         for game in only or plan.games:
-            start, ours, folder = trellis.load(BOARDS[game]), plan.ours, out / f"{name}-{game}-{amount:g}{unit}"
+            board = BOARDS.get(game, {"game": game})
+            start, ours, folder = trellis.load(board), plan.ours, out / f"{name}-{game}-{amount:g}{unit}"
             if "{trained}" in ours:
                 run = train(start, out=out / f"training-{game}-{training_games}", games=training_games, workers=workers)
                 ours, folder = ours.format(trained=run.weights), folder.with_name(f"{folder.name}-{training_games}")

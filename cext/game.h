@@ -39,6 +39,14 @@ typedef struct {
     int32_t soonest[2], winner, latest;
 } trellis_outlook;
 
+/* What a search has learned about moves, and room for what it learns from. A player's move is known by its *entry*,
+ * `move * player_count + player`. */
+typedef struct {
+    const float *weights; /* By entry. A player makes the heaviest of `draws` uniformly random moves. */
+    uint32_t *trace;      /* Add the entry of each move that a player makes, while `length` is below `capacity`. */
+    int32_t draws, length, capacity;
+} trellis_policy;
+
 typedef struct trellis_game trellis_game;
 
 struct trellis_game {
@@ -95,6 +103,10 @@ struct trellis_game {
     /* These two write text of at most `size` bytes, the final zero included. */
     void (*token)(const trellis_game *game, const void *state, trellis_move move, char *text, int32_t size);
     void (*diagram)(const trellis_game *game, const void *state, char *text, int32_t size);
+
+    /* ---- As `playout`, but by a policy. With it MCTS learns as it runs, if the game has no hints. May be NULL. */
+    int32_t (*policy_playout)(const trellis_game *game, const void *state, uint64_t *rng, float *returns,
+                              trellis_policy *policy);
 };
 
 #ifdef __cplusplus

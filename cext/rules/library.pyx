@@ -8,68 +8,17 @@ from posix.dlfcn cimport RTLD_LOCAL, RTLD_NOW, dlclose, dlerror, dlopen, dlsym
 from trellis.cext.bits.random cimport Rng
 from trellis.cext.game cimport (
     CHANCE, FIRST, FOR_POINTS, HAS_CHANCE, HIDDEN, MAX_MOVES, MAX_PLAYERS, MAX_STATE_WORDS, MAX_TERMS, NEVER, NOBODY,
-    REPETITION_SCORED, Game, Move, Outlook, Parts, Playout, State, current_watch, finished, is_overdue, know_nothing,
-    turn_for,
+    REPETITION_SCORED, Game, Move, Outlook, Parts, Playout, State, current_watch, finished, is_duel, is_overdue,
+    know_nothing, turn_for,
 )
 from trellis.cext.rules.repetition cimport Place
 
 import os
 
 
-cdef extern from "trellis/cext/game.h" nogil:
-    enum:
-        TRELLIS_ABI_VERSION
-        TRELLIS_CHANCE
-        TRELLIS_NOBODY
-
-    ctypedef struct trellis_parts:
-        int32_t kind, origin, target
-
-    ctypedef struct trellis_outlook:
-        int32_t soonest[2]
-        int32_t winner, latest
-
-    ctypedef struct Table "trellis_game":
-        uint32_t abi_version, table_size
-        void* host
-        void (*fail)(const Table*, int32_t, const char*) noexcept nogil
-        int32_t (*interrupted)(const Table*) noexcept nogil
-        int32_t player_count, state_size, action_count, max_moves
-        int32_t term_count, feature_words, stage_count, symmetry_count, kind_count, cell_count
-        int32_t traits, repetition, repetition_count
-        int32_t (*turn)(const Table*, const State*) noexcept nogil
-        int32_t (*owner)(const Table*, const State*) noexcept nogil
-        void (*returns)(const Table*, const State*, float*) noexcept nogil
-        int32_t (*moves)(const Table*, const State*, Move*) noexcept nogil
-        int32_t (*play)(const Table*, State*, Move) noexcept nogil
-        uint64_t (*hash)(const Table*, const State*) noexcept nogil
-        void (*odds)(const Table*, const State*, const Move*, int32_t, double*) noexcept nogil
-        uint64_t (*repetition_key)(const Table*, const State*) noexcept nogil
-        int32_t (*irreversible)(const Table*, const State*, Move) noexcept nogil
-        trellis_parts (*parts)(const Table*, const State*, Move) noexcept nogil
-        int32_t (*playout)(const Table*, const State*, uint64_t*, float*) noexcept nogil
-        int32_t (*guided_playout)(const Table*, const State*, uint64_t*, float*) noexcept nogil
-        void (*terms)(const Table*, const State*, float*) noexcept nogil
-        int32_t (*candidates)(const Table*, const State*, Move*) noexcept nogil
-        void (*priors)(const Table*, const State*, const Move*, int32_t, float*) noexcept nogil
-        int32_t (*forcing)(const Table*, const State*, Move*) noexcept nogil
-        void (*outlook)(const Table*, const State*, trellis_outlook*) noexcept nogil
-        void (*features)(const Table*, const State*, uint64_t*) noexcept nogil
-        int32_t (*stage)(const Table*, const State*) noexcept nogil
-        int32_t (*reflect)(const Table*, const State*, int32_t, State*) noexcept nogil
-        Move (*reflect_move)(const Table*, const State*, int32_t, Move) noexcept nogil
-        const char* name
-        const char* summary
-        const char* const* player_names
-        const char* const* term_names
-        void (*start)(const Table*, State*) noexcept nogil
-        void (*token)(const Table*, const State*, Move, char*, int32_t) noexcept nogil
-        void (*diagram)(const Table*, const State*, char*, int32_t) noexcept nogil
-
 ctypedef const Table* (*Export)() noexcept nogil
 
 cdef enum:
-    MAX_SYMMETRIES = 256
     TOKEN_BYTES = 256
     DIAGRAM_BYTES = 16384
 
@@ -85,12 +34,6 @@ cdef class Library(Game):
     """When the rules call `fail`, `explain(code, message)` gives the exception for the user. An answer that is out of
     range counts as a call with the code 0. `symmetries` lists those of the table's to keep.
     """
-
-    cdef Table table
-    cdef void* handle
-    cdef object explain
-    cdef int kept[MAX_SYMMETRIES]
-    cdef int turns[MAX_PLAYERS + 2]  # Who acts, for each of the table's answers from TRELLIS_NOBODY up
 
     def __cinit__(self, path, explain=None, symmetries=None):
         self.explain = explain
@@ -262,6 +205,29 @@ cdef class Library(Game):
             return self.playout(state, rng)
         cdef int steps = self.table.guided_playout(&self.table, state, &rng.counter, returns)
         return finished(returns[FIRST] if self.failure is None else 0.5, steps)
+
+    cdef Playout policy_playout(self, const State* state, Rng* rng, Policy* policy) noexcept nogil:
+        cdef float returns[MAX_PLAYERS]
+        cdef int i, steps, first = policy.length
+        cdef uint32_t greatest = 0
+        if self.failure is not None:
+            return finished(0.5, 0)
+        steps = self.table.policy_playout(&self.table, state, &rng.counter, returns, policy)
+        if first <= policy.length <= policy.capacity:
+            for i in range(first, policy.length):
+                greatest = max(greatest, policy.trace[i])
+            self.checked_index("policy_playout", greatest, self.action_count * self.player_count)
+        else:
+            self.refuse("policy_playout", policy.length)
+        if self.failure is not None:
+            policy.length = first
+        return finished(returns[FIRST] if self.failure is None else 0.5, steps)
+
+    @property
+    def wants_policy(self):
+        """Whether it is a duel that can play out by a policy, and has no hints of its own for choosing moves."""
+        return is_duel(self) and self.table.policy_playout != NULL and not (
+            self.table.priors or self.table.guided_playout)
 
     cdef void terms(self, const State* state, float* terms) noexcept nogil:
         if self.term_count and self.failure is None:

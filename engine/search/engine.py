@@ -19,7 +19,7 @@ from trellis.rules.traits import require
 from trellis.search.analysis import Analysis
 from trellis.search.budget import Budget
 from trellis.search.reporting import describe
-from trellis.search.session import Session
+from trellis.search.session import Session, lacks_hints
 from trellis.search.settings import ACCEPTED, Spec, for_game, read_limit, read_spec
 
 DEFAULT_SECONDS = 1.0
@@ -134,7 +134,8 @@ class Engine:
 
     def kind_for(self, rules: Rules) -> str:
         """For the package's own agents: which search runs in a game."""
-        return for_game(self._spec, rules.tuning, evaluates=True).kind
+        spec, _ = self._plan(rules, self._spec)
+        return for_game(spec, rules.tuning, evaluates=True).kind
 
     @contextmanager
     def _exclusively(self) -> Iterator[None]:
@@ -157,10 +158,20 @@ class Engine:
             kind = for_game(spec, rules.tuning, evaluates=True).kind
             require(rules, kind, ACCEPTED[kind])
             self._session = None  # Free its memory first.
-            weights = "none" if spec.settings.get("plain") else spec.settings.get("weights")
-            self._session = Session(rules, spec, self.evaluator or evaluator_for(rules, weights), self._seed)
+            self._session = Session(rules, *self._plan(rules, spec), self._seed)
             self._session_for = wanted
         return self._session
+
+    def _plan(self, rules: Rules, spec: Spec) -> tuple[Spec, Evaluator]:
+        """The spec and the evaluator to search with. In a game without hints, a survey decides what `auto` is."""
+        weights = "none" if spec.settings.get("plain") else spec.settings.get("weights")
+        evaluator = self.evaluator or evaluator_for(rules, weights)
+        if spec.kind == "auto" and "auto" not in rules.tuning and lacks_hints(evaluator):
+            from trellis.search.survey import fitted_evaluator
+
+            if fitted := fitted_evaluator(rules):
+                return Spec("alphabeta", {"table": True} | spec.settings), fitted
+        return spec, evaluator
 
     def _budget(self, rules: Rules, stop: Event | None, **given: float | None) -> Budget:
         limits: dict[str, Any] = {

@@ -31,7 +31,7 @@ class Session:
     def __init__(self, rules: Rules, spec: Spec, evaluator: Evaluator, seed: int) -> None:
         self.rules, self.evaluator = rules, evaluator
         evaluates = rules.core.term_count > 0 or type(evaluator) is not Evaluator
-        self.spec = for_game(spec, rules.tuning, evaluates)
+        self.spec = for_game(spec, rules.tuning, evaluates, learns=lacks_hints(evaluator))
         self.source = self.spec.kind  # What gave the latest result
         self._memory: int = self.spec.settings["memory"]
         self._searcher = Searcher(rules, self.spec, evaluator, self._memory * (1 - _PROVERS_SHARE))
@@ -210,6 +210,12 @@ class Session:
         if (result := self.rules.core.result_of(child)) is not None:
             return Line([move], result, True, 1 if result in (0, 1) else None, 0)
         return Line([move], sigmoid(self.evaluator.logit_of(child)), False, None, 0)
+
+
+def lacks_hints(evaluator: Evaluator) -> bool:
+    """Whether the game has no net, terms, priors or guided playout, and has a playout that a search can steer."""
+    game = evaluator.game
+    return type(evaluator) is Evaluator and not game.term_count and getattr(game, "wants_policy", False)
 
 
 def _loses(line: Line, player: int) -> bool:

@@ -30,6 +30,8 @@ TUNABLES = {
         "temperature": Option(1.2, "of the softmax over the priors", low=0.05, high=100),
         "minimax": Option(0.3, "the weight of the evaluations' minimax against their mean", low=0, high=0.95),
         "playout": Option(0.0, "a guided playout's weight against the evaluation; 1 without one", low=0, high=1),
+        "rave": Option(2.0, "without hints: the weight of what is learned about moves", low=0, high=1000),
+        "draws": Option(2, "and a playout makes the best of so many random moves", low=1, high=16),
     },
     "alphabeta": {
         "selective": Option(True, "0 gives plain expectiminimax's value, and switches off the rest"),
@@ -69,7 +71,7 @@ def read_limit(name: str, value: object) -> Any:
     return math.inf if endless else LIMITS[name].read(Field(value, name))
 
 
-def for_game(spec: Spec, tuning: Mapping[str, str], evaluates: bool) -> Spec:
+def for_game(spec: Spec, tuning: Mapping[str, str], evaluates: bool, learns: bool = False) -> Spec:
     """The search that runs, with all its settings: the spec's first, then the game's, then the defaults."""
     kind, chosen = read_spec(Field(tuning.get("auto", "mcts"))) if spec.kind == "auto" else (spec.kind, {})
     settings: dict[str, Any] = {name: setting.default for name, setting in (TUNABLES[kind] | RESOURCES).items()}
@@ -77,6 +79,8 @@ def for_game(spec: Spec, tuning: Mapping[str, str], evaluates: bool) -> Spec:
     settings |= read_spec(Field(f"{kind}:{tuning.get(kind, '')}")).settings | chosen | spec.settings
     if kind == "mcts" and (settings["playout"] == 1 or not evaluates):
         settings |= {"playout": 1, "minimax": 0}
+    if kind == "mcts" and not learns:
+        settings["rave"] = 0
     if settings.get("plain"):
         settings |= {"threads": 1, "proof": 0}
     if not settings.get("selective", True):

@@ -101,7 +101,7 @@ def test_history_punishes_a_move_that_failed_but_not_one_that_was_left_out(inter
 @pytest.mark.parametrize("playout", [0, 0.5, 1])
 def test_a_child_that_loses_its_branch_keeps_its_mean(internals, playout):
     rules, state = unwrap(trellis.load({"game": "connect4"}))
-    thread = Simulator(Evaluator(rules.core), Tree(MEGABYTE), settings("mcts", playout=playout))
+    thread = Simulator(Evaluator(rules.core), Tree(MEGABYTE), settings("mcts", playout=playout), None)
     visits, means = internals.means_after_pruning(thread, Limits(rules.core), state, 1000)
     assert all(abs(after - before) <= 1 / min(visits, 255) for before, after in pairwise(means))
 

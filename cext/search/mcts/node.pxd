@@ -17,6 +17,8 @@ cdef struct Tuning:  # The tunables. engine/search/settings.py has their meaning
     float temperature
     float minimax
     float playout
+    float rave
+    int draws
 
 
 cdef struct Child:

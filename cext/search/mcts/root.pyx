@@ -12,6 +12,7 @@ from trellis.cext.game cimport CHANCE, MAX_MOVES, NEVER, NOBODY, Game, Move, Sta
 from trellis.cext.search.evaluator cimport Evaluator
 from trellis.cext.search.limits cimport Limits, may_step
 from trellis.cext.search.line cimport follow, root_of
+from trellis.cext.search.mcts.amaf cimport Amaf
 from trellis.cext.search.mcts.node cimport (
     Child, Summary, Tuning, count_playable, following, for_chooser, is_lost, is_vetted, summarize,
 )
@@ -27,6 +28,7 @@ cdef enum:
     REUSE_DEPTH = 24
     REUSE_SHARE = 200  # The new root is looked for among nodes with at least this fraction of the old one's visits.
     MAX_LINE = 40
+    AMAF_SHARE = 16  # This fraction of the memory goes to what is learned about moves.
 
 
 cdef inline float doubt(Child child) noexcept nogil:
@@ -105,17 +107,21 @@ cdef class Mcts:
     cdef list threads
     cdef bytes root
     cdef uint64_t seed
+    cdef size_t amaf_memory
     cdef int top, beside_a_proof
     cdef bint fair, hurry
 
     def __cinit__(self, Evaluator evaluator not None, size_t memory, Tuning tuning, int beside_a_proof):
         """`beside_a_proof` is how many simulations the top moves share when the root is proven."""
         self.evaluator, self.game, self.tuning = evaluator, follow(evaluator.game, strict=False), tuning
-        self.tree, self.threads, self.beside_a_proof = Tree(memory), [], beside_a_proof
+        self.amaf_memory = memory // AMAF_SHARE if tuning.rave else 0
+        self.tree, self.threads, self.beside_a_proof = Tree(memory - self.amaf_memory), [], beside_a_proof
 
     def clear(self, uint64_t seed):
         self.tree.clear()
         self.seed = seed
+        for thread in self.threads if self.tuning.rave else ():
+            (<Simulator>thread).amaf.clear()
 
     def start(self, bytes state, int top, Limits limits not None, int threads, bint fair, bint hurry):
         """With `fair`, each of the top moves gets enough visits for its value to mean something.
@@ -129,12 +135,15 @@ cdef class Mcts:
         self.limits, self.top, self.fair = limits, max(1, min(top, MAX_MOVES - 1)), fair and top > 1
         self.hurry = hurry
         while len(self.threads) < threads:
-            self.threads.append(Simulator(self.evaluator.fork(), self.tree, self.tuning))
+            amaf = Amaf(self.evaluator.game, self.amaf_memory // threads) if self.tuning.rave else None
+            self.threads.append(Simulator(self.evaluator.fork(), self.tree, self.tuning, amaf))
         self.seed = mix(self.seed, 1)
         for index, thread in enumerate(self.threads):
             thread.limits, thread.shared, thread.every_root_move = limits, threads > 1, self.fair
             thread.rng, thread.top = seeded(mix(self.seed, index)), self.top
-            thread.deepest = thread.at_the_depth = 0
+            thread.deepest = thread.at_the_depth = thread.near_the_end = 0
+            if thread.amaf is not None:
+                thread.amaf.start(root)
         self.resupply()
 
         thread = self.threads[0]

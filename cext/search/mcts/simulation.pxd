@@ -5,6 +5,7 @@ from trellis.cext.bits.random cimport Rng
 from trellis.cext.game cimport Game, Move, State
 from trellis.cext.search.evaluator cimport Evaluator
 from trellis.cext.search.limits cimport Limits, NodeCounter
+from trellis.cext.search.mcts.amaf cimport Amaf
 from trellis.cext.search.mcts.node cimport Child, Summary, Tuning
 from trellis.cext.search.mcts.tree cimport ChildBlock, Supply, Tree
 from trellis.cext.search.memory cimport Region
@@ -18,6 +19,7 @@ cdef class Simulator:
     cdef Game game
     cdef Evaluator evaluator
     cdef Tree tree
+    cdef Amaf amaf  # None unless the search learns about moves
     cdef Limits limits
     cdef NodeCounter counter
     cdef Tuning tuning
@@ -31,6 +33,7 @@ cdef class Simulator:
     cdef int top  # So many of the root's moves are reported.
     cdef int deepest
     cdef int at_the_depth  # Simulations that the depth limit stopped
+    cdef bint near_the_end  # The latest playout by the learned policy was short.
 
     cdef State* state(self, int ply) noexcept nogil
     cdef void enter(self, ChildBlock* node) noexcept nogil
@@ -39,6 +42,7 @@ cdef class Simulator:
     cdef int visit(self, int ply, ChildBlock* node, Child child, int budget) noexcept nogil
     cdef bint replace_lost(self, ChildBlock* root) noexcept nogil
     cdef Summary sample(self, int ply, int turn, Summary before, int visits, uint32_t* below) noexcept nogil
+    cdef float play_out(self, int ply) noexcept nogil
     cdef uint32_t expand(self, int ply, int turn) noexcept nogil
     cdef bint widen(self, int ply, ChildBlock* node) noexcept nogil
     cdef int list_moves(self, int ply, int turn, Move* moves, float* priors) noexcept nogil

@@ -2,8 +2,9 @@ from collections.abc import Mapping
 from typing import Self, final
 
 from trellis.cext.search.evaluator import Evaluator
+from trellis.cext.search.mcts.amaf import Amaf
 from trellis.cext.search.mcts.tree import Tree
 
 @final
 class Simulator:
-    def __new__(cls, evaluator: Evaluator, tree: Tree, tuning: Mapping[str, float]) -> Self: ...
+    def __new__(cls, evaluator: Evaluator, tree: Tree, tuning: Mapping[str, float], amaf: Amaf | None) -> Self: ...

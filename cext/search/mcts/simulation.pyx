@@ -15,11 +15,12 @@ from libc.string cimport memcpy, memset
 
 from trellis.cext.bits.atomic cimport lock, unlock
 from trellis.cext.bits.lanes cimport LANES
-from trellis.cext.game cimport CHANCE, MAX_MOVES, NOBODY, Move, Outlook, State
+from trellis.cext.game cimport CHANCE, MAX_MOVES, NOBODY, Move, Outlook, Playout, State, set_watch
 from trellis.cext.search.alphabeta.score cimport win_chance
 from trellis.cext.search.evaluator cimport Evaluator
-from trellis.cext.search.limits cimport may_step, may_visit
+from trellis.cext.search.limits cimport Watcher, may_step, may_visit
 from trellis.cext.search.line cimport follow
+from trellis.cext.search.mcts.amaf cimport Amaf
 from trellis.cext.search.mcts.node cimport (
     Child, Summary, Tuning, count_playable, following, for_chooser, is_vetted, select, summarize,
 )
@@ -30,6 +31,7 @@ from trellis.cext.search.tactics cimport wins_at_once
 cdef enum:
     BATCH_SHARE = 16  # A batch is at most this fraction of the child's visits.
     MAX_INHERITED = 255
+    SHORT_PLAYOUT = 24  # Steps
     INDEX_BITS = 11  # Of MAX_MOVES
 
 cdef float HOPELESS = 12  # So far below the best, a prior counts as nothing.
@@ -63,8 +65,8 @@ cdef inline void softmax(float* logits, int count, float temperature) noexcept n
 
 @cython.final
 cdef class Simulator:
-    def __cinit__(self, Evaluator evaluator not None, Tree tree not None, Tuning tuning):
-        self.evaluator, self.tree, self.tuning = evaluator, tree, tuning
+    def __cinit__(self, Evaluator evaluator not None, Tree tree not None, Tuning tuning, Amaf amaf):
+        self.evaluator, self.tree, self.tuning, self.amaf = evaluator, tree, tuning, amaf
         self.game = follow(evaluator.game, strict=False)
         self.stride = (self.game.state_size + 63) & -64
         self.states = Region((MAX_TREE_DEPTH + 2) * self.stride)
@@ -84,9 +86,13 @@ cdef class Simulator:
         """Run up to `budget` simulations below a node, and return how many. A proof ends them."""
         cdef Child child
         cdef int done = 0
+        cdef bint by_amaf = self.amaf is not None and node.turn != CHANCE
         self.enter(node)
+        cdef float mean = summarize(self.tree.blocks, node).mean if by_amaf else 0
+        cdef bint has_row = by_amaf and ply and self.amaf.descend(self.state(ply), ply, node.total)
         while done < budget and not self.counter.stopped and not self.starved:
-            child = select(self.tree.blocks, node, &self.tuning)
+            child = (self.amaf.select(self.tree.blocks, node, &self.tuning, mean) if by_amaf
+                     else select(self.tree.blocks, node, &self.tuning))
             if child.block:
                 done += self.visit(ply, node, child, budget - done)
                 if child.block.proof[child.lane] == OPEN:
@@ -97,6 +103,8 @@ cdef class Simulator:
                 break
         summary[0] = summarize(self.tree.blocks, node)
         self.leave(node)
+        if has_row:
+            self.amaf.ascend()
         return done
 
     cdef int visit(self, int ply, ChildBlock* node, Child child, int budget) noexcept nogil:
@@ -111,6 +119,8 @@ cdef class Simulator:
         block.busy[lane] += 1
         self.leave(node)
 
+        if self.amaf is not None:
+            self.amaf.record(ply, node.turn, block.move[lane])
         memcpy(self.state(ply + 1), self.state(ply), self.game.state_size)
         cdef int turn = self.game.play(self.state(ply + 1), block.move[lane])
         if vets and turn != node.turn and wins_at_once(
@@ -151,12 +161,16 @@ cdef class Simulator:
     cdef Summary sample(self, int ply, int turn, Summary before, int visits, uint32_t* below) noexcept nogil:
         """What one simulation learns about a child without children, which may give it some."""
         cdef Summary summary = before
-        cdef float score
         cdef bint evaluates = self.tuning.playout < 1
         self.deepest = max(self.deepest, ply)
         if turn == NOBODY or not evaluates and visits == 0:
             summary = self.appraise(self.state(ply), turn, before.mean)
+        elif self.near_the_end and visits == 1 and ply < self.limits.depth and wins_at_once(
+                self.evaluator.game, self.state(ply), turn, self.state(ply + 1), self.limits, &self.counter):
+            summary = Summary(1 - turn, 1 - turn, 2)
         if summary.proof != OPEN:
+            if self.amaf is not None:
+                self.amaf.learn(ply, summary.mean)
             return summary
 
         if ply >= min(self.limits.depth, MAX_TREE_DEPTH):
@@ -171,15 +185,29 @@ cdef class Simulator:
 
         summary.mean = summary.minimax
         if self.tuning.playout > 0:
-            score = (self.limits.watched_playout(&self.counter, self.state(ply), &self.rng, True) if self.counter.wary
-                     else self.game.guided_playout(self.state(ply), &self.rng)).score
-            summary.mean += self.tuning.playout * (score - summary.mean)
+            summary.mean += self.tuning.playout * (self.play_out(ply) - summary.mean)
         summary.mean = (summary.mean + visits * before.mean) / (visits + 1)
         if below[0]:
             node.own, node.inherited = summary.mean, min(visits if evaluates else visits - 1, MAX_INHERITED)
             if not evaluates:
                 set_first_play_urgency(self.tree.blocks, node, summary.mean)
         return summary
+
+    cdef float play_out(self, int ply) noexcept nogil:
+        """A playout's score, which means nothing if the counter is `cut` afterwards."""
+        cdef Watcher watcher
+        cdef Playout playout
+        if self.amaf is None:
+            return (self.limits.watched_playout(&self.counter, self.state(ply), &self.rng, True) if self.counter.wary
+                    else self.game.guided_playout(self.state(ply), &self.rng)).score
+        cdef bint wary = self.counter.wary
+        if wary:
+            self.limits.watch(&self.counter, &watcher)
+        playout = self.amaf.play_out(self.state(ply), ply, &self.rng, self.tuning.draws)
+        if wary:
+            set_watch(NULL)
+        self.near_the_end = playout.steps <= SHORT_PLAYOUT
+        return playout.score
 
     cdef uint32_t expand(self, int ply, int turn) noexcept nogil:
         """A new node with its first children, or 0 if the arena is full. Chance gets all its outcomes."""
@@ -206,13 +234,17 @@ cdef class Simulator:
         cdef int i, lane, turn, count = self.list_moves(ply, node.turn, moves, priors)
 
         # 1. Order the moves by keys that fall with the prior, and go on after the last move that has a lane.
+        # Learned priors change, so they put the moves that have a lane last instead.
+        cdef bint by_amaf = self.amaf is not None and node.turn != CHANCE
+        if by_amaf:
+            self.amaf.weigh_untried(self.tree.blocks, node, moves, count, priors)
         for i in range(count):
             memcpy(&bits, &priors[i], sizeof(bits))
             keys[i] = (0x40000000 - bits) >> INDEX_BITS << INDEX_BITS | i
         if node.lanes:
             while block.next:
                 block = following(self.tree.blocks, block)
-            for i in range(count):
+            for i in range(0 if by_amaf else count):
                 least = keys[i] + 1 if moves[i] == block.move[LANES - 1] else least
             block.next = self.tree.allocate(&self.supply)
             block = following(self.tree.blocks, block)
@@ -255,7 +287,7 @@ cdef class Simulator:
             self.game.odds(state, moves, count, odds)
             for i in range(count):
                 priors[i] = odds[i]
-        else:
+        elif self.amaf is None:
             self.evaluator.priors(state, moves, count, priors)
             softmax(priors, count, self.tuning.temperature)
         return count

@@ -139,16 +139,41 @@ static int32_t play(const trellis_game *game, void *state, trellis_move move) {
     return TRELLIS_NOBODY;
 }
 
-/* A refused move is withdrawn and another drawn, which leaves all legal ones equally likely. */
-INLINE int step_at_random(const Actor *actor, State *board, uint64_t *rng, int *fuel) {
+INLINE uint32_t entry_of(const Actor *actor, Move move) {
+    int number = number_of(actor, move.slot, move.origin, IS(actor, move.slot, INDEX | DICE) ? move.index : move.to);
+    return number * PLAYER_COUNT + (actor - ACTORS);
+}
+
+/* The random word that picks a step's move: of a policy's draws, the one with the heaviest. */
+INLINE uint64_t draw(const Actor *actor, const Offers *offers, uint64_t *rng, const trellis_policy *policy) {
+    if (!policy || actor->by_chance) return random_word(rng);
+    Move move;
+    uint64_t best = 0;
+    float heaviest = -__builtin_inff();
+    for (int drawn = 0; drawn < policy->draws; drawn++) {
+        uint64_t word = random_word(rng);
+        if (!pick(actor, offers, word, &move)) break;
+        float weight = policy->weights[entry_of(actor, move)];
+        best ^= (best ^ word) & -(uint64_t)(weight > heaviest);
+        heaviest = weight > heaviest ? weight : heaviest;
+    }
+    return best;
+}
+
+INLINE void record(const Actor *actor, Move move, trellis_policy *policy) {
+    if (policy && !actor->by_chance && policy->length < policy->capacity) policy->trace[policy->length++] = entry_of(actor, move);
+}
+
+/* A refused move is withdrawn and another drawn, which without a policy leaves all legal ones equally likely. */
+INLINE int step_at_random(const Actor *actor, State *board, uint64_t *rng, int *fuel, trellis_policy *policy) {
     Offers offers;
     Move move;
     int status = gather(actor, board, &offers, fuel);
     if (UNLIKELY(status)) return status;
-    while (pick(actor, &offers, random_word(rng), &move)) {
-        if (!actor->may_refuse || actor->by_chance) return actor->step(board, move, fuel);
+    while (pick(actor, &offers, draw(actor, &offers, rng, policy), &move)) {
+        if (!actor->may_refuse || actor->by_chance) return record(actor, move, policy), actor->step(board, move, fuel);
         State trial = *board;
-        if ((status = actor->step(&trial, move, fuel)) >= 0) return *board = trial, status;
+        if ((status = actor->step(&trial, move, fuel)) >= 0) return record(actor, move, policy), *board = trial, status;
         withdraw(actor, &offers, move);
     }
     return NO_MOVES;
@@ -166,14 +191,14 @@ static __attribute__((noinline)) int has_come_round(Landmark *landmark, State bo
     return 0;
 }
 
-FLAT int32_t playout(const trellis_game *game, const void *state, uint64_t *rng, float *returns) {
+INLINE int play_out(const trellis_game *game, const void *state, uint64_t *rng, float *returns, trellis_policy *policy) {
     State board = *(const State *)state;
     uint64_t counter = *rng;
     Landmark landmark = {0};
     int steps = 0, skips = 0, skipped_at = -1, work = 0, status = 0;
     while (!board.WINNERS[0] && steps < TRELLIS_MAX_PLAYOUT_STEPS) {
         int fuel = FUEL;
-        AS_ACTOR_OF(&board, status = step_at_random(actor, &board, &counter, &fuel))
+        AS_ACTOR_OF(&board, status = step_at_random(actor, &board, &counter, &fuel, policy))
         if (UNLIKELY(status)) {
             State copy = board; /* Whose address may be taken without keeping the board out of the registers */
             skips = skipped_at == steps ? skips + 1 : 1;
@@ -192,6 +217,17 @@ FLAT int32_t playout(const trellis_game *game, const void *state, uint64_t *rng,
     if (status) fail(game, status);
     *rng = counter;
     share(status ? 0 : winners_of(game, &board), returns);
+    return steps;
+}
+
+FLAT int32_t playout(const trellis_game *game, const void *state, uint64_t *rng, float *returns) {
+    return play_out(game, state, rng, returns, 0);
+}
+
+FLAT int32_t policy_playout(const trellis_game *game, const void *state, uint64_t *rng, float *returns, trellis_policy *policy) {
+    trellis_policy copy = *policy; /* Which stays in the registers */
+    int steps = play_out(game, state, rng, returns, &copy);
+    policy->length = copy.length;
     return steps;
 }
 
@@ -317,6 +353,7 @@ static const trellis_game TABLE = {
     .irreversible = HAS_IRREVERSIBLE ? irreversible : 0, .parts = parts, .playout = playout,
     .terms = TERM_COUNT ? terms : 0, .priors = HAS_PRIOR ? priors : 0, .forcing = HAS_FORCING ? forcing : 0,
     .features = features, .stage = stage, .reflect = reflect, .reflect_move = reflect_move,
+    .policy_playout = TERM_COUNT || HAS_PRIOR ? 0 : policy_playout,
 };
 
 const trellis_game *trellis_game_table(void) { return &TABLE; }
