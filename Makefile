@@ -6,7 +6,7 @@ OLD ?= HEAD~1
 NEW ?= HEAD
 CORE := setup.py $(shell find cext -name '*.pyx' -o -name '*.pxd' -o -name '*.h') \
 	$(wildcard engine/games/*.py engine/kit/*.py engine/kit/compiler/*.py engine/kit/compiler/*.h)
-CORE_TESTS := tests/kit/test_derived.py tests/games tests/search tests/exact tests/net/test_network.py tests/learn/test_selfplay.py \
+CORE_TESTS := tests/kit/test_derived.py tests/games tests/search tests/exact tests/vector tests/net/test_network.py tests/learn/test_selfplay.py \
 	$(addprefix tests/plugins/test_,python_games.py compiled_games.py libraries.py check.py digest.py failures.py)
 THREAD_TESTS := tests/search/test_limits.py -k "not ctrl_c"
 # Sanitizers check memory, not strength or counts, and make the slow tests many times slower.

@@ -18,7 +18,7 @@ from setuptools import Extension, find_packages, setup
 from setuptools.command.build_ext import build_ext
 
 FLOORS = {"trellis": "engine", "trellis.cext": "cext", "trellis.cli": "cli"}
-HOT_PACKAGES = {"games", "search", "net", "learn"}  # With all the folders inside them
+HOT_PACKAGES = {"games", "search", "net", "learn", "vector"}  # With all the folders inside them
 # Cython finds `cimport trellis.cext.game` only in a folder tree of that name, so it works on a copy.
 STAGE = Path("build/cython")
 # Without contraction, a seeded search gives the same result in both builds.

@@ -15,8 +15,9 @@ BELOW = {
     "plugins": "",
     "kit": "",
     "exact": "",
+    "vector": "rules",
     "games": "exact",
-    "search": "rules",
+    "search": "rules vector",
     "net": "search",
     "learn": "search net",
 }

@@ -25,6 +25,7 @@ from trellis.rules.tokens import flaw_in
 if TYPE_CHECKING:
     from trellis.rules.chart import Chart
     from trellis.rules.editor import Editor
+    from trellis.rules.planes import Planes
     from trellis.rules.scene import Scene
 
 _MOST_REMEMBERED = 256
@@ -201,6 +202,12 @@ class KitRules(Rules):
         from trellis.kit.chart import chart_of
 
         return chart_of(self.game.dialect, self.layout, self.numbering)
+
+    def observation_planes(self) -> "Planes":
+        from trellis.kit.planes import planes_of
+
+        own = self.interpreter.outline.piece_planes if self.game.overrides("planes") else 0
+        return planes_of(self.core, self.layout, self.numbering.can_pass, own)
 
     def editor(self, state: bytes) -> "Editor":
         from trellis.kit.editor import KitEditor

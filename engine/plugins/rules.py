@@ -12,6 +12,7 @@ from trellis.plugins.game import PythonGame
 from trellis.rules.blame import Blame
 from trellis.rules.contract import Rules
 from trellis.rules.options import declared_in
+from trellis.rules.planes import Planes, planes_of_features
 from trellis.rules.repetition import REPETITIONS, Repetition, numbered
 from trellis.rules.tokens import Numbers, check_players
 
@@ -99,6 +100,9 @@ class PythonRules(Rules):
             if not isinstance(scene, Scene | None):
                 raise Breach("scene", f"returned a {type(scene).__name__}; expected a Scene or None")
             return scene
+
+    def observation_planes(self) -> Planes:
+        return planes_of_features(self.core, self.game.feature_count)
 
     def kind_of(self, state: bytes, move: int) -> str:
         return self._text("kind_of", state, self.token(state, move))

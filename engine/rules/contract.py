@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from trellis.cext.exact.index import Index
     from trellis.rules.chart import Chart
     from trellis.rules.editor import Editor
+    from trellis.rules.planes import Planes
     from trellis.rules.scene import Scene
 
 # As in game.pxd. Who acts, as `Game.turn_of` numbers them; later players follow, and `owner_of` numbers all from 0.
@@ -116,6 +117,10 @@ class Rules(ABC):
 
     def chart(self) -> "Chart | None":
         """The board and the moves as UCI and GTP see them."""
+        return None
+
+    def observation_planes(self) -> "Planes | None":
+        """What a net of the user's sees on the game's grid. Without them it sees the core's features."""
         return None
 
     def index(self) -> "Index | None":

@@ -15,6 +15,9 @@ from trellis.rules.record import MAX_STEPS, read_step, replay, written
 if TYPE_CHECKING:
     from random import Random
 
+    import numpy as np
+    from numpy.typing import NDArray
+
 FORMAT = 1
 _KEYS = ("format", "game", "options", "setup", "moves", "info")
 
@@ -86,6 +89,23 @@ class Position:
         """The position after one step."""
         proper, move = read_step(self._rules, self._state, written(Field(token, "token")))
         return self if move is None else _extend(self, self._rules.core.after(self._state, move), [proper])
+
+    def actions(self) -> dict[str, int]:
+        """The action number of each legal token; empty unless a player acts."""
+        return {} if self._rules.core.turn_of(self._state) == CHANCE else self._rules.legal(self._state)
+
+    def observation(self, player: str | None = None) -> "NDArray[np.uint8]":
+        """The planes that a player sees, as `VectorEnv` gives them. By default it is the one whose turn it is."""
+        from trellis.rules.observation import planes_seen
+
+        observer = -1 if player is None else self.players.index(Field(player, "player").choice(self.players))
+        return planes_seen(self._rules, self._state, observer)
+
+    def mask(self) -> "NDArray[np.bool_]":
+        """For each action number, whether the player to move may choose it."""
+        from trellis.rules.observation import legal_mask
+
+        return legal_mask(self._rules, self._state)
 
     def to_dict(self) -> dict[str, Any]:
         """The document that `load` reads back."""

@@ -13,6 +13,7 @@ from trellis.rules.grid import read_grid
 if TYPE_CHECKING:
     from trellis.rules.chart import Chart
     from trellis.rules.editor import Editor
+    from trellis.rules.planes import Planes
     from trellis.rules.scene import Scene
 
 _TOKEN = re.compile(r"([a-h][1-8])([-x]?)([a-h][1-8])")
@@ -99,6 +100,11 @@ class Breakthrough(Rules):
         from trellis.games.breakthrough.scene import scene
 
         return scene(self.grid(state), self.legal(state))
+
+    def observation_planes(self) -> "Planes":
+        from trellis.games.breakthrough.planes import planes_of
+
+        return planes_of(self.core)
 
     def editor(self, state: bytes) -> "Editor":
         from trellis.games.breakthrough.scene import BreakthroughEditor

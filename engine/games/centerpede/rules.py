@@ -15,6 +15,7 @@ from trellis.rules.contract import Pattern, Rules
 
 if TYPE_CHECKING:
     from trellis.rules.editor import Editor
+    from trellis.rules.planes import Planes
     from trellis.rules.scene import Scene
 
 _BARE_MOVE = re.compile(r"([a-o]\d\d?)([a-o]\d\d?)", re.ASCII)
@@ -87,6 +88,11 @@ class Centerpede(Rules):
         from trellis.games.centerpede.scene import scene
 
         return scene(self.board(state), self.legal(state))
+
+    def observation_planes(self) -> "Planes":
+        from trellis.games.centerpede.planes import planes_of
+
+        return planes_of(self.core)
 
     def editor(self, state: bytes) -> "Editor":
         from trellis.games.centerpede.editor import CenterpedeEditor

@@ -11,6 +11,7 @@ from trellis.rules.grid import read_grid
 
 if TYPE_CHECKING:
     from trellis.rules.editor import Editor
+    from trellis.rules.planes import Planes
     from trellis.rules.scene import Scene
 
 _TOKENS = "1234567"
@@ -80,6 +81,11 @@ class Connect4(Rules):
         from trellis.games.connect4.scene import scene
 
         return scene(self.grid(state), self.legal(state), self.players[self.core.owner_of(state)])
+
+    def observation_planes(self) -> "Planes":
+        from trellis.games.connect4.planes import planes_of
+
+        return planes_of(self.core)
 
     def editor(self, state: bytes) -> "Editor":
         from trellis.games.connect4.scene import Connect4Editor

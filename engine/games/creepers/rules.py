@@ -15,6 +15,7 @@ from trellis.rules.contract import Pattern, Rules
 
 if TYPE_CHECKING:
     from trellis.rules.editor import Editor
+    from trellis.rules.planes import Planes
     from trellis.rules.scene import Scene
 
 
@@ -108,6 +109,11 @@ class Creepers(Rules):
         from trellis.games.creepers.scene import scene
 
         return scene(self.board(state), self.legal(state))
+
+    def observation_planes(self) -> "Planes":
+        from trellis.games.creepers.planes import planes_of
+
+        return planes_of(self.core, self.garden)
 
     def editor(self, state: bytes) -> "Editor":
         from trellis.games.creepers.editor import CreepersEditor

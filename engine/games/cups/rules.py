@@ -14,6 +14,7 @@ from trellis.rules.contract import NOBODY, Pattern, Rules
 if TYPE_CHECKING:
     from trellis.cext.exact.index import Index
     from trellis.rules.editor import Editor
+    from trellis.rules.planes import Planes
     from trellis.rules.scene import Scene
 
 
@@ -94,6 +95,11 @@ class Cups(Rules):
         from trellis.games.cups.scene import scene
 
         return scene(self.board(state), self.legal(state))
+
+    def observation_planes(self) -> "Planes":
+        from trellis.games.cups.planes import planes_of
+
+        return planes_of(self.core, self.options["rows"], self.options["columns"])
 
     def editor(self, state: bytes) -> "Editor":
         from trellis.games.cups.editor import CupsEditor
