@@ -107,6 +107,9 @@ struct trellis_game {
     /* ---- As `playout`, but by a policy. With it MCTS learns as it runs, if the game has no hints. May be NULL. */
     int32_t (*policy_playout)(const trellis_game *game, const void *state, uint64_t *rng, float *returns,
                               trellis_policy *policy);
+
+    /* ---- The name of each player's team, or NULL if each plays alone. The players of a team have equal returns. */
+    const char *const *team_names;
 };
 
 #ifdef __cplusplus

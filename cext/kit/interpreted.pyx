@@ -7,7 +7,7 @@ from libc.string cimport memcpy, memset
 
 from trellis.cext.bits.word cimport mix
 from trellis.cext.game cimport (
-    CHANCE, MAX_PLAYERS, MAX_STATE_WORDS, NOBODY, REPETITION_SCORED, Game, Move, Parts, State, turn_for,
+    CHANCE, FOR_POINTS, MAX_PLAYERS, MAX_STATE_WORDS, NOBODY, Game, Move, Parts, State, turn_for,
 )
 
 
@@ -23,6 +23,7 @@ cdef class Interpreted(Game):
         self.rules, self.positional, self.interpreted = rules, positional, True
         self.mover_at, self.chance_at, self.winners_at, self.passes_at = offsets
         self.state_size, self.player_count = len(repeated), sizes["player_count"]
+        self.traits = FOR_POINTS if sizes["for_points"] else 0
         self.action_count, self.max_moves = sizes["action_count"], sizes["max_moves"]
         self.term_count, self.feature_words = sizes["term_count"], sizes["feature_words"]
         self.stage_count, self.kind_count, self.cell_count = sizes["stages"], sizes["kinds"], sizes["cells"]
@@ -55,15 +56,11 @@ cdef class Interpreted(Game):
         return returns[0]
 
     cdef void returns(self, const State* state, float* returns) noexcept nogil:
-        cdef int player, sharing = 0, winners = byte(state, self.winners_at)
-        if not winners and self.repetition == REPETITION_SCORED:
-            with gil:
-                winners = self.ask("winners", state, (), 0)
-        winners = winners or -1
-        for player in range(self.player_count):
-            sharing += winners >> player & 1
-        for player in range(self.player_count):
-            returns[player] = (winners >> player & 1) / <float>sharing
+        cdef int player
+        with gil:
+            answer = self.ask("returns", state, (), [1.0 / self.player_count] * self.player_count)
+            for player in range(self.player_count):
+                returns[player] = answer[player]
 
     cdef uint64_t hash(self, const State* state) noexcept nogil:
         return self.digest(state, NULL)

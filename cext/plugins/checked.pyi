@@ -3,4 +3,9 @@ from typing import Any, final
 
 @final
 class CheckedGame:
-    def __init__(self, game: Any, shortcut: Callable[[Any, int], tuple[str | None, int]] | None = None) -> None: ...
+    def __init__(
+        self,
+        game: Any,
+        shortcut: Callable[[Any, int], tuple[str | None, int]] | None = None,
+        teams: dict[str, tuple[str, ...]] | None = None,
+    ) -> None: ...

@@ -25,15 +25,18 @@ cdef double LARGEST_RETURN = 1e30
 
 @cython.final
 cdef class CheckedGame:
-    def __init__(self, game, shortcut=None):
+    def __init__(self, game, shortcut=None, teams=None):
         """`shortcut(state, seed)`, if given, plays a random game and returns its result and its length."""
         self.players = players = tuple(game.players)
         self.game, self.shortcut = game, shortcut
         self.to_move, self.result, self.play = game.to_move, game.result, game.play
         self.moves, self.chances = game.moves, game.chances
         self.actors = {name: turn_for(player) for player, name in enumerate(players)} | {"chance": CHANCE}
-        self.shares = {winner: [float(name == winner) for name in players] for winner in players}
-        self.shares["draw"] = [1.0 / max(len(players), 2)] * len(players)
+        sides = teams or {name: (name,) for name in players}
+        side_of = {name: side for side in sides.values() for name in side}
+        self.shares = {winner: [float(name in side) / len(side) for name in players]
+                       for winner, side in (sides | side_of).items()}
+        self.shares["draw"] = [1.0 / (max(len(sides), 2) * len(side_of[name])) for name in players]
         if len(players) == 1:
             self.shares["loss"] = [0.0]
         self.term_places = {name: place for place, name in enumerate(game.terms)}

@@ -60,6 +60,7 @@ cdef extern from "trellis/cext/game.h" nogil:
         void (*token)(const Table*, const State*, Move, char*, int32_t) noexcept nogil
         void (*diagram)(const Table*, const State*, char*, int32_t) noexcept nogil
         int32_t (*policy_playout)(const Table*, const State*, uint64_t*, float*, Policy*) noexcept nogil
+        const char* const* team_names
 
 cdef enum:
     MAX_SYMMETRIES = 256

@@ -301,6 +301,10 @@ cdef class Library(Game):
         terms = [text(table.term_names[i]) if table.term_names else f"term {i + 1}" for i in range(self.term_count)]
         return text(table.name), text(table.summary), players, terms
 
+    def team_names(self):
+        """For each player; none if each plays alone."""
+        return [text(self.table.team_names[i]) for i in range(self.player_count if self.table.team_names else 0)]
+
     def start(self):
         cdef uint64_t state[MAX_STATE_WORDS]
         require({"start": self.table.start != NULL})

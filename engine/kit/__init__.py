@@ -28,6 +28,7 @@ from trellis.kit.pieces import Piece
 from trellis.rules.chart import Dialect
 from trellis.rules.options import option
 from trellis.rules.repetition import Repetition
+from trellis.rules.seating import seats
 
 __all__ = [
     "BACKWARD",
@@ -67,4 +68,5 @@ __all__ = [
     "per_cell",
     "per_player",
     "planes",
+    "seats",
 ]

@@ -7,6 +7,8 @@ from trellis.kit.fields import Array
 from trellis.kit.pieces import Piece
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from trellis.kit.grid import Grid
     from trellis.kit.layout import Layout
 
@@ -27,6 +29,7 @@ class Board:
     _mover: int
     _chance: bool
     _winners: int
+    _eliminated: int
     _ending: int
     _passes: int
     _next: int
@@ -41,8 +44,8 @@ class Board:
 
     @property
     def opponent(self) -> int:
-        """The player after the mover."""
-        return (self.mover + 1) % len(self._owned)
+        """The next player after the mover who is still in the game."""
+        return self._first_left((self.mover + 1) % len(self._owned))
 
     @property
     def awaits_chance(self) -> bool:
@@ -89,6 +92,9 @@ class Board:
     def of(self, player: int) -> Cells:
         """A player's pieces."""
         return self._owned[player]
+
+    def is_eliminated(self, player: int) -> bool:
+        return self._layout.can_eliminate and self._eliminated >> player & 1 == 1
 
     def __getitem__(self, piece: Piece) -> Cells:
         """All pieces of one kind, whoever owns them: `board.mine & board[KING]`."""
@@ -157,15 +163,37 @@ class Board:
         self._chance = True
 
     # ---- The end. The first of these to be called counts. `ending` says how, in a few words that name no winner.
+    # A player wins or loses for the whole team.
 
     def win(self, ending: str = "", player: int | None = None) -> None:
-        self._end(self._bit_of(player), ending)
+        self._end(self._side_of(player), ending)
 
     def lose(self, ending: str = "", player: int | None = None) -> None:
-        self._end((1 << len(self._owned)) - 1 - self._bit_of(player), ending)
+        """All other sides share the win."""
+        self._end(self._sides_left() & ~self._side_of(player), ending)
 
     def draw(self, ending: str = "") -> None:
-        self._end((1 << len(self._owned)) - 1, ending)
+        self._end(self._sides_left(), ending)
+
+    def eliminate(self, ending: str = "", player: int | None = None) -> None:
+        """The player has no more turns, but the pieces stay. The last side with a player left wins."""
+        if not self._layout.can_eliminate:
+            self.lose(ending, player)
+            return
+        self._eliminated |= 1 << self._checked(player)
+        if self._sides_left() in self._layout.sides:
+            self._end(self._sides_left(), ending)
+
+    def end(self, ending: str = "") -> None:
+        """The game's `scores` decide. The highest wins, and sides that tie share the win."""
+        scores, winners, best = self._scores(), 0, 0.0
+        for player in range(len(self._owned)):
+            if not self.is_eliminated(player):
+                if not winners or scores[player] > best:
+                    winners, best = self._side_of(player), 1.0 * scores[player]
+                elif scores[player] == best:
+                    winners |= self._side_of(player)
+        self._end(winners, ending)
 
     def finish(self, lead: float, ending: str = "") -> None:
         """The mover wins with a lead above 0, loses with one below, and draws otherwise."""
@@ -182,12 +210,38 @@ class Board:
 
     # ---- For the kit itself
 
-    def _bit_of(self, player: int | None) -> int:
+    def _checked(self, player: int | None) -> int:
         if player is None:
-            return 1 << self.mover
+            return self.mover
         if not 0 <= player < len(self._owned):
             raise IndexError("there is no player of that number")
-        return 1 << player
+        return player
+
+    def _side_of(self, player: int | None) -> int:
+        return self._layout.side_of[self._checked(player)]
+
+    def _sides_left(self) -> int:
+        """The bits of all players whose side is still in the game."""
+        left = 0
+        for side in self._layout.sides:
+            if not self._layout.can_eliminate or side & ~self._eliminated:
+                left |= side
+        return left
+
+    def _first_left(self, player: int) -> int:
+        """This player or, if they are eliminated, the next who is not."""
+        if not self._layout.can_eliminate or not self._eliminated:
+            return player
+        for _ in range(len(self._owned) - 1):
+            if self.is_eliminated(player):
+                player = (player + 1) % len(self._owned)
+        return player
+
+    def _scores(self) -> "Sequence[int]":
+        scores = self._layout.scores(self)
+        if scores is None or len(scores) != len(self._owned):
+            raise TypeError("the method scores(self, board) must return a number for each player")
+        return scores
 
     def _end(self, winners: int, ending: str) -> None:
         if not self._winners:
@@ -195,7 +249,7 @@ class Board:
             self._ending = self._layout.ending_number(ending)
 
     def _begin_step(self, stays: bool) -> None:
-        self._next = self.mover if stays else self.opponent
+        self._next = self.mover if stays else (self.mover + 1) % len(self._owned)
         self._chance = False
 
     def _count_pass(self, passed: bool) -> None:
@@ -205,7 +259,7 @@ class Board:
         if self._winners:
             self._chance = False
         else:
-            self._mover = self._next
+            self._mover = self._first_left(self._next)
         self._next = 0
         self._captured = None
 

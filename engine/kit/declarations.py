@@ -18,6 +18,7 @@ from trellis.kit.pieces import Piece
 from trellis.rules.chart import Dialect
 from trellis.rules.options import declared_in
 from trellis.rules.repetition import Repetition, numbered
+from trellis.rules.seating import as_attributes
 
 MAX_PLAYERS, MAX_TERMS, MAX_PIECES = 6, 16, 26
 _TAKES_ANY_NUMBER = 0x04  # The flag of code with *arguments
@@ -29,7 +30,7 @@ def instantiate(author: type[BoardGame[Any]], options: Mapping[str, Any]) -> tup
         if author.__abstractmethods__:
             raise TypeError(f"{author.__name__} needs the method moves(self, board, offer)")
         game = author.__new__(author)
-        vars(game).update(options)
+        vars(game).update(as_attributes(author, options))
         game.__init__()  # type: ignore[misc]
         _check(game)
         layout = Layout(game, _board_class(author))
@@ -58,6 +59,8 @@ def _board_class(author: type[BoardGame[Any]]) -> type[Board]:
 def _check(game: BoardGame[Any]) -> None:
     if not isinstance(getattr(game, "grid", None), Grid):
         raise TypeError("the game needs a `grid`, such as SquareGrid(8) or HexGrid(5)")
+    if isinstance(game.players, int):
+        raise TypeError('`players` holds names; to let users say how many play, write players = seats("a", "b", "c")')
     players = game.players if isinstance(game.players, tuple | list) else ()
     names = {name for name in players if isinstance(name, str) and re.fullmatch(r"\w[\w-]*", name) and name.islower()}
     if not 0 < len(names - {"chance", "draw"}) == len(players) <= MAX_PLAYERS:
@@ -76,6 +79,8 @@ def _check(game: BoardGame[Any]) -> None:
             )
     if not isinstance(game.terms, Mapping) or len(game.terms) > MAX_TERMS:
         raise ValueError(f"`terms` must be a dict of at most {MAX_TERMS} names, each with its meaning")
+    if game.for_points and not game.overrides("scores"):
+        raise ValueError("a game for points needs the method scores(self, board)")
     if not isinstance(game.dialect, Dialect):
         raise TypeError('`dialect` must be like Dialect("name")')
     if game.overrides("evaluate") != bool(game.terms):

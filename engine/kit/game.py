@@ -34,7 +34,9 @@ class BoardGame(ABC, Generic[State]):
 
     name: ClassVar[str]  # For position files. Default: the name of the class in lower case
     grid: Grid
-    players: Sequence[str] = ("white", "black")  # In the order of their turns
+    players: Sequence[str] = ("white", "black")  # In the order of their turns. With `seats`, users say how many.
+    teams: Mapping[str, Sequence[str]] = {}  # The players of each. They win and lose together.
+    for_points = False  # Whether the players want high `scores`, and not just the win
     pieces: Sequence[Piece] = (STONE,)
     repetition: Repetition | None = None
     terms: ClassVar[Mapping[str, str]] = {}  # The name and the meaning of each term of `evaluate`
@@ -88,6 +90,10 @@ class BoardGame(ABC, Generic[State]):
     def repeated(self, board: State) -> None:
         """A position has come up again under `Repetition("scored")`. End the game; otherwise it is drawn."""
 
+    def scores(self, board: State) -> Sequence[int] | None:
+        """Each player's points. This is compiled only if they decide: with `board.end` or `for_points`."""
+        return None
+
     # ---- Hints, all optional
 
     def evaluate(self, board: State) -> Mapping[str, float]:
@@ -117,10 +123,6 @@ class BoardGame(ABC, Generic[State]):
 
     def token(self, board: State, move: Move) -> str | None:
         """How a legal move is written, or None for the usual way."""
-        return None
-
-    def scores(self, board: State) -> Sequence[int] | None:
-        """Each player's points, in a game that has points."""
         return None
 
     def check_setup(self, board: State) -> None:

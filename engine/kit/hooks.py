@@ -12,6 +12,7 @@ from trellis.kit.moves import Move
 
 Game = BoardGame[Any]
 MOST_SKIPS = 100  # Of turns in a row without a step
+_COARSE_STEP = 8
 _PLANE_BITS = 1024  # About so many features are spent on each field that has a value for each cell.
 
 
@@ -50,6 +51,12 @@ def write_terms(game: Game, board: Board, terms: MutableSequence[float]) -> None
         terms[index] = logits[name] * (-1.0 if board.mover else 1.0)
 
 
+def write_points(game: Game, board: Board, points: MutableSequence[float]) -> None:
+    scores = board._scores()
+    for player in range(len(game.players)):
+        points[player] = 1.0 * scores[player]
+
+
 def write_features(game: Game, board: Board, planes: MutableSequence[Cells], levels: MutableSequence[int]) -> int:
     """Fill in the zeroed planes and levels that `plane_names` and `level_count` tell of. Count those of pieces."""
     plane = count = 0
@@ -65,11 +72,16 @@ def write_features(game: Game, board: Board, planes: MutableSequence[Cells], lev
                 item = value if field.shape == "one" else value[index]
                 if size:
                     planes[plane + index] = item
+                elif _is_wide(field):
+                    levels[count + index] = max(item - _floor(field), 0) % 64
+                    levels[count + field.size + index] = min(max(item - _floor(field), 0) // _COARSE_STEP, 63)
                 else:
                     levels[count + index] = _level(field, item, 64)
-            count += 0 if size else field.size
+            count += 0 if size else field.size * (1 + _is_wide(field))
         plane += size
     levels[count] = board.passes
+    if board._layout.can_eliminate:
+        levels[count + 1] = board._eliminated
     pieces = game.planes(board)
     for index, cells in enumerate(pieces):
         planes[plane + index] = cells
@@ -88,9 +100,14 @@ def plane_names(layout: Layout) -> list[str]:
 
 def level_count(layout: Layout) -> int:
     """How many numbers a net sees, each as one bit of a word."""
-    return 1 + sum(
-        field.size for field in layout.own_fields if field.shape != "cells" and not _planes_of(layout, field)
-    )
+    counted = (field for field in layout.own_fields if field.shape != "cells" and not _planes_of(layout, field))
+    return 1 + layout.can_eliminate + sum(field.size * (1 + _is_wide(field)) for field in counted)
+
+
+@tabulated
+def _is_wide(field: Field) -> bool:
+    """Whether a number has more values than a word has bits. It then gets a fine level and a coarse one."""
+    return field.slot.kind == "number" and field.slot.high - _floor(field) >= 64
 
 
 @tabulated

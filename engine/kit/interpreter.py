@@ -36,6 +36,7 @@ class Interpreter:
         layout, rule, count = self.layout, self.game.repetition, max(self.numbering.count, 1)
         sizes = {
             "player_count": len(layout.players),
+            "for_points": bool(self.game.for_points),
             "action_count": count,
             "max_moves": min(count, MAX_MOVES),
             "term_count": len(self.game.terms),
@@ -129,8 +130,15 @@ class Interpreter:
         self.skip_blocked_turns(board)
         return self.layout.pack(board)
 
-    def winners(self, state: bytes) -> int:
-        return self.ended(state)._winners
+    def returns(self, state: bytes) -> list[float]:
+        board, layout = self.ended(state), self.layout
+        if self.game.for_points:
+            points = [0.0] * len(layout.players)
+            with self.running("scores"):
+                hooks.write_points(self.game, board, points)
+            return points
+        sharing = [side for side in layout.sides if side & board._winners or not board._winners]
+        return [(side in sharing) / (len(sharing) * side.bit_count()) for side in layout.side_of]
 
     def odds(self, state: bytes) -> dict[int, float]:
         weights = self.offered(self.layout.unpack(state))

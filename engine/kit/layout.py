@@ -8,6 +8,7 @@ from trellis.kit.cells import Cells
 from trellis.kit.fields import Array, PerCell, Shaped, Slot, slot_for
 from trellis.kit.marks import tabulated
 from trellis.kit.pieces import Piece
+from trellis.rules.seating import checked_teams
 
 if TYPE_CHECKING:
     from trellis.kit.board import Board
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from trellis.rules.repetition import Repetition
 
 MAX_STATE_BYTES = 2048
-_SETUP_KEYS = ("to_move", "pieces", "winners", "ending", "grid")
+_SETUP_KEYS = ("to_move", "pieces", "winners", "ending", "eliminated", "grid")
 _INTEGERS = {"B": (0, 255), "b": (-128, 127), "H": (0, 65535), "h": (-32768, 32767), "i": (-(2**31), 2**31 - 1)}
 
 
@@ -40,6 +41,14 @@ class Layout:
     def __init__(self, game: "BoardGame[Any]", board_class: "type[Board]") -> None:
         self.board_class, self.grid, self.pieces = board_class, game.grid, tuple(game.pieces)
         self.players = tuple(game.players)
+        self.teams = checked_teams(game.teams, self.players, getattr(game.repetition, "rule", ""))
+        # The bits of each side's players, and of each player's side. One player alone has a second side to lose to.
+        members = [[self.players.index(name) for name in team] for team in self.teams.values()]
+        members = members or [[player] for player in range(max(len(self.players), 2))]
+        self.sides = tuple(sum(1 << player for player in side) for side in members)
+        self.side_of = tuple(side for at in range(len(self.players)) for side in self.sides if side >> at & 1)
+        self.can_eliminate = len(self.players) > 2
+        self.scores = game.scores
         self.has_chance = game.overrides("chances")
         self.lanes = self.grid.lanes
         self.endings: list[str] = [""]  # Filled in while the rules are translated
@@ -52,6 +61,7 @@ class Layout:
             "_mover": player,
             "_chance": Slot("flag", False),
             "_winners": small,  # A bit for each; 0 while the game goes on
+            **({"_eliminated": small} if self.can_eliminate else {}),
             "_ending": small,
             "_passes": small,
             "_next": player,  # This and the next are used during a step, and cleared after it.

@@ -39,7 +39,7 @@ class KitRules(Rules):
     def __init__(self, options: Mapping[str, Any]) -> None:
         super().__init__(options)
         self.game, self.layout = declarations.instantiate(self.author, options)
-        self.players = self.layout.players
+        self.players, self.teams = self.layout.players, self.layout.teams
         builder = Builder(self.name, self.game, self.layout)
         self.interpreter = Interpreter(self.game, self.layout, builder.outline)
         self.numbering = self.interpreter.numbering

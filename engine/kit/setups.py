@@ -26,8 +26,10 @@ def write(board: Board) -> dict[str, Any]:
     setup |= {field.name: _written(board, field) for field in layout.own_fields}
     if board.passes:
         setup["passes"] = board.passes
+    if layout.can_eliminate and board._eliminated:
+        setup["eliminated"] = _named(layout, board._eliminated)
     if board._winners:
-        setup["winners"] = [name for number, name in enumerate(layout.players) if board._winners >> number & 1]
+        setup["winners"] = _named(layout, board._winners)
         setup |= {"ending": layout.endings[board._ending]} if board._ending else {}
     return setup
 
@@ -36,6 +38,7 @@ def read(setup: fields.Field, board: Board) -> None:
     """Change the board of the game's start into that of a setup."""
     layout = board._layout
     keys = ["to_move", "pieces", "passes", "winners", "ending", *(["chance"] * layout.has_chance)]
+    keys += ["eliminated"] * layout.can_eliminate
     given = setup.entries([*keys, *(field.name for field in layout.own_fields)])
     board._mover = layout.players.index(given["to_move"].choice(layout.players, layout.players[board.mover], "player"))
     board._passes = given["passes"].integer(0, 9, default=0)
@@ -52,10 +55,14 @@ def read(setup: fields.Field, board: Board) -> None:
     for field in layout.own_fields:
         if not given[field.name].missing:
             _read_field(given[field.name], board, field)
-    winners = {layout.players.index(name.choice(layout.players, kind="player")) for name in given["winners"].items(6)}
+    winners = _bits(layout, given["winners"])
+    if layout.can_eliminate:
+        board._eliminated = _bits(layout, given["eliminated"])
+        if not winners and (board.is_eliminated(board.mover) or board._sides_left() in layout.sides):
+            given["eliminated"].fail("the player to move, and one of another side, must still be in the game")
     if winners:
         ending = given["ending"]
-        board._winners, board._chance = sum(1 << number for number in winners), False
+        board._winners, board._chance = sum(side for side in layout.sides if side & winners), False
         board._ending = layout.endings.index(ending.text()) if ending.value in layout.endings else 0
 
 
@@ -76,6 +83,20 @@ def places(layout: Layout, field: Field) -> dict[str, Any]:
     if field.shape == "cells":
         return dict(layout.grid.named)
     return {name: number for number, name in enumerate(layout.players)}
+
+
+def _contenders(layout: Layout) -> tuple[str, ...]:
+    """One player alone loses to chance, or shares a draw with it."""
+    return (*layout.players, "chance") if len(layout.players) == 1 else layout.players
+
+
+def _named(layout: Layout, bits: int) -> list[str]:
+    return [name for number, name in enumerate(_contenders(layout)) if bits >> number & 1]
+
+
+def _bits(layout: Layout, given: fields.Field) -> int:
+    names = _contenders(layout)
+    return sum({1 << names.index(name.choice(names, kind="player")) for name in given.items(6)})
 
 
 def _written(board: Board, field: Field) -> Any:

@@ -15,13 +15,14 @@ from trellis.plugins.loading import register
 from trellis.rules.contract import Rules
 from trellis.rules.options import option
 from trellis.rules.repetition import Repetition
+from trellis.rules.seating import seats
 
 if TYPE_CHECKING:
     from trellis.plugins.conformance import Failure, Report, check
 
 __all__ = [
     "Failure", "Field", "Option", "PythonGame", "Repetition", "Report", "Rules", "check", "get_include", "option",
-    "register",
+    "register", "seats",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:

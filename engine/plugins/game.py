@@ -1,7 +1,7 @@
 """The class that a game written in Python derives from."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
 
 from trellis.plugins import features
@@ -26,7 +26,8 @@ class PythonGame(ABC, Generic[State]):
     """
 
     name: ClassVar[str]  # For position files. Default: the name of the class in lower case
-    players: tuple[str, ...] = ("first", "second")  # `__init__` may set others.
+    players: tuple[str, ...] = ("first", "second")  # `__init__` may set others. With `seats`, users say how many.
+    teams: Mapping[str, Sequence[str]] = {}  # The players of each. `result` then names a team, or one of its players.
     for_points: bool = False  # Whether the players want high `returns`, of any size, and not just the win
     repetition: Repetition | None = None
     terms: ClassVar[Mapping[str, str]] = {}  # The name and the meaning of each term of `evaluate`

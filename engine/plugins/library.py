@@ -10,6 +10,8 @@ from trellis.base.errors import PositionError, printable, quote
 from trellis.cext.rules.library import Library, LibraryError
 from trellis.rules import tokens
 from trellis.rules.contract import HAS_CHANCE, Rules, board_of
+from trellis.rules.repetition import REPETITIONS
+from trellis.rules.seating import checked_teams
 
 _flaw_in = lru_cache(maxsize=4096)(tokens.flaw_in)
 
@@ -45,6 +47,9 @@ def attributes_for(binary: bytes) -> dict[str, Any]:
         core = _open(binary, "the library")
         name, summary, players, terms = core.description()
         tokens.check_players(players)
+        seated = list(zip(players, core.team_names(), strict=False))
+        members = {team: [player for player, own in seated if own == team] for _, team in seated}
+        teams = checked_teams(members, players, REPETITIONS[core.repetition])
     except ValueError as error:
         raise PositionError(printable(str(error))) from None
     return {
@@ -52,6 +57,7 @@ def attributes_for(binary: bytes) -> dict[str, Any]:
         "name": name,
         "summary": printable(summary) or "A game in a shared library",
         "players": tuple(players),
+        "teams": teams,
         "has_chance": bool(core.traits & HAS_CHANCE),
         "terms": dict.fromkeys(map(printable, terms), ""),
         "revision": blake2b(binary, digest_size=8).hexdigest(),

@@ -11,9 +11,10 @@ from trellis.plugins import features
 from trellis.plugins.game import PythonGame
 from trellis.rules.blame import Blame
 from trellis.rules.contract import Rules
-from trellis.rules.options import declared_in
+from trellis.rules.options import Declared, declared_in
 from trellis.rules.planes import Planes, planes_of_features
 from trellis.rules.repetition import REPETITIONS, Repetition, numbered
+from trellis.rules.seating import Seats, Teams, as_attributes, checked_teams
 from trellis.rules.tokens import Numbers, check_players
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 MAX_TERMS = 16  # As in game.pxd
 MAX_FEATURES = 8192
 # A game that does not use these parts may have options, or attributes of its own, with their names.
-_FREE_NAMES = ("for_points", "irreversible", "repetition", "repetition_key", "returns")
+_FREE_NAMES = ("for_points", "irreversible", "repetition", "repetition_key", "returns", "teams")
 
 
 class PythonRules(Rules):
@@ -38,14 +39,14 @@ class PythonRules(Rules):
     def __init__(self, options: Mapping[str, Any]) -> None:
         super().__init__(options)
         self.game, self.core = self._made(self.feature_version)
-        self.players = tuple(self.game.players)
+        self.players, self.teams = tuple(self.game.players), _teams(self.game)
         self._lenses = {self.feature_version: self.core}
         self._start = self.core.start()
 
     def _made(self, feature_version: int) -> tuple[Any, Bridge]:
         with self.blame:
             game = self.author.__new__(self.author)
-            vars(game).update(self.options, _feature_version=feature_version)
+            vars(game).update(as_attributes(self.author, self.options), _feature_version=feature_version)
             game.__init__()  # type: ignore[misc]
             count = game.feature_count
             if not isinstance(count, int) or not 0 < count <= MAX_FEATURES:
@@ -55,7 +56,7 @@ class PythonRules(Rules):
             return game, Bridge(self.checked(game), game.start(), numbers, numbers.count, self.blame, *_declared(game))
 
     def checked(self, game: Any) -> CheckedGame:
-        return CheckedGame(game)
+        return CheckedGame(game, teams=_teams(game))
 
     def lens(self, version: int) -> Bridge:
         if version not in self._lenses:
@@ -129,6 +130,12 @@ def _declared(game: PythonGame[Any]) -> tuple[bool, bool, int, int]:
     return for_points, for_points or shared or REPETITIONS[rule] == "scored", rule, count
 
 
+def _teams(game: PythonGame[Any]) -> Teams:
+    """In a game for two, the name may be the game's own."""
+    rule = game.repetition.rule if isinstance(game.repetition, Repetition) else ""
+    return checked_teams(game.teams, game.players, rule) if len(game.players) > 2 else {}
+
+
 def _numbers(game: PythonGame[Any]) -> Numbers:
     listed = game.tokens()
     tokens = None if listed is None else list(listed)
@@ -161,6 +168,8 @@ def attributes_for(author: type[PythonGame[Any]]) -> dict[str, Any]:
 def _check_declarations(author: type[PythonGame[Any]]) -> None:
     if missing := sorted(author.__abstractmethods__):
         raise TypeError(f"{author.__name__} needs these methods too: {', '.join(missing)}")
+    if isinstance(author.players, Declared):
+        raise TypeError('`players` holds names; to let users say how many play, write players = seats("a", "b", "c")')
     check_players(author.players)
     if author.for_points is True and author.returns is PythonGame.returns:
         raise ValueError("a game for points needs the method returns()")
@@ -169,5 +178,5 @@ def _check_declarations(author: type[PythonGame[Any]]) -> None:
     if author.evaluate is not PythonGame.evaluate and not author.terms:
         raise ValueError("evaluate() needs `terms`: a dict of the names that it returns, each with its meaning")
     reserved = {"name", *dir(PythonGame)}.difference(_FREE_NAMES)
-    if taken := [name for name in declared_in(author) if name in reserved]:
+    if taken := [name for name, one in declared_in(author).items() if name in reserved and not isinstance(one, Seats)]:
         raise ValueError(f"an option cannot be called {taken[0]!r}, which is a part of every game")

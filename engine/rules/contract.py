@@ -2,7 +2,7 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
@@ -39,6 +39,7 @@ class Rules(ABC):
     name: ClassVar[str]
     summary: ClassVar[str]  # One line, for `trellis games`
     players: tuple[str, ...]  # An instance may set its own, if they depend on the options.
+    teams: Mapping[str, tuple[str, ...]] = {}  # The players of each, in a game that has teams
     known_options: ClassVar[Mapping[str, Option]] = {}
     terms: ClassVar[Mapping[str, str]] = {}  # Each term of the evaluation, in the core's order, with its meaning
     patterns: ClassVar[Mapping[str, Pattern]] = {}
@@ -164,15 +165,30 @@ def board_of(rules: Rules, state: bytes) -> bytes:
     return state[: rules.core.state_size]
 
 
+def sides_of(rules: Rules) -> dict[str, tuple[int, ...]]:
+    """The numbers of the players of each team or, without teams, of each player alone."""
+    teams = rules.teams or {name: (name,) for name in rules.players}
+    return {name: tuple(map(rules.players.index, members)) for name, members in teams.items()}
+
+
+def by_side(rules: Rules, returns: Sequence[float]) -> list[float]:
+    """What each side gets: its members' shares of the win together, or the points that each of them has."""
+    if not rules.teams:
+        return list(returns)
+    for_points, sides = rules.core.traits & FOR_POINTS, sides_of(rules).values()
+    return [round(sum(returns[player] for player in side) / (len(side) if for_points else 1), 6) for side in sides]
+
+
 def result_of(rules: Rules, state: bytes) -> str | None:
-    """The name of the player with the highest return, or "draw" if several have it. One alone may have a "loss"."""
+    """The name of the side with the highest return, or "draw" if several have it. One alone may have a "loss"."""
     returns = rules.core.returns_of(state)
     if returns is None:
         return None
+    returns = by_side(rules, returns)
     best = max(returns)
     if len(returns) == 1 and not rules.core.traits & FOR_POINTS and best <= 0.5:
         return "draw" if best == 0.5 else "loss"
-    return "draw" if returns.count(best) > 1 else rules.players[returns.index(best)]
+    return "draw" if returns.count(best) > 1 else list(sides_of(rules))[returns.index(best)]
 
 
 def how_ended(rules: Rules, state: bytes) -> str:

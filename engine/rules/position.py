@@ -48,6 +48,11 @@ class Position:
         return self._rules.players
 
     @property
+    def teams(self) -> dict[str, tuple[str, ...]]:
+        """The players of each team. Empty if each plays alone."""
+        return dict(self._rules.teams)
+
+    @property
     def to_move(self) -> str | None:
         """A player's name, "chance", or None when the game is over."""
         turn = self._rules.core.turn_of(self._state)
@@ -55,7 +60,7 @@ class Position:
 
     @property
     def result(self) -> str | None:
-        """None, the winner's name, or "draw". A game for one player may also end in "loss"."""
+        """None, the name of the winner or the winning team, or "draw". A game for one player may also end in "loss"."""
         return result_of(self._rules, self._state)
 
     @property

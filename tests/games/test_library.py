@@ -88,6 +88,39 @@ def test_yavalath_agrees_with_a_plain_reading_of_its_rules():
     assert {3, 4} <= longest_runs
 
 
+def longest_run(stones, cell, color):
+    """Of a colour through a cell, if that held a stone of it."""
+    stones = stones | {cell: color}
+    lines = ([one for one in YAVALATH if YAVALATH[one][axis] == YAVALATH[cell][axis]] for axis in range(3))
+    runs = (list(run) for line in lines for _, run in groupby(line, stones.get))
+    return max(len(run) for run in runs if cell in run)
+
+
+def test_yavalath_for_three_agrees_with_a_plain_reading_of_its_rules():
+    seen = set()
+    for seed in range(6):
+        rng, stones, left = random.Random(seed), dict.fromkeys(YAVALATH), ["white", "black", "red"]
+        position = trellis.load({"game": "yavalath", "options": {"players": 3}})
+        while len(left) > 1 and None in stones.values():
+            empty = {cell for cell, stone in stones.items() if not stone}
+            blocks = {cell for cell in empty if longest_run(stones, cell, left[1]) >= 4}
+            assert (position.to_move, set(position.moves())) == (left[0], blocks or empty)
+            position = position.play(cell := rng.choice(position.moves()))
+            stones[cell], run = left[0], longest_run(stones, cell, left[0])
+            left = left[:1] if run >= 4 else left[1:] if run == 3 else [*left[1:], left[0]]
+            seen |= {min(run, 4), "block" if blocks else "free"}
+        assert position.returns == {name: (name in left) / len(left) for name in position.players}
+    assert seen >= {3, "block"}
+    assert check(trellis.load({"game": "yavalath", "options": {"players": 3}}), games=2).failure is None
+
+
+def test_only_one_of_two_fours_can_be_blocked_in_yavalath_for_three():
+    setup = {"to_move": "red", "pieces": {"white": "a1 a2 a4 e1 e2 e4"}}
+    position = trellis.load({"game": "yavalath", "options": {"players": 3}, "setup": setup})
+    assert sorted(position.moves()) == ["a3", "e3"]
+    assert position.play("a3").play("e3").returns == {"white": 1, "black": 0, "red": 0}
+
+
 def test_four_in_a_row_win_yavalath_even_with_a_three():
     assert trellis.load({"game": "yavalath", "moves": "e1 a1 e2 a2 e4 a4 d3 a5 c3 i1 e3"}).result == "white"
 

@@ -43,6 +43,7 @@ typedef struct {
     int (*step)(State *board, Move move, int *fuel);
     int (*skip)(State *board, int *fuel);
     int (*repeated)(State *board, int *fuel);
+    int (*points)(const State *board, double *points, int *fuel);
     int (*features)(const State *board, Set *planes, int64_t *levels, int *fuel);
     int (*terms)(const State *board, double *terms, int *fuel);
     int (*prior)(const State *board, Move move, double *answer, int *fuel);

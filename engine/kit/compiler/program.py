@@ -27,6 +27,7 @@ _PARAMETERS = {
     "repeated": "State *board",
     "features": "const State *board, Set *planes, int64_t *levels",
     "terms": "const State *board, double *terms",
+    "points": "const State *board, double *points",
     **dict.fromkeys(HINTS, "const State *board, Move move, double *answer"),
 }
 
@@ -91,6 +92,10 @@ class Program:
             self._translate(actor, "skip", "blocked", hooks.skip_turn, board)
         if self.game.overrides("repeated"):
             self._translate(actor, "repeated", "repeated", hooks.end_by_repetition, board)
+        if self.game.for_points and not actor.by_chance:
+            points = ArrayRef("points", "the scores", Slot("real"), len(self.layout.players))
+            seen = BoardRef("board", actor.mover, writable=False)
+            self._translate(actor, "points", "scores", hooks.write_points, seen, points)
 
     def _hints(self, actor: Actor) -> None:
         board = BoardRef("board", actor.mover, writable=False)

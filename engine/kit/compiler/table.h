@@ -30,27 +30,37 @@ static int32_t owner(const trellis_game *game, const void *state) { return ((con
 
 static int32_t stage(const trellis_game *game, const void *state) { return actor_of(state); }
 
-/* The winners share the win. A game that is cut short counts as a draw. */
+/* The winning sides share the win, and the players of each its part. A game that is cut short counts as a draw. */
 INLINE void share(int winners, float *returns) {
-    winners = winners ? winners : (1 << PLAYER_COUNT) - 1;
-    float each = PLAYER_COUNT == 2 ? (const float[]){1, 1, 1, 0.5f}[winners] : 1.0f / trellis_popcount(winners);
-    UNROLL for (int player = 0; player < PLAYER_COUNT; player++) returns[player] = (winners >> player & 1) * each;
+    winners = winners ? winners : EVERYONE;
+    UNROLL for (int player = 0; player < PLAYER_COUNT; player++) {
+        float each = PLAYER_COUNT <= 2 ? (const float[]){1, 1, 1, 0.5f}[winners]
+                                       : 1.0f / (trellis_popcount(winners & CAPTAINS) * (const int[])TEAM_SIZES[player]);
+        returns[player] = (winners >> player & 1) * each;
+    }
 }
 
-/* The winners of a game that is stopped while it could go on, as by repetition. */
-COLD int winners_by_repetition(const trellis_game *game, State board) {
+/* Ends a game that is stopped while it could go on, as by repetition. */
+COLD State ended_by_repetition(const trellis_game *game, State board) {
     int fuel = FUEL, status = ACTORS[actor_of(&board)].repeated(&board, &fuel);
     if (status) fail(game, status);
-    return board.WINNERS[0];
+    return board;
 }
 
-INLINE int winners_of(const trellis_game *game, const State *board) {
-    return HAS_REPEATED && !board->WINNERS[0] ? winners_by_repetition(game, *board) : board->WINNERS[0];
+static __attribute__((noinline)) void write_points(const trellis_game *game, State board, float *returns) {
+    double points[PLAYER_COUNT] = {0};
+    int fuel = FUEL, status = ACTORS[board.MOVER[0]].points(&board, points, &fuel);
+    for (int player = 0; player < PLAYER_COUNT; player++) returns[player] = points[player];
+    if (status) fail(game, status);
 }
 
-static void returns(const trellis_game *game, const void *state, float *returns) {
-    share(winners_of(game, state), returns);
+INLINE void write_returns(const trellis_game *game, const State *board, float *returns) {
+    int is_stopped = HAS_REPEATED && !board->WINNERS[0];
+    if (FOR_POINTS) write_points(game, is_stopped ? ended_by_repetition(game, *board) : *board, returns);
+    else share(is_stopped ? ended_by_repetition(game, *board).WINNERS[0] : board->WINNERS[0], returns);
 }
+
+static void returns(const trellis_game *game, const void *state, float *returns) { write_returns(game, state, returns); }
 
 /* The hash of cext/bits/word.pxd, of the words of a state under a mask. */
 INLINE uint64_t digest(const void *state, const uint64_t *mask) {
@@ -216,7 +226,8 @@ INLINE int play_out(const trellis_game *game, const void *state, uint64_t *rng, 
     }
     if (status) fail(game, status);
     *rng = counter;
-    share(status ? 0 : winners_of(game, &board), returns);
+    if (status) share(0, returns);
+    else write_returns(game, &board, returns);
     return steps;
 }
 
@@ -346,7 +357,8 @@ static const trellis_game TABLE = {
     .player_count = PLAYER_COUNT, .state_size = sizeof(State), .action_count = ACTION_COUNT, .max_moves = MAX_MOVES,
     .term_count = TERM_COUNT, .feature_words = PLANE_COUNT * WORDS + LEVEL_COUNT,
     .stage_count = sizeof ACTORS / sizeof *ACTORS, .symmetry_count = sizeof IMAGES / sizeof *IMAGES * SIDES - 1,
-    .kind_count = KIND_COUNT, .cell_count = CELL_COUNT, .traits = HAS_CHANCE ? TRELLIS_HAS_CHANCE : 0,
+    .kind_count = KIND_COUNT, .cell_count = CELL_COUNT,
+    .traits = HAS_CHANCE * TRELLIS_HAS_CHANCE | FOR_POINTS * TRELLIS_FOR_POINTS,
     .repetition = REPETITION, .repetition_count = REPETITION_COUNT,
     .turn = turn, .owner = owner, .returns = returns, .moves = moves, .play = play, .hash = hash,
     .odds = HAS_CHANCE ? odds : 0, .repetition_key = REPETITION ? repetition_key : 0,

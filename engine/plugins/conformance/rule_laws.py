@@ -10,7 +10,7 @@ from trellis.base.errors import quote
 from trellis.base.fields import Field
 from trellis.cext.plugins import probe
 from trellis.plugins.conformance.trial import Fault, Trial, Visit
-from trellis.rules.contract import CHANCE, FOR_POINTS, NOBODY, Rules, board_of, how_ended
+from trellis.rules.contract import CHANCE, FOR_POINTS, NOBODY, Rules, board_of, how_ended, sides_of
 from trellis.rules.position import from_document, unwrap
 from trellis.rules.record import read_step
 from trellis.rules.tokens import flaw_in
@@ -83,6 +83,9 @@ def endings(trial: Trial, visit: Visit) -> bool:
     shares = all(0 <= share <= 1 for share in returns) and (len(returns) == 1 or abs(sum(returns) - 1) < 1e-6)
     if not shares and not trial.core.traits & FOR_POINTS:
         raise Fault(f"returns() gave {returns}; unless the game is for points, they are shares of 1")
+    for team, players in sides_of(trial.rules).items():
+        if len({returns[player] for player in players}) > 1:
+            raise Fault(f"returns() gave {returns}, but the players of the team {team} must get the same")
     if not how_ended(trial.rules, visit.state):
         raise Fault("ending() returned no text")
     return True
