@@ -167,6 +167,21 @@ class Backgammon(BoardGame[BackgammonBoard]):
             return f"{move.origin.name if move.origin in self.points else 'bar'}-{move.to.name}"
         return f"{move.to.name}-off" if move.kind == "off" else None
 
+    def step_words(self, board: BackgammonBoard, move: Move) -> str | None:
+        if move.kind == "opening":
+            own, other = self.dice_of(move)
+            return f"roll {own} against {self.players[board.opponent]}'s {other}"
+        if move.kind == "move":
+            way = f"move from {move.origin.name} to" if move.origin in self.points else "enter on"
+            return f"{way} {move.to.name}" + " (hitting a blot)" * (move.to in board.theirs)
+        return f"bear off from {move.to.name}" if move.kind == "off" else None
+
+    def step_prompt(self, board: BackgammonBoard) -> str | None:
+        dice = " and ".join(map(str, self.dice_left(board)))
+        return (
+            f"{'enter' if self.bars[board.mover] in board.mine else 'move'} a checker: {dice} to play" if dice else None
+        )
+
     def scores(self, board: BackgammonBoard) -> list[int]:
         """The checkers that each has borne off."""
         return [CHECKERS - board.checkers.total(board.of(player)) for player in (0, 1)]

@@ -66,6 +66,11 @@ class Pig(BoardGame[Scoreboard]):
     def scores(self, board: Scoreboard) -> list[int]:
         return list(board.banked)
 
+    def step_words(self, board: Scoreboard, move: Move) -> str | None:
+        if move.kind == "dice":
+            return f"get a {move.number}" + f" (losing the stake of {board.stake})" * (move.number == 1 <= board.stake)
+        return f"hold and bank {board.stake}" if move.kind == "hold" else None
+
     def check_setup(self, board: Scoreboard) -> None:
         total = board.banked[board.mover] + board.stake
         if max(board.banked) >= self.goal:

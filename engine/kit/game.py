@@ -90,6 +90,14 @@ class BoardGame(ABC, Generic[State]):
     def repeated(self, board: State) -> None:
         """A position has come up again under `Repetition("scored")`. End the game; otherwise it is drawn."""
 
+    def step_words(self, board: State, move: Move) -> str | None:
+        """A legal move as a player would say it, such as "castle on the left", or None for the usual words."""
+        return None
+
+    def step_prompt(self, board: State) -> str | None:
+        """What is to be done now, or None for the usual words."""
+        return None
+
     def scores(self, board: State) -> Sequence[int] | None:
         """Each player's points. This is compiled only if they decide: with `board.end` or `for_points`."""
         return None

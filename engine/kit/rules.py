@@ -25,6 +25,7 @@ from trellis.rules.tokens import flaw_in
 if TYPE_CHECKING:
     from trellis.rules.chart import Chart
     from trellis.rules.editor import Editor
+    from trellis.rules.narrator import Narrator
     from trellis.rules.planes import Planes
     from trellis.rules.scene import Scene
 
@@ -197,6 +198,11 @@ class KitRules(Rules):
                 if token not in scene.steps:
                     add_step(scene, self.game, board.mover, token, self.numbering.move(number))
         return scene
+
+    def narrator(self) -> "Narrator":
+        from trellis.kit.words import KitNarrator
+
+        return KitNarrator(self)
 
     def chart(self) -> "Chart | None":
         from trellis.kit.chart import chart_of

@@ -13,6 +13,7 @@ from trellis.plugins.game import PythonGame
 from trellis.plugins.headers import get_include
 from trellis.plugins.loading import register
 from trellis.rules.contract import Rules
+from trellis.rules.narrator import Narrator
 from trellis.rules.options import option
 from trellis.rules.repetition import Repetition
 from trellis.rules.seating import seats
@@ -21,8 +22,8 @@ if TYPE_CHECKING:
     from trellis.plugins.conformance import Failure, Report, check
 
 __all__ = [
-    "Failure", "Field", "Option", "PythonGame", "Repetition", "Report", "Rules", "check", "get_include", "option",
-    "register", "seats",
+    "Failure", "Field", "Narrator", "Option", "PythonGame", "Repetition", "Report", "Rules", "check", "get_include",
+    "option", "register", "seats",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:

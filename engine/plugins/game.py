@@ -104,6 +104,14 @@ class PythonGame(ABC, Generic[State]):
         """How a finished game ended, in a few words that name no winner, for reports."""
         return "draw" if self.result(state) == "draw" else "win"
 
+    def step_words(self, state: State, token: str) -> str:
+        """A legal step as a player would say it, such as "take two coins". If empty, the words come from the scene."""
+        return ""
+
+    def step_prompt(self, state: State) -> str:
+        """What is to be done now, such as "take one or two coins"."""
+        return ""
+
     def tokens(self) -> Iterable[str] | None:
         """Every token that can ever occur. With it, the adapters' action numbers are few and have fixed meanings."""
         return None

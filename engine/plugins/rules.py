@@ -18,6 +18,7 @@ from trellis.rules.seating import Seats, Teams, as_attributes, checked_teams
 from trellis.rules.tokens import Numbers, check_players
 
 if TYPE_CHECKING:
+    from trellis.rules.narrator import Narrator
     from trellis.rules.scene import Scene
 
 MAX_TERMS = 16  # As in game.pxd
@@ -104,6 +105,11 @@ class PythonRules(Rules):
 
     def observation_planes(self) -> Planes:
         return planes_of_features(self.core, self.game.feature_count)
+
+    def narrator(self) -> "Narrator":
+        from trellis.plugins.words import PythonNarrator
+
+        return PythonNarrator(self, self._text)
 
     def kind_of(self, state: bytes, move: int) -> str:
         return self._text("kind_of", state, self.token(state, move))

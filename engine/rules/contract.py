@@ -116,6 +116,10 @@ class Rules(ABC):
         """What the web board's position editor changes, starting from this state."""
         return None
 
+    def narrator(self) -> object:
+        """A `Narrator` of the game's own, which puts steps and endings into words. Without one they are derived."""
+        return None
+
     def chart(self) -> "Chart | None":
         """The board and the moves as UCI and GTP see them."""
         return None

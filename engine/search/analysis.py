@@ -13,6 +13,8 @@ class RankedMove(NamedTuple):
     line: tuple[str, ...]  # Begins with `move`.
     ends_in: int | None = None  # Steps to the end of a proven win or loss, this one included
     probability: float | None = None  # Of an outcome of chance
+    words: str = ""  # `move` as a player would say it
+    same_as: str | None = None  # A move above this one, whose turn this line makes in another order
 
     def to_dict(self) -> dict[str, Any]:
         data = {key: value for key, value in self._asdict().items() if value is not None}

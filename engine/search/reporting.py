@@ -2,9 +2,12 @@
 
 import math
 
+from trellis.base.errors import printable
 from trellis.cext.search.evaluator import Evaluator
 from trellis.net.weights import calibrated
 from trellis.rules.contract import CHANCE, SECOND, Rules
+from trellis.rules.narration import reorderings
+from trellis.rules.narrator import narrator_of
 from trellis.rules.position import Position, unwrap
 from trellis.rules.result import Line, SearchResult
 from trellis.search.analysis import Analysis, RankedMove
@@ -44,7 +47,7 @@ def describe(position: Position, found: SearchResult, source: str, evaluator: Ev
         value = for_player(line.value)
         return RankedMove(tokens[0], value, line.exact, line.visits, tokens, line.ends_in, odds.get(line.moves[0]))
 
-    moves = tuple(map(ranked, lines))
+    moves = _worded(rules, state, lines, list(map(ranked, lines)), budget)
     value = for_player(lines[0].value if turn else found.value)
     ends_in = moves[0].ends_in if moves and found.exact else None
     if at_chance:
@@ -67,6 +70,19 @@ def describe(position: Position, found: SearchResult, source: str, evaluator: Ev
         nodes=found.nodes,
         depth=found.depth,
         seconds=seconds,
+    )
+
+
+def _worded(
+    rules: Rules, state: bytes, lines: list[Line], moves: list[RankedMove], budget: Budget
+) -> tuple[RankedMove, ...]:
+    """The moves with their words. If the budget forbids it, no step is made that the search has not made."""
+    late, narrator = budget.forbids_steps, narrator_of(rules)
+    say = narrator.action if late else narrator.step
+    twins = reorderings(rules, state, (line.moves[: -1 if late else None] for line in lines))
+    return tuple(
+        move._replace(words=printable(say(state, line.moves[0])), same_as=None if twin is None else moves[twin].move)
+        for line, move, twin in zip(lines, moves, twins, strict=True)
     )
 
 

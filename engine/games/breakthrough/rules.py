@@ -13,6 +13,7 @@ from trellis.rules.grid import read_grid
 if TYPE_CHECKING:
     from trellis.rules.chart import Chart
     from trellis.rules.editor import Editor
+    from trellis.rules.narrator import Narrator
     from trellis.rules.planes import Planes
     from trellis.rules.scene import Scene
 
@@ -115,6 +116,11 @@ class Breakthrough(Rules):
         from trellis.games.breakthrough.chart import BreakthroughChart
 
         return BreakthroughChart(self.core)
+
+    def narrator(self) -> "Narrator":
+        from trellis.games.breakthrough.words import BreakthroughNarrator
+
+        return BreakthroughNarrator(self, self.grid)
 
     def kind_of(self, state: bytes, move: int) -> str:
         return "capture" if "x" in self.token(state, move) else "step"

@@ -31,6 +31,24 @@ class Legality:
         piece = self._occupants[source]
         return self._objection_to_moving(piece, target) if sign == "-" else self._objection_to_growing(piece, target)
 
+    def exits(self, piece: Piece) -> list[str]:
+        """The cells that a piece could move to, were its owner to act."""
+        return [target for target in neighbours(piece.cells[0]) if not self._objection_to_moving(piece, target)]
+
+    def obstacles(self, piece: Piece) -> dict[str, Piece]:
+        """The cells, with their pieces, that bar a piece's way in the directions that it may take."""
+        head, tail, found = piece.cells[0], piece.cells[-1], {}
+        for target in neighbours(head):
+            if not (_is_further(target, head, piece.side) or _is_further(head, tail, piece.side)):
+                continue
+            if target in self._occupants:
+                found[target] = self._occupants[target]
+            elif piece.kind != "worker":
+                found |= {
+                    cell: other for cell, other in self._chains_touching(target, head) if other.side == piece.side
+                }
+        return found
+
     def _objection_to_naming(self, cell: str, side: int) -> str | None:
         """An action names a piece of the given side by the cell of its worker or its head."""
         piece = self._occupants.get(cell)
@@ -85,7 +103,7 @@ class Legality:
         if cause := self._objection_to_naming(cell, 1 - self._board.side):
             return cause
         piece = self._occupants[cell]
-        exits = [target for target in neighbours(cell) if not self._objection_to_moving(piece, target)]
+        exits = self.exits(piece)
         return f"only a piece with no move can be removed, and {piece} can go to {', '.join(exits)}" if exits else None
 
     def _chains_touching(self, target: str, besides: str) -> list[tuple[str, Piece]]:

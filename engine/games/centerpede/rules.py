@@ -15,6 +15,7 @@ from trellis.rules.contract import Pattern, Rules
 
 if TYPE_CHECKING:
     from trellis.rules.editor import Editor
+    from trellis.rules.narrator import Narrator
     from trellis.rules.planes import Planes
     from trellis.rules.scene import Scene
 
@@ -98,6 +99,11 @@ class Centerpede(Rules):
         from trellis.games.centerpede.editor import CenterpedeEditor
 
         return CenterpedeEditor(self.board(state))
+
+    def narrator(self) -> "Narrator":
+        from trellis.games.centerpede.words import CenterpedeNarrator
+
+        return CenterpedeNarrator(self, self.board)
 
     def kind_of(self, state: bytes, move: int) -> str:
         kind, cell, _ = self.core.describe(state, move)

@@ -11,6 +11,7 @@ from trellis.rules.grid import read_grid
 
 if TYPE_CHECKING:
     from trellis.rules.editor import Editor
+    from trellis.rules.narrator import Narrator
     from trellis.rules.planes import Planes
     from trellis.rules.scene import Scene
 
@@ -91,6 +92,11 @@ class Connect4(Rules):
         from trellis.games.connect4.scene import Connect4Editor
 
         return Connect4Editor(self.grid(state))
+
+    def narrator(self) -> "Narrator":
+        from trellis.games.connect4.words import Connect4Narrator
+
+        return Connect4Narrator(self, self.grid)
 
     def kind_of(self, state: bytes, move: int) -> str:
         return "drop"

@@ -13,6 +13,7 @@ FILES = "abcdefghijkl"
 FIELDS = tuple(f"{file}{rank}" for rank in range(1, WIDTH + 1) for file in FILES)
 FIELD_NUMBERS = {name: field for field, name in enumerate(FIELDS)}
 HEADINGS = "nesw"  # A heading is an index into this.
+COMPASS = ("north", "east", "south", "west")
 OFFSETS = ((0, 1), (1, 0), (0, -1), (-1, 0))  # In files and ranks, for each heading
 LOWER, UPPER = LEVELS = range(2)
 LEVEL_NAMES = ("lower", "upper")

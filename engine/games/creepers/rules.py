@@ -15,6 +15,7 @@ from trellis.rules.contract import Pattern, Rules
 
 if TYPE_CHECKING:
     from trellis.rules.editor import Editor
+    from trellis.rules.narrator import Narrator
     from trellis.rules.planes import Planes
     from trellis.rules.scene import Scene
 
@@ -119,6 +120,11 @@ class Creepers(Rules):
         from trellis.games.creepers.editor import CreepersEditor
 
         return CreepersEditor(self.board(state))
+
+    def narrator(self) -> "Narrator":
+        from trellis.games.creepers.words import CreepersNarrator
+
+        return CreepersNarrator(self, self.board)
 
     def kind_of(self, state: bytes, move: int) -> str:
         word, details = self.core.describe(state, move)

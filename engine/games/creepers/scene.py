@@ -9,6 +9,7 @@ from trellis.games.creepers.board import Board, Tile
 from trellis.games.creepers.garden import Garden
 from trellis.games.creepers.notation import (
     COLOURS,
+    COMPASS,
     FIELDS,
     FILES,
     KINDS,
@@ -34,7 +35,6 @@ SHAPE_NAMES = {
 }
 _RIM = 0.42
 _SAMPLES = {"straight": "s", "turn": "r", "lift": "lift", "pierce": "pierce", "double": "lr", "triple": "lsr"}
-_COMPASS = ("north", "east", "south", "west")
 _BUTTONS = {"own": "Take own patch", "mixed": "Take mixed patch", "end": "End the turn"}
 
 
@@ -110,7 +110,7 @@ def _add_placement(picture: Scene, board: Board, token: str) -> None:
     level = UPPER if shape == "lift" else entry.level if board.has_support(entry.target) else LOWER
     label = SHAPE_NAMES[shape]
     if len(arriving) > 1:
-        label += f", going {_COMPASS[entry.heading]}{' from above' * entry.level}"
+        label += f", going {COMPASS[entry.heading]}{' from above' * entry.level}"
     icon = figures.vine(arriving[entry], shape, entry.heading, level)
     picture.step(token, FIELDS[entry.target], label=label, icon=icon)
 

@@ -14,6 +14,7 @@ from trellis.rules.contract import NOBODY, Pattern, Rules
 if TYPE_CHECKING:
     from trellis.cext.exact.index import Index
     from trellis.rules.editor import Editor
+    from trellis.rules.narrator import Narrator
     from trellis.rules.planes import Planes
     from trellis.rules.scene import Scene
 
@@ -111,6 +112,11 @@ class Cups(Rules):
 
         key = "{rows}x{columns}-d{die}-{goal}-{planting}".format_map(self.options)
         return CupsIndex(self.core, key)
+
+    def narrator(self) -> "Narrator":
+        from trellis.games.cups.words import CupsNarrator
+
+        return CupsNarrator(self, self.board)
 
     def kind_of(self, state: bytes, move: int) -> str:
         return notation.kind(self.core.unpack(state)[0], move)
