@@ -12,6 +12,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from setuptools import Extension, find_packages, setup
@@ -50,11 +51,12 @@ def extensions() -> list[Extension]:
     for source, place in modules.items():
         parts, flags = ["trellis", *place], FLAGS + (KIT_FLAGS if source.suffix == ".py" else []) + added
         tuned = can_tune and parts[2] in HOT_PACKAGES and only != "portable"
+        extension = partial(Extension, sources=[source.as_posix()], libraries=["m"] if source.suffix == ".py" else [])
         if not (tuned and only == "avx2"):
-            found.append(Extension(".".join(parts), [source.as_posix()], extra_compile_args=flags))
+            found.append(extension(".".join(parts), extra_compile_args=flags))
         if tuned:
             name = ".".join([*parts[:-1], "avx2", parts[-1]])
-            found.append(Extension(name, [source.as_posix()], extra_compile_args=flags + TUNED_FLAGS))
+            found.append(extension(name, extra_compile_args=flags + TUNED_FLAGS))
     return found
 
 
