@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from trellis.base.errors import quote
 from trellis.kit.cells import Cell, Cells
-from trellis.kit.directions import Directions
+from trellis.kit.directions import Direction, Directions
 from trellis.kit.fields import HIGHEST, Array
 from trellis.kit.grid import Way
 from trellis.kit.marks import tabulated
@@ -30,13 +30,17 @@ class Family(NamedTuple):
     verb: str  # place, step, move, remove, pick, pass, choice, number, draw or dice
     kind: str
     piece: Piece | None = None
-    way: Way | None = None  # Of a step
+    way: Way | None = None  # Of a step, or of a choice that points somewhere
     label: str = ""  # Of a draw
     shape: tuple[int, ...] = ()  # How many dice and sides, or the index of a draw
 
     @property
     def has_cells(self) -> bool:
         return self.verb in ("place", "step", "move", "remove", "pick")
+
+    @property
+    def direction(self) -> Direction | None:
+        return self.way.direction if self.way else None
 
     @property
     def rolls(self) -> dict[tuple[int, ...], int]:
@@ -71,6 +75,11 @@ class Move:
     def piece(self) -> Piece | None:
         """The piece that is placed, or that the moving one becomes."""
         return self._family.piece
+
+    @property
+    def direction(self) -> Direction | None:
+        """That of a `step`, or what a choice is `toward`."""
+        return self._family.direction
 
     @property
     def number(self) -> int:
@@ -138,12 +147,13 @@ class Offer:
     def pass_turn(self) -> None:
         self._add(Family("pass", "pass"), 0, 1, None)
 
-    def choice(self, kind: str, number: int | None = None, *, weight: int = 1) -> None:
-        """A move without a cell, such as "swap", or "take" with a number from 0 to 63."""
+    def choice(self, kind: str, number: int | None = None, *, toward: Direction | None = None, weight: int = 1) -> None:
+        """A move without a cell: "swap", "take" with a number from 0 to 63, or "tilt" toward a direction."""
+        layout, way = self._board._layout, None if toward is None else self._board.grid.way(toward)
         if number is None:
-            self._weighted(_family(self._board._layout, "choice", kind), 0, weight)
+            self._weighted(_family(layout, "choice", kind, None, way), 0, weight)
         elif 0 <= number < NUMBERS:
-            self._weighted(_family(self._board._layout, "number", kind), number, weight)
+            self._weighted(_family(layout, "number", kind, None, way), number, weight)
         else:
             raise ValueError("the number of a choice must be from 0 to 63")
 

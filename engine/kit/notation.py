@@ -16,10 +16,13 @@ def usual_token(move: Move, captures: bool, names_piece: bool) -> str:
         return prefix + move.to.name
     if family.verb == "dice":
         return f"roll:{'-'.join(map(str, move.dice))}"
-    detail = {"number": move.number, "draw": family.label}.get(family.verb)
-    return family.kind if detail is None else f"{family.kind}:{detail}"
+    toward = "-".join(family.direction.units).lower() if family.direction else ""
+    detail = {"number": str(move.number), "draw": family.label}.get(family.verb)
+    return ":".join(filter(None, (family.kind, toward, detail)))
 
 
 def bare_token(token: str) -> str:
-    """A movement without the signs that people vary or leave out, so that `a5a6q` is found for `a5-a6=q`."""
+    """A token without what people vary or leave out, so that `a5a6q` finds `a5-a6=q`, and `roll:2-5` `roll:5-2`."""
+    if token.startswith("roll:"):
+        return f"roll:{'-'.join(sorted(token.removeprefix('roll:').split('-')))}"
     return re.sub(r"(?<=\d)[-x: ]+(?=[a-z])|[= ]", "", token)

@@ -28,7 +28,20 @@ BUILT_IN = {
     "breakthrough": "trellis.games.breakthrough.rules:Breakthrough",
 }
 # Written with the kit, each in the module of its name
-LIBRARY = ("othello", "go", "hex", "yavalath", "amazons", "checkers", "oware", "losalamos", "backgammon", "pig")
+LIBRARY = (
+    "othello",
+    "go",
+    "hex",
+    "yavalath",
+    "amazons",
+    "checkers",
+    "oware",
+    "losalamos",
+    "backgammon",
+    "pig",
+    "quoridor",
+    "2048",
+)
 FILES_VARIABLE = "TRELLIS_GAMES"
 LIBRARY_SUFFIXES = (".so", ".dylib")
 FILE_SUFFIXES = (".py", *LIBRARY_SUFFIXES)

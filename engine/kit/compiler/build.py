@@ -35,7 +35,7 @@ _LONGEST_BUILD = 300  # Seconds
 
 def shipped_library(name: str, source: str) -> Path | None:
     """The library that was built with Trellis for a game that ships, if it is from this very C."""
-    spec = find_spec(f"trellis.cext.games.kit_{name}") if name.isidentifier() else None
+    spec = find_spec(f"trellis.cext.games.kit_{name}") if name.isalnum() else None
     library = Path(spec.origin) if spec and spec.origin else None
     return library if library and stamp_of(source).encode() in library.read_bytes() else None
 

@@ -337,17 +337,27 @@ static int32_t reflect(const trellis_game *game, const void *state, int32_t symm
     return exchanged;
 }
 
+/* Whether a symmetry turns the direction of one family into that of another. */
+static int turns_into(const int16_t *map, const Family *one, const Family *other) {
+    for (int bit = 0; bit < BITS; bit++)
+        if (!other->origins || other->origins[map[bit]] != map[one->origins[bit]]) return 0;
+    return 1;
+}
+
 /* A move that has no image comes back as it is. */
 static trellis_move reflect_move(const trellis_game *game, const void *state, int32_t symmetry, trellis_move move_number) {
     const int16_t *map = IMAGES[(symmetry + 1) / SIDES];
     const Actor *actor = &ACTORS[actor_of(state)], *twin = &ACTORS[actor_of(state) ^ (symmetry + 1) % SIDES];
     Move move;
-    if (!decoded(game, actor, move_number, &move) || move.to == NOWHERE) return move_number;
+    if (!decoded(game, actor, move_number, &move)) return move_number;
+    const Family *own = &actor->families[move.slot];
+    if (move.to == NOWHERE && !own->origins) return move_number;
     int origin = map[move.origin], to = map[move.to];
     for (int slot = 0; slot < twin->slots; slot++) {
         const Family *family = &twin->families[slot];
-        if (family->group == actor->families[move.slot].group && (family->sort != STEP || family->origins[to] == origin))
-            return number_of(twin, slot, origin, to);
+        if (family->group != own->group) continue;
+        if (family->sort == INDEX ? turns_into(map, own, family) : family->sort != STEP || family->origins[to] == origin)
+            return number_of(twin, slot, origin, family->sort == INDEX ? move.index : to);
     }
     return move_number;
 }
