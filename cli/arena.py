@@ -14,7 +14,7 @@ from trellis.rules.wording import signed
 
 if TYPE_CHECKING:
     from trellis.arena.runner import RunProgress
-    from trellis.arena.standings import Pairing, SprtState, Standing, Standings
+    from trellis.arena.standings import Lead, Pairing, Side, SprtState, Standing, Standings
 
 _RUN_FLAGS = [
     ("--out", "DIR", "The folder for the games. The same command resumes it.  [required]"),
@@ -23,8 +23,8 @@ _RUN_FLAGS = [
     ("--nodes", "N", "Nodes per move, likewise."),
     ("--depth", "D", "Depth per move, likewise."),
     ("--book", "FILE", "Openings: a .jsonl file of positions, taken in turn."),
-    ("--opening-steps", "N", "Random actions that begin each game.  [default: 4; 0 with a book]"),
-    ("--max-steps", "N", "Adjudicate a draw after N steps.  [default: 2000]"),
+    ("--opening-steps", "N", "Random actions that begin each game.  [default: 4; 0 with a book, or alone with dice]"),
+    ("--max-steps", "N", "Stop a game after N steps.  [default: 2000 for two players]"),
     ("--timeout", "SECONDS", "How far past its time a python: agent or a program forfeits.  [default: 10]"),
     ("--workers", "N", "Games played at once.  [default: one for each core]"),
     ("--cluster", "ADDRESS", "Play on the workers of this Dask scheduler."),
@@ -70,7 +70,9 @@ def _standing(progress: "RunProgress") -> str:
     leaders = sorted(progress.scores.items(), key=lambda entry: -entry[1])[:_NAMES_ON_BAR]
     parts = [] if progress.llr is None else [f"LLR {signed(progress.llr, 2)}"]
     parts += [counted(progress.forfeits, "forfeit")] if progress.forfeits else []
-    return ", ".join([*parts, *(f"{printable(name)[:20]} {score:.1%}" for name, score in leaders)])
+    return ", ".join(
+        [*parts, *(f"{printable(name)[:20]} {_score(score, progress.for_points)}" for name, score in leaders)]
+    )
 
 
 def print_standings(standings: "Standings", as_json: bool) -> None:
@@ -86,17 +88,17 @@ def _report(standings: "Standings") -> str:
     games = f"{counted(standings.games, 'game')}, {standings.distinct_games:,} distinct"
     parts = [click.style(f"{printable(standings.game)}: {games}", bold=True)]
     if standings.standings:
-        parts.append(_ranking(standings.standings))
-    if len(standings.standings) > 2:
+        parts.append(_ranking(standings))
+    if len(standings.standings) > 2 and standings.pairings:
         parts.append(_cross_table(standings))
     notes = [_duel(standings.pairings[0])] if len(standings.standings) == 2 and standings.pairings else []
-    notes += [
-        f"{printable(side.player)} scored {side.score:.1%} ({side.score_low:.1%} to {side.score_high:.1%}): "
-        f"{side.wins} won, {side.draws} drawn, {side.losses} lost"
-        for side in standings.sides[:1]
-    ]
+    notes += _leads(standings)
+    if len(standings.sides) > 1 or not standings.standings:
+        is_duel = len(standings.sides) == 2 and not standings.for_points
+        notes += [_side(side, standings.for_points) for side in standings.sides[: 1 if is_duel else None]]
     if standings.adjudicated:
-        notes.append(f"{counted(standings.adjudicated, 'game')} adjudicated as drawn at the step limit")
+        verdict = "scored as they stood" if standings.for_points else "adjudicated as drawn"
+        notes.append(f"{counted(standings.adjudicated, 'game')} {verdict} at the step limit")
     notes += [
         printable(f"{row.name} forfeited {counted(row.forfeits, 'game')}, first {row.first_forfeit}")
         for row in standings.standings
@@ -109,17 +111,74 @@ def _report(standings: "Standings") -> str:
     return "\n\n".join(filter(None, [*parts, "\n".join(notes)]))
 
 
-def _ranking(rows: "tuple[Standing, ...]") -> str:
-    sides = [f"as {printable(player)}" for player in rows[0].sides]
-    cells = [["", "agent", "Elo", "95% interval", "games", "won", "drawn", "lost", "score", *sides]]
-    for rank, row in enumerate(rows, start=1):
-        rating = ["", ""]
-        if row.elo is not None and row.elo_low is not None and row.elo_high is not None:
-            rating = [signed(row.elo, 1), f"{signed(row.elo_low, 1)} to {signed(row.elo_high, 1)}"]
-        score = "" if row.score is None else f"{row.score:.1%}"
-        counts = map(str, (row.games, row.wins, row.draws, row.losses))
-        cells.append([str(rank), printable(row.name), *rating, *counts, score, *(_wdl(*s) for s in row.sides.values())])
-    return table(cells, "><" + ">" * 9)
+def _ranking(standings: "Standings") -> str:
+    rows = [_cells(rank, row, standings.for_points) for rank, row in enumerate(standings.standings, start=1)]
+    return table(
+        [[heading for heading, _ in rows[0]], *([cell for _, cell in row] for row in rows)],
+        "><" + ">" * (len(rows[0]) - 2),
+    )
+
+
+def _cells(rank: int, row: "Standing", for_points: bool) -> list[tuple[str, str]]:
+    """Each with its heading. What the agents are ranked by comes first."""
+    score = "" if row.score is None else _score(row.score, for_points)
+    elo = "" if row.elo is None else signed(row.elo, 1)
+    cells, games = [("", str(rank)), ("agent", printable(row.name))], ("games", str(row.games))
+    results = [("won", str(row.wins)), ("drawn", str(row.draws)), ("lost", str(row.losses))]
+    if for_points or len(row.sides) == 1:
+        interval = _between(row.score_low, row.score_high, lambda value: _score(value, for_points))
+        cells += [("points" if for_points else "score", score), ("95% interval", interval), games]
+        return [*cells, *results, ("Elo", elo)] if len(row.sides) > 1 else cells if for_points else cells + results
+    interval = _between(row.elo_low, row.elo_high, lambda value: signed(value, 1))
+    sides = [(f"as {printable(side)}", _wdl(*counts)) for side, counts in row.sides.items()]
+    return [
+        *cells,
+        ("Elo", elo),
+        ("95% interval", interval),
+        games,
+        *results,
+        ("score", score),
+        *sides * (len(sides) == 2),
+    ]
+
+
+def _score(score: float, for_points: bool) -> str:
+    return f"{score:,.2f}" if for_points else f"{score:.1%}"
+
+
+def _between(low: float | None, high: float | None, show: Callable[[float], str]) -> str:
+    return "" if low is None or high is None else f"{show(low)} to {show(high)}"
+
+
+def _side(side: "Side", for_points: bool) -> str:
+    interval = _between(side.score_low, side.score_high, lambda value: _score(value, for_points))
+    text = f"{printable(side.player)} scored {_score(side.score, for_points)}{' points' * for_points} ({interval})"
+    counts = side.wins, side.draws, side.losses
+    return text + (": {} won, {} drawn, {} lost".format(*counts) if any(counts) else "")
+
+
+def _leads(standings: "Standings") -> list[str]:
+    """Of each agent over the next in the ranking that it has met."""
+    leads = {(lead.name, lead.opponent): lead for lead in standings.leads}
+    names, texts = [row.name for row in standings.standings], []
+    for place, name in enumerate(names):
+        met = (leads.get((name, other)) or leads.get((other, name)) for other in names[place + 1 :])
+        if lead := next(filter(None, met), None):
+            texts.append(_lead(lead, lead.name != name, standings.for_points))
+    return texts
+
+
+def _lead(lead: "Lead", turned: bool, for_points: bool) -> str:
+    def show(value: float) -> str:
+        value = -value if turned else value
+        return signed(value, 2) if for_points else f"{signed(100 * value, 1)}%"
+
+    way = -1 if turned else 1
+    name, opponent = (lead.name, lead.opponent)[::way]
+    low, high = (lead.lead_low, lead.lead_high)[::way]
+    interval = _between(low, high, show)
+    text = f"{name} against {opponent}: {show(lead.lead)}{' points' * for_points}{f' ({interval})' * bool(interval)}"
+    return printable(f"{text} in {counted(lead.sets, 'set')}")
 
 
 def _cross_table(standings: "Standings") -> str:

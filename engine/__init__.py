@@ -14,7 +14,7 @@ from trellis.rules import hooks
 if TYPE_CHECKING:
     from trellis.arena.runner import RunProgress
     from trellis.arena.runs import selfplay, tournament
-    from trellis.arena.standings import Pairing, Score, Side, SprtState, Standing, Standings, standings
+    from trellis.arena.standings import Lead, Pairing, Score, Side, SprtState, Standing, Standings, standings
     from trellis.learn.checkpoint import Generation
     from trellis.learn.trainer import TrainingProgress
     from trellis.learn.training import Training, train
@@ -31,7 +31,8 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Action", "Analysis", "Balance", "BusyError", "Correction", "Duel", "Ending", "Engine", "Estimate", "Evaluation",
-    "Generation", "Measures", "Opening", "OperationalError", "OutOfMemoryError", "Pairing", "Position", "PositionError",
+    "Generation", "Lead", "Measures", "Opening", "OperationalError", "OutOfMemoryError", "Pairing", "Position",
+    "PositionError",
     "RankedMove", "Review", "RunProgress", "Score", "Side", "SprtState", "Standing", "Standings", "Term", "Total",
     "Training", "TrainingProgress", "Turn", "WorkerError", "WriteError", "__version__", "analyze", "balance",
     "evaluate", "get_include", "load", "perft", "review", "selfplay", "solve", "standings", "tournament", "train",
@@ -40,7 +41,7 @@ __all__ = [
 _HOMES = {
     "arena.runner": "RunProgress",
     "arena.runs": "selfplay tournament",
-    "arena.standings": "Pairing Score Side SprtState Standing Standings standings",
+    "arena.standings": "Lead Pairing Score Side SprtState Standing Standings standings",
     "learn.checkpoint": "Generation",
     "learn.trainer": "TrainingProgress",
     "learn.training": "Training train",

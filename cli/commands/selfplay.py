@@ -10,7 +10,7 @@ from trellis.cli.arena import play_and_report, run_flags
 
 @click.command("selfplay")
 @click.argument("game")
-@click.option("--agent", metavar="SPEC", help="The player of both sides.  [default: mcts, at 800 nodes a move]")
+@click.option("--agent", metavar="SPEC", help="The player of all sides.  [default: mcts, at 800 nodes a move]")
 @click.option("--games", metavar="N", help="How many games.  [default: 100]")
 @click.option("--temperature", metavar="T", help="Draw moves by their visits to the power 1/T.  [default: 1]")
 @click.option("--temperature-steps", metavar="N", help="Do so for the first N searched moves.  [default: 20]")

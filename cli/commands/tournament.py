@@ -11,7 +11,9 @@ from trellis.cli.arena import play_and_report, run_flags
 @click.command("tournament")
 @click.argument("game")
 @click.option("--agent", "agents", multiple=True, metavar="SPEC", help="A player, such as mcts:nodes=2000; repeat it.")
-@click.option("--games", metavar="N", help="Games in each pairing.  [default: 100; with --sprt at most 100000]")
+@click.option(
+    "--games", metavar="N", help="Games of each pairing or table.  [default: 100; with --sprt at most 100000]"
+)
 @click.option("--gauntlet", is_flag=True, default=None, help="Only the first agent meets all the others.")
 @click.option("--clock", metavar="SECONDS+INCREMENT", help="A clock for each player, instead of a limit per move.")
 @click.option("--sprt", metavar="ELO0,ELO1", help="Stop once the first agent's lead is shown to be one or the other.")
@@ -27,7 +29,7 @@ def command(
     """Rate agents by playing them against each other.
 
     GAME is a game's name, a position file, or a .toml file that holds any of these settings. Each opening is played
-    twice, with sides swapped and the same dice. With no limit given, a move takes 0.1 seconds.
+    once for each side, with the seats rotated and the same dice. With no limit given, a move takes 0.1 seconds.
 
     \b
     SPEC is random, greedy, auto, mcts, alphabeta, python:FILE_OR_MODULE:NAME,

@@ -5,9 +5,9 @@ from typing import NamedTuple, Self
 
 from trellis.base.errors import PositionError
 from trellis.base.numerics import sigmoid
-from trellis.rules.contract import CHANCE, NOBODY, Rules
+from trellis.rules.contract import CHANCE, NOBODY, Rules, player_for
 from trellis.rules.position import Position, play_move, unwrap
-from trellis.rules.traits import DUELS, require
+from trellis.rules.traits import OPEN_GAMES, require
 
 _MOVES_TO_COME = 25  # What a player on the clock plans for
 _OVERHEAD = 0.01  # Seconds that a move may cost besides its search: pipes, the runner, a busy machine
@@ -16,13 +16,13 @@ _LEAST_SHARE = 1 / 400  # Of the clock, spent on a move even when only the reser
 
 
 class Limits(NamedTuple):
-    """How long one move may take: seconds, nodes and depth, or what both players have left on the clock."""
+    """How long one move may take: seconds, nodes and depth, or what the players have left on the clock."""
 
     time: float | None = None
     nodes: int | None = None
     depth: int | None = None
-    clocks: tuple[float, float] | None = None
-    increments: tuple[float, float] = (0.0, 0.0)
+    clocks: tuple[float, ...] | None = None
+    increments: tuple[float, ...] = (0.0, 0.0)
 
     def budget(self, player: int) -> float | None:
         """The seconds that are wise to spend on this move."""
@@ -68,6 +68,11 @@ class LiveGame:
         self.tokens: list[str] = []  # The steps since `start`
         self._unapplied: list[int] = []
 
+    @property
+    def player(self) -> int:
+        """The number of the player to move."""
+        return player_for(self.turn)
+
     def play(self, move: int) -> None:
         core = self.rules.core
         self.tokens.append(self.rules.token(self.state, move))
@@ -86,7 +91,7 @@ class Agent(ABC):
     """A player. Close it, or use it in a `with` block, as it may own a process."""
 
     limited = False  # Whether its spec holds a limit, which then beats any other
-    _accepted = DUELS
+    _title, _accepted = "this agent", OPEN_GAMES  # What refuses the other games, and the traits that it takes
 
     def __init__(self, seed: int) -> None:
         self._seed = seed
@@ -137,6 +142,6 @@ class Agent(ABC):
 def prepare(agent: Agent, rules: Rules) -> None:
     """Get an agent ready to `choose` under these rules, or let it refuse them."""
     if rules != agent._rules:
-        require(rules, "this agent", agent._accepted)
+        require(rules, agent._title, agent._accepted)
         agent.new_game(rules, agent._seed)
         agent._rules = rules

@@ -54,7 +54,7 @@ class ForeignAgent(Agent):
         if self.limited:
             limits = self.spec.limits
         with self._conversation() as channel:
-            answer = self.ask_move(channel, game, limits, limits.allowance(game.turn) + self.timeout)
+            answer = self.ask_move(channel, game, limits, limits.allowance(game.player) + self.timeout)
             if answer in (legal := game.rules.legal(game.state)):  # A fault in the rules is raised here, as itself.
                 return legal[answer]
             try:

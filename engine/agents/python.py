@@ -40,7 +40,7 @@ class PythonAgent(ForeignAgent):
     def ask_move(self, channel: Channel, game: LiveGame, limits: Limits, seconds: float) -> str:
         start, steps = (None, game.tokens[self._steps_sent :]) if game is self._game else (game.start, game.tokens)
         self._game, self._steps_sent = game, len(game.tokens)
-        offered = {"time": limits.budget(game.turn), "nodes": limits.nodes, "depth": limits.depth}
+        offered = {"time": limits.budget(game.player), "nodes": limits.nodes, "depth": limits.depth}
         return _call(channel, seconds, Forfeit, "move", start, steps, offered)
 
 

@@ -8,7 +8,6 @@ from trellis.agents.pinning import require_same_weights
 from trellis.agents.specs import AgentSpec
 from trellis.rules.contract import Rules
 from trellis.rules.result import SearchResult
-from trellis.rules.traits import OPEN_GAMES
 from trellis.search.engine import Engine
 
 
@@ -20,8 +19,6 @@ def warm_up(engine: Engine, rules: Rules, seconds: float) -> None:
 
 class SearchAgent(Agent):
     """One Engine for all its games, so that a game does not begin by allocating a tree or loading weights."""
-
-    _accepted = OPEN_GAMES  # Its search refuses what it must.
 
     def __init__(self, spec: AgentSpec, seed: int) -> None:
         super().__init__(seed)
@@ -54,6 +51,6 @@ class SearchAgent(Agent):
         if self.limited:
             limits = NO_LIMITS
         return self._engine.search(
-            game.rules, game.state, time=limits.budget(game.turn), nodes=limits.nodes, depth=limits.depth, top=top,
+            game.rules, game.state, time=limits.budget(game.player), nodes=limits.nodes, depth=limits.depth, top=top,
             hurry=hurry, stop=abandoned.get(),
         )  # fmt: skip

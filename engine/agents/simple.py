@@ -4,15 +4,11 @@ import math
 import random
 
 from trellis.agents.agent import Agent, Limits, LiveGame
-from trellis.cext.game import Game
-from trellis.rules.contract import FIRST, Rules
-from trellis.rules.traits import DUELS, OPEN_GAMES
+from trellis.rules.contract import FIRST, Rules, by_side, is_for_points, sides_of
 
 
 class RandomAgent(Agent):
     """Plays each legal move with the same probability."""
-
-    _accepted = OPEN_GAMES
 
     def __init__(self, seed: int) -> None:
         super().__init__(seed)
@@ -30,19 +26,29 @@ class RandomAgent(Agent):
 
 
 class GreedyAgent(RandomAgent):
-    """Takes a win, or else the step after which the hand-written evaluation is best. Ties are broken at random."""
+    """Takes a win, or else the step after which it stands best. Ties are broken at random.
 
-    _accepted = DUELS
+    It goes by its points in a game for points, and otherwise by the hand-written evaluation, if two play.
+    """
 
     def pick(self, game: LiveGame, limits: Limits) -> int:
-        core, sign = game.rules.core, 1 if game.turn == FIRST else -1
-        worth = {move: sign * _logit(core, core.after(game.state, move)) for move in core.moves_of(game.state)}
+        core, judge = game.rules.core, _points if is_for_points(game.rules) else _logit
+        worth = {
+            move: judge(game.rules, core.after(game.state, move), game.player) for move in core.moves_of(game.state)
+        }
         best = max(worth.values())
-        return self._any_of([move for move, logit in worth.items() if logit == best])
+        return self._any_of([move for move, value in worth.items() if value == best])
 
 
-def _logit(core: Game, state: bytes) -> float:
-    score = core.result_of(state)
-    if score is None:
-        return sum(core.terms_of(state))
-    return 0.0 if score == 0.5 else math.copysign(math.inf, score - 0.5)
+def _points(rules: Rules, state: bytes, player: int) -> float:
+    returns = rules.core.returns_of(state)
+    return returns[player] if returns else (rules.scores(state) or {}).get(rules.players[player], 0)
+
+
+def _logit(rules: Rules, state: bytes, player: int) -> float:
+    returns = rules.core.returns_of(state)
+    if returns is None:
+        return (1 if player == FIRST else -1) * sum(rules.core.terms_of(state)) if len(rules.players) == 2 else 0.0
+    shares = zip(sides_of(rules).values(), by_side(rules, returns), strict=True)
+    share = next(share for side, share in shares if player in side)
+    return -math.inf if share == 0 else math.inf if share == 1 else 0.0

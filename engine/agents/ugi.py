@@ -6,10 +6,12 @@ from trellis.agents.agent import LiveGame
 from trellis.agents.channel import Channel
 from trellis.agents.universal import UniversalAgent
 from trellis.rules.contract import Rules
+from trellis.rules.traits import DUELS
 
 
 class UgiAgent(UniversalAgent):
     clock_words = ("p1time", "p2time", "p1inc", "p2inc")
+    _title, _accepted = "UGI", DUELS
 
     def begin(self, channel: Channel, rules: Rules, seed: int, seconds: float) -> None:
         facts = {"game": rules.name, "seed": str(seed % 2**31)}

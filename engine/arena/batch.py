@@ -8,6 +8,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from typing import NamedTuple
 
 from trellis.agents import Agent, Forfeit, make_agent
+from trellis.agents.agent import prepare
 from trellis.arena.openings import Opening
 from trellis.arena.plan import Plan
 from trellis.arena.referee import Referee
@@ -45,7 +46,7 @@ def check_agents(batch: Batch) -> None:
     with _borrow(batch) as agents:
         for seat, spec in enumerate(batch.plan.agents):
             with located(f"agent {quote(spec.text)}"), suppress(Forfeit):
-                agents[seat].new_game(unwrap(batch.plan.start)[0], 0)
+                prepare(agents[seat], unwrap(batch.plan.start)[0])
                 for _, (position, line) in batch.games:
                     with located(f"line {line} of the book") if line else nullcontext():
                         agents[seat].check_opening(position)

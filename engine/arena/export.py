@@ -8,7 +8,10 @@ from trellis.arena.standings import Standings
 from trellis.base.errors import PositionError, printable
 from trellis.base.storage import write_atomically
 
-_COLUMNS = ("name", "agent", "games", "wins", "draws", "losses", "score", "elo", "elo_low", "elo_high", "forfeits")
+_COLUMNS = (
+    "name", "agent", "games", "wins", "draws", "losses", "score", "elo", "elo_low", "elo_high", "forfeits", "score_low",
+    "score_high",
+)  # fmt: skip
 _PICTURES = (".png", ".svg", ".pdf")
 _LONGEST_LABEL = 48
 
@@ -32,10 +35,14 @@ def _cell(value: object) -> object:
 
 
 def write_plot(standings: Standings, path: Path) -> None:
-    """Each agent's rating with its interval."""
+    """Each agent's rating with its interval, or its mean score where that is the measure."""
     if path.suffix.lower() not in _PICTURES:
         raise PositionError(f"{printable(str(path))}: a plot's name ends in {', '.join(_PICTURES)}")
-    rated = [row for row in reversed(standings.standings) if row.elo is not None]
+    is_solo = all(len(row.sides) == 1 for row in standings.standings)
+    key, measure = (
+        ("score", "Mean points") if standings.for_points else ("score", "Score") if is_solo else ("elo", "Elo")
+    )
+    rated = [row for row in reversed(standings.standings) if getattr(row, f"{key}_low") is not None]
     if not rated:
         raise PositionError("there are no ratings to plot: they need a tournament with a finished game")
     from matplotlib.figure import Figure
@@ -44,12 +51,12 @@ def write_plot(standings: Standings, path: Path) -> None:
 
     figure = Figure(figsize=(7, 1.4 + 0.4 * len(rated)), layout="constrained")
     axes = figure.subplots()
-    elo, low, high = ([getattr(row, key) for row in rated] for key in ("elo", "elo_low", "elo_high"))
+    value, low, high = ([getattr(row, key + end) for row in rated] for end in ("", "_low", "_high"))
     axes.hlines(range(len(rated)), low, high, linewidth=3, alpha=0.45)
-    axes.plot(elo, range(len(rated)), "o")
+    axes.plot(value, range(len(rated)), "o")
     axes.set_yticks(range(len(rated)), [_label(row.name) for row in rated], parse_math=False)
     axes.set_ylim(-0.6, len(rated) - 0.4)
-    axes.set_xlabel("Elo, with 95% intervals")
+    axes.set_xlabel(f"{measure}, with 95% intervals")
     axes.set_title(f"{_label(standings.game)}, {standings.games:,} games", parse_math=False)
     axes.grid(axis="x", alpha=0.3)
     write_atomically(path, render(figure, path.suffix[1:].lower(), dpi=150))

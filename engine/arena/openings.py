@@ -1,4 +1,4 @@
-"""Where the games of a pair begin: a book's position or the run's, and then a few random actions."""
+"""Where the games of a set begin: a book's position or the run's, and then a few random actions."""
 
 import random
 from bisect import bisect

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
-from itertools import combinations
 from typing import Any, NamedTuple
 
 from trellis.agents.agent import Limits
 from trellis.agents.specs import AgentSpec
+from trellis.arena import schedule
 from trellis.arena.sprt import Sprt
+from trellis.rules.contract import is_for_points, sides_of
 from trellis.rules.position import Position, unwrap
 
 
@@ -31,8 +32,9 @@ class Sampling(NamedTuple):
 class Plan:
     """A game's number fixes its players, its opening and its seeds, whoever plays it and however long the run is.
 
-    In a tournament games 2k and 2k + 1 are pair k, and the pairs go round the pairings. In self-play one agent takes
-    both sides, and each game is a "pair" by itself.
+    A tournament's games come in sets, which share their opening and dice, and the sets go round the tables. In a set
+    the agents rotate through the sides, so with two sides games 2k and 2k + 1 are a pair. In a game for one, each agent
+    is a table, and a round is a set. In self-play one agent takes all sides, and each game is a set by itself.
     """
 
     start: Position
@@ -49,24 +51,41 @@ class Plan:
     sampling: Sampling | None = None  # Only in self-play
 
     @cached_property
-    def pairings(self) -> list[tuple[int, int]]:
-        if self.sampling:
-            return [(0, 0)]
-        return [(a, b) for a, b in combinations(range(len(self.agents)), 2) if a == 0 or not self.gauntlet]
+    def sides(self) -> list[tuple[int, ...]]:
+        """The players of each."""
+        return list(sides_of(unwrap(self.start)[0]).values())
 
-    def pair_of(self, number: int) -> int:
-        return number if self.sampling else number // 2
+    @cached_property
+    def tables(self) -> list[tuple[int, ...]]:
+        return schedule.tables(len(self.agents), len(self.sides), self.gauntlet)
+
+    @cached_property
+    def rotations(self) -> int:
+        """The games of one table in one round."""
+        return 1 if self.sampling else len(self.sides)
+
+    def rounds(self, games: int) -> int:
+        """How many it takes for so many games at each table."""
+        return -(-games // self.rotations)
 
     def round_of(self, number: int) -> int:
-        return self.pair_of(number) // len(self.pairings)
+        return number // self.rotations // len(self.tables)
 
-    def seats(self, number: int) -> tuple[int, int]:
-        """The agents that take the first and the second player's side."""
-        a, b = self.pairings[self.pair_of(number) % len(self.pairings)]
-        return (b, a) if number % 2 else (a, b)
+    def set_of(self, number: int) -> int:
+        return number // self.rotations if len(self.sides) > 1 else self.round_of(number)
 
-    def index_in_pairing(self, number: int) -> int:
-        return number if self.sampling else 2 * self.round_of(number) + number % 2
+    def index_at_table(self, number: int) -> int:
+        return self.rotations * self.round_of(number) + number % self.rotations
+
+    def seats(self, number: int) -> list[int]:
+        """Each player's agent. A team has one for all its players."""
+        table, count = self.tables[number // self.rotations % len(self.tables)], len(self.sides)
+        circles = schedule.circles(len(table), count, self.gauntlet, self.seed)
+        circle, seats = circles[self.round_of(number) % len(circles)], [0] * len(self.start.players)
+        for side, players in enumerate(self.sides):
+            for player in players:
+                seats[player] = table[circle[(side - number) % count]]
+        return seats
 
     def seed_for(self, purpose: str, number: int) -> int:
         """A hash, so that an agent's seed tells nothing about the dice's."""
@@ -74,12 +93,14 @@ class Plan:
 
     def settings(self) -> dict[str, Any]:
         """What a folder keeps of the plan, and what must be the same to resume it."""
-        start = self.start.to_dict()
+        start, rules = self.start.to_dict(), unwrap(self.start)[0]
         settings = {
             "kind": "selfplay" if self.sampling else "tournament",
             "game": start["game"],
-            "revision": unwrap(self.start)[0].revision,
+            "revision": rules.revision,
             "players": list(self.start.players),
+            **({"teams": {name: list(players) for name, players in rules.teams.items()}} if rules.teams else {}),
+            **({"for_points": True} if is_for_points(rules) else {}),
             "options": start.get("options"),
             "setup": start.get("setup"),
             "moves": start["moves"],

@@ -1,8 +1,9 @@
-"""Maximum-likelihood Elo ratings, with 95% intervals that respect the pairing of games.
+"""Maximum-likelihood Elo ratings and mean scores, with 95% intervals that respect the sets in which games come.
 
-The model is Bradley and Terry's, with a draw as half a win. An interval holds the ratings whose profile likelihood is
-near enough to the best. That likelihood treats games as independent and decisive, while draws and paired openings
-make real results vary less, or more. So its threshold is scaled by the variance seen between pairs over the variance
+The model is Luce's: each side wins in proportion to its agent's strength, and a shared win counts in parts. For two
+sides it is Bradley and Terry's. An interval holds the ratings whose profile likelihood is near enough to the best. That
+likelihood treats games as independent and decisive, while draws, and the opening and dice that a set of games shares,
+make real results vary less, or more. So its threshold is scaled by the variance seen between sets over the variance
 that the model expects (a sandwich estimate).
 """
 
@@ -15,14 +16,16 @@ from numpy.typing import NDArray
 from scipy.linalg import null_space
 from scipy.optimize import brentq
 from scipy.sparse.csgraph import connected_components
-from scipy.special import expit, log_expit
+from scipy.special import stdtrit
 
-from trellis.base.numerics import ELO_PER_LOGIT
+from trellis.arena.moments import Moments
+from trellis.base.numerics import ELO_PER_LOGIT, score_at
 
 Array: TypeAlias = NDArray[np.float64]
+Lineup: TypeAlias = tuple[int, ...]  # The agent of each side, in any order
 
 _CHI_SQUARED_95 = 1.959964**2
-_PRIOR_VARIANCE = 1.0  # That of four decisive games. It keeps a few results that happen to agree from looking certain.
+_PRIOR_SETS = 2  # Of decisive games. They keep a few results that happen to agree from looking certain.
 
 
 class Results(NamedTuple):
@@ -39,10 +42,10 @@ class Results(NamedTuple):
     def points(self) -> float:
         return sum(index / 2 * count for counts in self for index, count in enumerate(counts))
 
-    def scatter(self, score: float) -> float:
-        """The variance of `points` that the results show, if each game is expected to give `score`."""
+    def sets(self) -> list[tuple[tuple[float, float, float], float]]:
+        """The games and each side's points in every kind of set, with how often it came up."""
         sized = ((2, self.pairs), (1, self.singles))
-        return sum(n * (index / 2 - size * score) ** 2 for size, counts in sized for index, n in enumerate(counts))
+        return [((size, at / 2, size - at / 2), count) for size, counts in sized for at, count in enumerate(counts)]
 
 
 class Rating(NamedTuple):
@@ -51,55 +54,90 @@ class Rating(NamedTuple):
     high: float
 
 
-def rate(results: Mapping[tuple[int, int], Results], agents: int) -> list[Rating | None]:
-    """A rating for each agent, with a mean of 0. None for one that no games link to the first agent."""
+def rate(results: Mapping[Lineup, Results | Moments], agents: int) -> list[Rating | None]:
+    """A rating for each agent, with a mean of 0. None for one that no games link to the first agent.
+
+    A lineup's moments have a total for each of its places: the wins of that agent, split evenly if it has several.
+    """
+    given = {lineup: _moments(seen) for lineup, seen in results.items()}
     met = np.zeros((agents, agents))
-    for pairing, result in results.items():
-        met[pairing] = result.games
+    for (first, *others), moments in given.items():
+        met[first, others] += moments.size
     groups = connected_components(met, directed=False)[1]
     linked = {agent: index for index, agent in enumerate(np.flatnonzero(groups == groups[0]).tolist())}
     if len(linked) < 2:
         return [None] * agents
-    played = {(linked[a], linked[b]): result for (a, b), result in results.items() if a in linked and result.games}
+    played = {
+        tuple(linked[agent] for agent in lineup): moments
+        for lineup, moments in given.items()
+        if lineup[0] in linked and moments.size
+    }
     ratings = list(_Model(played, len(linked)).ratings())
     return [ratings[linked[agent]] if agent in linked else None for agent in range(agents)]
 
 
-def difference(results: Results) -> Rating:
+def difference(results: Results | Moments) -> Rating:
     """How much stronger one side is than the other. Without a game, the interval is endless."""
-    if not results.games:
+    moments = _moments(results)
+    if not moments.size:
         return Rating(0.0, -math.inf, math.inf)
-    return Rating(*(2 * elo for elo in next(_Model({(0, 1): results}, 2).ratings())))
+    return Rating(*(2 * elo for elo in next(_Model({(0, 1): moments}, 2).ratings())))
+
+
+def share_interval(moments: Moments) -> tuple[float, float]:
+    """For the mean of results from 0 to 1."""
+    score = min(max(moments.mean, 0.0), 1.0)
+    if score in (0, 1):  # Nothing shows how far a set's games differ, so assume that they are one and the same.
+        against_rest = Moments.of([((1, score, 1 - score), moments.count)], totals=2)
+    else:
+        against_rest, with_rest = Moments(2), np.array([[1, 0], [0, 1], [1, -1]])
+        against_rest.count, against_rest.sums = moments.count, (with_rest @ moments.sums[:2]).tolist()
+        against_rest.products = (with_rest @ np.array(moments.products)[:2, :2] @ with_rest.T).tolist()
+    _, low, high = difference(against_rest)
+    return min(score_at(low), score), max(score_at(high), score)  # A finite rating stops short of 0% and 100%.
+
+
+def mean_interval(moments: Moments, prior: float = 0.0) -> tuple[float, float] | None:
+    """Student's, for the mean of any results; None without two sets. `prior` is added to the scatter."""
+    if moments.count < 2:
+        return None
+    error = math.sqrt((moments.scatter + prior) * moments.count / (moments.count - 1)) / moments.size
+    reach = float(stdtrit(moments.count - 1, 0.975)) * error
+    return moments.mean - reach, moments.mean + reach
+
+
+def _moments(results: Results | Moments) -> Moments:
+    return Moments.of(results.sets(), totals=2) if isinstance(results, Results) else results
 
 
 class _Model:
-    """Strengths are in logits. There is one row for each pairing."""
+    """Strengths are in logits. Arrays have a row for each lineup, and a column for each of its places."""
 
-    def __init__(self, results: Mapping[tuple[int, int], Results], agents: int) -> None:
-        self.results = list(results.values())
-        self.design = np.zeros((len(results), agents))  # Turns strengths into each pairing's difference
-        self.won = np.array([result.points for result in self.results])
-        self.lost = np.array([result.games for result in self.results]) - self.won
-        scored = np.zeros((agents, agents))
-        for row, (a, b) in enumerate(results):
-            self.design[row, [a, b]] = 1, -1
-            scored[a, b], scored[b, a] = self.won[row], self.lost[row]
-        # Where one group took every point from another, the likeliest gap is infinite. One drawn game is added to
-        # each such pairing, and to no other.
-        groups = connected_components(scored, connection="strong")[1]
-        self.swept = np.array([groups[a] != groups[b] for a, b in results])
-        self.won += self.swept / 2
-        self.lost += self.swept / 2
+    def __init__(self, results: Mapping[Lineup, Moments], agents: int) -> None:
+        self.agents, self.lineups = agents, np.array(list(results))
+        self.pairs = (agents * self.lineups[:, :, None] + self.lineups[:, None, :]).ravel()  # In a flat square matrix
+        self.identity = np.eye(self.lineups.shape[1])
+        self.products = np.array([moments.products for moments in results.values()])
+        self.won = np.array([moments.sums[1:] for moments in results.values()])
+        # Where one group took every win from another, the likeliest gap is infinite. One drawn game is added to
+        # each such lineup, and to no other.
+        scored = self.gathered(self.won[:, :, None] * (1 - self.identity))
+        groups = connected_components(scored, connection="strong")[1][self.lineups]
+        self.swept = np.ptp(groups, axis=1) > 0
+        self.won += self.swept[:, None] / len(self.identity)
+        self.games = self.won.sum(axis=1, keepdims=True)
 
     def ratings(self) -> Iterator[Rating]:
-        agents = self.design.shape[1]
-        best = self.fit(np.zeros(agents), null_space(np.ones((1, agents))))
-        scores, expected = expit(self.design @ best), self.variances(best)
-        seen = np.array([result.scatter(score) for result, score in zip(self.results, scores, strict=True)])
-        dispersion = np.where(self.swept, 1.0, (seen + _PRIOR_VARIANCE) / (expected + _PRIOR_VARIANCE))
-        covariance = np.linalg.pinv(self.information(expected), hermitian=True, rcond=1e-12)
-        sandwich = covariance @ self.information(expected * dispersion) @ covariance
-        return (self.rating(agent, best, covariance[agent], sandwich[agent, agent]) for agent in range(agents))
+        best = self.fit(np.zeros(self.agents), null_space(np.ones((1, self.agents))))
+        odds, sides = np.exp(self.log_odds(best)), len(self.identity)
+        expected = self.covariances(odds)
+        surprise = np.concatenate([-odds[:, :, None], np.broadcast_to(self.identity, expected.shape)], axis=2)
+        seen = surprise @ self.products @ surprise.transpose(0, 2, 1)
+        evidence = np.trace(expected, axis1=1, axis2=2) / sides
+        trust = np.where(self.swept, 0.0, evidence / (evidence + _PRIOR_SETS * (1 - 1 / sides)))[:, None, None]
+        covariance = np.linalg.pinv(self.gathered(expected), hermitian=True, rcond=1e-12)
+        sandwich = covariance @ self.gathered(trust * seen + (1 - trust) * expected) @ covariance
+        return (self.rating(agent, best, covariance[agent], sandwich[agent, agent]) for agent in range(self.agents))
 
     def rating(self, agent: int, best: Array, covariances: Array, variance: float) -> Rating:
         others = null_space(np.array([np.ones(len(best)), np.arange(len(best)) == agent]))
@@ -120,10 +158,11 @@ class _Model:
     def fit(self, strengths: Array, free: Array) -> Array:
         """The likeliest strengths that can be reached along the columns of `free`, by Newton's method."""
         for _ in range(100 if free.size else 0):
-            surplus = self.won - (self.won + self.lost) * expit(self.design @ strengths)
-            curvature = free.T @ self.information(self.variances(strengths)) @ free
-            step = free @ np.linalg.lstsq(curvature, free.T @ self.design.T @ surplus, rcond=None)[0]
-            size = np.abs(self.design @ step).max()
+            odds = np.exp(self.log_odds(strengths))
+            surplus = np.bincount(self.lineups.ravel(), (self.won - self.games * odds).ravel(), self.agents)
+            curvature = free.T @ self.gathered(self.covariances(odds)) @ free
+            step = free @ np.linalg.lstsq(curvature, free.T @ surplus, rcond=None)[0]
+            size = np.ptp(step[self.lineups], axis=1).max()
             strengths = strengths + step / max(1.0, size)  # Within one logit, the curvature can be trusted.
             if size < 1e-7:
                 break
@@ -131,13 +170,21 @@ class _Model:
 
     def cost(self, strengths: Array) -> float:
         """The negative log-likelihood."""
-        gaps = self.design @ strengths
-        return -float(self.won @ log_expit(gaps) + self.lost @ log_expit(-gaps))
+        return -float(np.vdot(self.won, self.log_odds(strengths)))
 
-    def variances(self, strengths: Array) -> Array:
-        gaps = self.design @ strengths
-        variances: Array = (self.won + self.lost) * expit(gaps) * expit(-gaps)
-        return variances
+    def log_odds(self, strengths: Array) -> Array:
+        """The logarithm of each place's chance to win."""
+        seated = strengths[self.lineups]
+        logarithms: Array = -np.logaddexp.reduce(seated[:, None, :] - seated[:, :, None], axis=2)
+        return logarithms
 
-    def information(self, weights: Array) -> Array:
-        return self.design.T @ (weights[:, None] * self.design)
+    def covariances(self, odds: Array) -> Array:
+        """Of the places' wins in each lineup. The diagonal is a sum, as 1 less odds near 1 would lose its digits."""
+        between = (self.games * odds)[:, :, None] * odds[:, None, :] * (1 - self.identity)
+        covariances: Array = between.sum(axis=2, keepdims=True) * self.identity - between
+        return covariances
+
+    def gathered(self, matrices: Array) -> Array:
+        """One matrix by agents, from a matrix by places for each lineup."""
+        sums: Array = np.bincount(self.pairs, matrices.ravel(), self.agents**2).astype(np.float64)
+        return sums.reshape(self.agents, self.agents)

@@ -1,9 +1,10 @@
-"""Plays one game between two agents. The referee does so by a run's plan, and writes the record."""
+"""Plays one game between agents. The referee does so by a run's plan, and writes the record."""
 
 import random
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from time import monotonic
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -13,50 +14,69 @@ from trellis.agents.stopwatch import Stopwatch
 from trellis.arena.explorer import Explorer
 from trellis.arena.openings import Opening, draw_outcome, random_steps
 from trellis.arena.plan import Clock, Plan
-from trellis.rules.contract import CHANCE, FIRST, NOBODY, SECOND
+from trellis.arena.records import win_shares
+from trellis.rules.contract import CHANCE, NOBODY, Rules, by_side, is_for_points, result_for, returns_of, sides_of
 from trellis.rules.record import MAX_STEPS
 
 CLOCK_MARGIN = 0.05  # Seconds by which a player may overstep its clock, for the delay of pipes and schedulers
 
 
+class Outcome(NamedTuple):
+    returns: list[float]  # By player
+    fault: Forfeit | None = None
+    loser: int | None = None  # The player whose fault it was
+
+
 def play_game(
     game: LiveGame,
-    sides: Sequence[Agent],
+    agents: Sequence[Agent],
     seeds: Sequence[int],
     make_dice: Callable[[], random.Random],
     last_step: int,
     limits: Limits = NO_LIMITS,
     clock: Clock | None = None,
     poll: Callable[[], None] = stop_if_abandoned,
-) -> tuple[float, Forfeit | None]:
-    """Play on until the game ends, or is drawn at its last step. Returns the first player's score, and any forfeit.
+) -> Outcome:
+    """Play on until the game ends, or is stopped at its last step. Each player has an agent and a seed.
 
     `poll` is called before each step, and may raise an error to give the game up.
     """
-    rules, player, dice, timer = game.rules, FIRST, None, clock and _Timer(clock)
+    rules, player, dice, timer = game.rules, 0, None, clock and _Timer(clock, len(agents))
     try:
-        for player in (FIRST,) if sides[FIRST] is sides[SECOND] else (FIRST, SECOND):
-            sides[player].new_game(rules, seeds[player])
-        while (player := game.turn) != NOBODY and len(game.tokens) < last_step:
+        for player, agent in enumerate(agents):
+            if agents.index(agent) == player:
+                agent.new_game(rules, seeds[player])
+        while game.turn != NOBODY and len(game.tokens) < last_step:
             poll()
-            if player == CHANCE:
+            if game.turn == CHANCE:
                 dice = dice or make_dice()
                 game.play(draw_outcome(rules.core, game.state, dice))
-            elif timer and not sides[player].limited:
-                game.play(timer.pick(sides[player], game))
-            else:
-                game.play(sides[player].pick(game, limits))
+                continue
+            agent = agents[player := game.player]
+            game.play(timer.pick(agent, game) if timer and not agent.limited else agent.pick(game, limits))
     except Forfeit as fault:
-        return float(player == SECOND), fault
-    score = rules.core.result_of(game.state)
-    return 0.5 if score is None else score, None
+        return Outcome(_unfinished(rules, game.state, player), fault, player)
+    return Outcome(returns_of(rules, game.state) or _unfinished(rules, game.state))
+
+
+def _unfinished(rules: Rules, state: bytes, loser: int | None = None) -> list[float]:
+    """Points count as they stand. A win is shared by all sides but the loser's, and half of it goes to one alone."""
+    if is_for_points(rules):
+        scores = rules.scores(state) or {}
+        return [float(scores.get(player, 0)) for player in rules.players]
+    sides, returns = sides_of(rules).values(), [0.0] * len(rules.players)
+    sharing = [side for side in sides if loser not in side]
+    for side in sharing:
+        for player in side:
+            returns[player] = 1 / (len(side) * (len(sharing) if len(sides) > 1 else 2))
+    return returns
 
 
 class Referee:
     def __init__(self, plan: Plan, agents: Mapping[int, Agent]) -> None:
         self._plan, self._agents = plan, agents
         self._random = random.Random()
-        self._opening: tuple[int, list[int], dict[str, Any]] = (-1, [], {})  # A pair, its steps and its document
+        self._opening: tuple[int, list[int], dict[str, Any]] = (-1, [], {})  # A set, its steps and its document
 
     def play(self, number: int, opening: Opening) -> bytes:
         """The game's record, as one line of JSON."""
@@ -74,7 +94,7 @@ class Referee:
 
     def _play(self, number: int, opening: Opening, patient: bool) -> dict[str, Any]:
         plan, game = self._plan, LiveGame(opening.position)
-        pair, seats, players = plan.pair_of(number), plan.seats(number), game.rules.players
+        pair, seats, players = plan.set_of(number), plan.seats(number), game.rules.players
         if self._opening[0] != pair:
             self._random.seed(plan.seed_for("opening", pair))
             steps = random_steps(game.start, plan.opening_steps, self._random)
@@ -93,28 +113,27 @@ class Referee:
         if opening.book_line:
             info["book_line"] = opening.book_line
 
-        sides = [self._agents[seat] for seat in seats]
+        agents = [self._agents[seat] for seat in seats]
         watches: dict[str, Stopwatch] = {}
         if plan.sampling:
-            explorer = Explorer(sides[FIRST], plan.sampling)
-            sides = [explorer, explorer]
+            explorer = Explorer(agents[0], plan.sampling)
+            agents = [explorer] * len(players)
         elif any(map(self._is_worth_timing, seats)):
-            watches = {player: Stopwatch(side) for player, side in zip(players, sides, strict=True)}
-            sides = list(watches.values())
-        seeds = [plan.seed_for(f"player {player}", number) for player in (FIRST, SECOND)]
-        score, fault = play_game(
-            game, sides, seeds, lambda: random.Random(plan.seed_for("chance", pair)), last_step, plan.limits, plan.clock
-        )
-        if patient and isinstance(fault, Killed):
-            raise fault
-        if fault:
-            end = "resignation" if isinstance(fault, Resigned) else "forfeit"
-            ending = {"end": end, "reason": f"{players[score > 0.5]} {fault}"}
+            watches = {player: Stopwatch(agent) for player, agent in zip(players, agents, strict=True)}
+            agents = list(watches.values())
+        seeds = [plan.seed_for(f"player {player}", number) for player in range(len(players))]
+        dice = partial(random.Random, plan.seed_for("chance", pair))
+        outcome = play_game(game, agents, seeds, dice, last_step, plan.limits, plan.clock)
+        if patient and isinstance(outcome.fault, Killed):
+            raise outcome.fault
+        info |= self._verdict(game.rules, outcome)
+        if outcome.loser is not None:
+            end = "resignation" if isinstance(outcome.fault, Resigned) else "forfeit"
+            info |= {"end": end, "reason": f"{players[outcome.loser]} {outcome.fault}"}
         elif game.turn != NOBODY:
-            ending = {"end": "adjudicated", "reason": f"reached the limit of {last_step} steps"}
+            info |= {"end": "adjudicated", "reason": f"reached the limit of {last_step} steps"}
         else:
-            ending = {"end": "rules"}
-        info |= {"score": score, "result": "draw" if score == 0.5 else players[score < 0.5], **ending}
+            info["end"] = "rules"
         if watches:
             info["seconds"] = {player: round(watch.seconds, 4) for player, watch in watches.items()}
             info["actions"] = {player: watch.actions for player, watch in watches.items()}
@@ -122,19 +141,32 @@ class Referee:
             info["search"] = explorer.notes
         return document | {"moves": document["moves"] + game.tokens, "info": info}
 
+    def _verdict(self, rules: Rules, outcome: Outcome) -> dict[str, Any]:
+        """The score of the first side says all in a game that two play for one win."""
+        (returns, _, loser), players, sides = outcome, rules.players, self._plan.sides
+        scores, for_points = by_side(rules, returns), is_for_points(rules)
+        if len(players) == 2 and not for_points:
+            return {"score": scores[0], "result": "draw" if scores[0] == 0.5 else players[scores[0] < 0.5]}
+        out = next((side for side, members in enumerate(sides) if loser in members), None)
+        result = (
+            "loss" if out is not None and len(sides) == 1 else result_for(rules, win_shares(scores, out, for_points))
+        )
+        verdict = {"score": scores[0], "result": result, "returns": dict(zip(players, returns, strict=True))}
+        return verdict if loser is None else verdict | {"loser": players[loser]}
+
 
 class _Timer:
-    """Both players' clocks in one game."""
+    """The players' clocks in one game."""
 
-    def __init__(self, clock: Clock) -> None:
-        self._left = [clock.base, clock.base]
+    def __init__(self, clock: Clock, players: int) -> None:
+        self._left = [clock.base] * players
         self._increment = clock.increment
 
     def pick(self, agent: Agent, game: LiveGame) -> int:
         left, increment, began = self._left, self._increment, monotonic()
-        move = agent.pick(game, Limits(clocks=(left[FIRST], left[SECOND]), increments=(increment, increment)))
-        rest = left[game.turn] - (monotonic() - began)
+        move = agent.pick(game, Limits(clocks=tuple(left), increments=(increment,) * len(left)))
+        rest = left[game.player] - (monotonic() - began)
         if rest < -CLOCK_MARGIN:
             raise Forfeit(f"lost on time, by {-rest:.2f} s")
-        left[game.turn] = max(rest, 0.0) + increment
+        left[game.player] = max(rest, 0.0) + increment
         return move

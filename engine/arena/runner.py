@@ -4,7 +4,7 @@ import logging
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
-from itertools import count, islice
+from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
@@ -31,9 +31,10 @@ _LARGEST_BATCH = 500
 class RunProgress(NamedTuple):
     games: int  # On the disk, those of earlier starts included
     total: int
-    scores: dict[str, float]  # Each agent's share of its points; in self-play, each player's
+    scores: dict[str, float]  # Each agent's mean share of the win, or its mean points; in self-play, each side's
     forfeits: int
     llr: float | None
+    for_points: bool = False
 
 
 class Runner:
@@ -51,7 +52,7 @@ class Runner:
         self._progress, self._on_game, self._shards = progress, on_game, shards
         self._id = uuid.uuid4().hex
         self._tally = Tally(run.plan.settings())
-        self._total = run.games * len(run.plan.pairings)
+        self._total = run.games * len(run.plan.tables)
         self._batch_size = 1
 
     def run(self, executor: Executor | None) -> "Standings":
@@ -108,11 +109,8 @@ class Runner:
 
     def _missing(self) -> Iterator[int]:
         plan, games = self._plan, self._run.games
-        for number in count():
-            index = plan.index_in_pairing(number)
-            if index > games:
-                return
-            if index < games and number not in self._tally:
+        for number in range(plan.rounds(games) * len(plan.tables) * plan.rotations):
+            if plan.index_at_table(number) < games and number not in self._tally:
                 yield number
 
     def _batches(self, executor: Executor) -> Iterator[Batch]:
@@ -153,19 +151,17 @@ class Runner:
         if tally.paired:
             scores = {name: tally.score_of(agent) for agent, name in enumerate(tally.names)}
         else:
-            _, draws, wins = tally.first_player.games
-            first = (wins + draws / 2) / max(tally.games, 1)
-            scores = dict(zip(tally.players, (first, 1 - first), strict=True)) if tally.games else {}
+            scores = {name: tally.score_of_side(side) for side, name in enumerate(tally.sides)}
         known = {name: score for name, score in scores.items() if score is not None}
         total, llr = max(self._total, tally.games), tally.sprt and tally.llr
-        self._progress(RunProgress(tally.games, total, known, tally.forfeits.total(), llr))
+        self._progress(RunProgress(tally.games, total, known, tally.forfeits.total(), llr, tally.for_points))
 
     def _warn_of_repeats(self) -> None:
-        openings, pairs = len(self._run.book or ()), (self._run.games + 1) // 2
-        if self._tally.paired and not self._plan.opening_steps and 0 < openings < pairs:
+        openings, rounds = len(self._run.book or ()), self._plan.rounds(self._run.games)
+        if self._tally.paired and not self._plan.opening_steps and 0 < openings < rounds:
             logging.getLogger("trellis").warning(
-                "the book has %d openings for %d pairs: agents that always play alike will repeat games, which "
-                "adds no evidence; add opening steps", openings, pairs,
+                "the book has %d openings for %d %s: agents that always play alike will repeat games, which "
+                "adds no evidence; add opening steps", openings, rounds, "sets" if self._tally.rotations else "pairs",
             )  # fmt: skip
 
     def _warn_of_unsent_limits(self) -> None:

@@ -42,7 +42,7 @@ def tournament(
     progress: Callable[[RunProgress], object] | None = None,
     on_game: Callable[[dict[str, Any]], object] | None = None,
 ) -> "Standings":
-    """Play `games` games in each pairing of the agents, or resume doing so in the folder `out`.
+    """Play `games` games at each table of the agents, or resume doing so in the folder `out`.
 
     `game` is a game's name, a position, its file, or a TOML file of settings, which keywords beat. The keywords are
     the flags of `trellis tournament`; None stands for a flag's default. Without `out` nothing is written. An
@@ -77,7 +77,7 @@ def selfplay(
     progress: Callable[[RunProgress], object] | None = None,
     on_game: Callable[[dict[str, Any]], object] | None = None,
 ) -> "Standings":
-    """Let one agent play both sides, and write its games and NumPy shards for training to the folder `out`.
+    """Let one agent play all sides, and write its games and NumPy shards for training to the folder `out`.
 
     The keywords are the flags of `trellis selfplay`, and otherwise as in `tournament`.
     """

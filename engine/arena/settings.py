@@ -12,17 +12,19 @@ from trellis.agents import DEFAULT_TIMEOUT
 from trellis.agents.agent import NO_LIMITS, Limits
 from trellis.agents.pinning import pinned
 from trellis.agents.specs import AgentSpec, read_limits, read_spec
+from trellis.arena import schedule
 from trellis.arena.book import Book
 from trellis.arena.plan import Clock, Plan, Sampling
 from trellis.arena.sprt import Sprt, read_sprt
 from trellis.base import document
-from trellis.base.errors import PositionError, printable, quote
+from trellis.base.errors import PositionError, counted, printable, quote
 from trellis.base.fields import Field, bare
 from trellis.base.spec import LIMITS
+from trellis.rules.contract import is_for_points, sides_of
 from trellis.rules.position import Position, unwrap
 from trellis.rules.record import MAX_STEPS
 from trellis.rules.sources import open_game
-from trellis.rules.traits import require
+from trellis.rules.traits import OPEN_GAMES, require
 from trellis.workers.opening import MAX_WORKERS
 
 FORMAT = 1
@@ -34,6 +36,7 @@ _PLACES = ("workers", "cluster")
 _TOURNAMENT = ("agents", "gauntlet", "clock", "sprt", "sprt_alpha", "sprt_beta", "sprt_model")
 _SELFPLAY = ("agent", "temperature", "temperature_steps", "noise")
 _LONGEST_CLOCK = 10**6  # Seconds, of a timeout too
+_STEPS_PER_PLAYER = 1000
 _LIMITS = (*LIMITS, "clock")
 # Text copied from a web page has no-break spaces, which TOML allows only inside strings.
 _STRING_OR_ODD_SPACE = re.compile(r"""("(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')|[\u00a0\u202f]""")
@@ -45,7 +48,7 @@ class Run(NamedTuple):
 
     plan: Plan
     book: Book | None
-    games: int  # Of each pairing
+    games: int  # At each table
     out: Path | None
     workers: int | None
     cluster: str | None
@@ -93,7 +96,7 @@ class _Given:
             is_file = self._folders["game"] and path and (path.suffix or path.is_file())
             game = path if path and is_file and ":" not in self["game"].text() else self["game"].text()
         game = open_game(game, self._changes)
-        require(unwrap(game)[0], "the arena")
+        require(unwrap(game)[0], "the arena", OPEN_GAMES)
         if game.result is not None:
             self["game"].fail("the game is already over in this position")
         return game
@@ -105,14 +108,23 @@ class _Given:
 def read_tournament(keywords: Mapping[str, Any]) -> Run:
     given = _Given(keywords, (*_SHARED, *_PLACES, *_TOURNAMENT))
     specs = [given.agent("agents", spec) for spec in given["agents"].items(MAX_AGENTS)]
-    if len(specs) < 2:
-        given["agents"].fail("a tournament needs two agents or more")
+    start = given.start()
+    rules, gauntlet = unwrap(start)[0], given["gauntlet"].flag(default=False)
+    sides = len(sides_of(rules))
+    if len(specs) < min(sides, 2):
+        given["agents"].fail(f"a tournament needs {'two agents' if sides > 1 else 'one agent'} or more")
+    if (tables := schedule.table_count(len(specs), sides, gauntlet)) > schedule.MAX_TABLES:
+        cause = f"{len(specs)} agents make {tables:,} tables of {sides}, and the limit is {schedule.MAX_TABLES:,}"
+        given["agents"].fail(f"{cause}; give fewer, or run a gauntlet")
     sprt = _read_sprt(given)
+    if sprt and (sides != 2 or is_for_points(rules)):
+        cause = "is played for points" if sides == 2 else f"has {counted(sides, 'side')}"
+        given["sprt"].fail(f"the test needs two sides that play for one win, and {rules.name} {cause}")
     if sprt and len(specs) > 2:
         given["sprt"].fail("the test compares two agents, no more")
-    games = given["games"].integer(1, MAX_GAMES, default=100_000 if sprt else 100)
-    agents, gauntlet = _named_apart(specs, given["agents"]), given["gauntlet"].flag(default=False)
-    return _read_run(given, agents, games, Limits(time=0.1), gauntlet=gauntlet, sprt=sprt)
+    games = given["games"].integer(1, MAX_GAMES, default=100_000 if sprt else 100 + -100 % sides)
+    agents = _named_apart(specs, given["agents"])
+    return _read_run(given, start, agents, games, Limits(time=0.1), gauntlet=gauntlet, sprt=sprt)
 
 
 def read_selfplay(keywords: Mapping[str, Any]) -> Run:
@@ -125,11 +137,15 @@ def read_selfplay(keywords: Mapping[str, Any]) -> Run:
     )
     games = given["games"].integer(1, MAX_GAMES, default=100)
     limits = Limits(depth=3) if agent.kind == "alphabeta" else Limits(nodes=800)
-    return _read_run(given, (agent,), games, limits, sampling=sampling)
+    return _read_run(given, given.start(), (agent,), games, limits, sampling=sampling)
 
 
-def _read_run(given: _Given, agents: tuple[AgentSpec, ...], games: int, default: Limits, **particulars: Any) -> Run:
-    start = given.start()
+def _read_run(
+    given: _Given, start: Position, agents: tuple[AgentSpec, ...], games: int, default: Limits, **particulars: Any
+) -> Run:
+    rules, players = unwrap(start)[0], len(start.players)
+    is_varied = players == 1 and rules.has_chance  # Random actions would only cost the player points.
+    usual_steps = MAX_STEPS if is_for_points(rules) else _STEPS_PER_PLAYER * max(players, 2)
     limits, clock = read_limits({name: given[name] for name in LIMITS}), _read_clock(given["clock"])
     if clock and limits != NO_LIMITS:
         given["clock"].fail("give a clock or a limit per move, not both")
@@ -141,14 +157,14 @@ def _read_run(given: _Given, agents: tuple[AgentSpec, ...], games: int, default:
         seed=given["seed"].integer(0, 2**64 - 1, default=0),
         limits=limits if clock or limits != NO_LIMITS else default,
         clock=clock,
-        opening_steps=given["opening_steps"].integer(0, 1000, default=0 if book else 4),
-        max_steps=given["max_steps"].integer(1, MAX_STEPS, default=2000),
+        opening_steps=given["opening_steps"].integer(0, 1000, default=0 if book or is_varied else 4),
+        max_steps=given["max_steps"].integer(1, MAX_STEPS, default=usual_steps),
         timeout=given["timeout"].number(0.001, _LONGEST_CLOCK, default=DEFAULT_TIMEOUT),
         book_digest=book.label if book else None,
         **particulars,
     )
     if book and not plan.sprt:  # A sequential test may end long before its games do.
-        book.check(games if plan.sampling else (games + 1) // 2)
+        book.check(plan.rounds(games))
     workers = None if given["workers"].missing else given["workers"].integer(1, MAX_WORKERS)
     cluster = None if given["cluster"].missing else given["cluster"].text()
     return Run(plan, book, games, given.path("out"), workers, cluster)

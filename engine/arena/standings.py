@@ -1,17 +1,21 @@
 """The outcome of a run, worked out from its records."""
 
+import math
 import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from trellis.arena import repeats
 from trellis.arena.folder import MANIFEST, read_games, read_manifest
-from trellis.arena.ratings import Rating, Results, difference, rate
+from trellis.arena.moments import Moments
+from trellis.arena.ratings import Rating, Results, difference, mean_interval, rate, share_interval
+from trellis.arena.rotations import Sums
 from trellis.arena.sprt import normalized_elo
 from trellis.arena.tally import Counts, Tally
 from trellis.base.document import located
 from trellis.base.errors import printable
-from trellis.base.numerics import score_at
+
+_PRIOR_SCATTER = 1.0  # Of a lead in wins: half a set that one agent leads by a game, and half a set the other way
 
 
 class Score(NamedTuple):
@@ -21,7 +25,10 @@ class Score(NamedTuple):
 
 
 class Standing(NamedTuple):
-    """One agent. Ratings have a mean of 0, and are None until it has played."""
+    """One agent. Ratings have a mean of 0, and are None until it has played, and in a game for one.
+
+    A game counts once for each side that the agent took in it, and a shared win is a draw.
+    """
 
     agent: str  # Its spec
     name: str
@@ -29,13 +36,15 @@ class Standing(NamedTuple):
     wins: int
     draws: int
     losses: int
-    score: float | None  # Its share of the points
+    score: float | None  # Its mean share of the win, or its mean points
     elo: float | None
     elo_low: float | None
     elo_high: float | None
-    sides: dict[str, Score]  # By the player whose side it took
+    sides: dict[str, Score]  # By the player, or the team, whose side it took
     forfeits: int
     first_forfeit: str | None
+    score_low: float | None = None
+    score_high: float | None = None
 
 
 class Pairing(NamedTuple):
@@ -55,8 +64,19 @@ class Pairing(NamedTuple):
     distinct_games: int = 0
 
 
+class Lead(NamedTuple):
+    """By how much one agent's mean score is above that of one given after it, in the sets in which both played."""
+
+    name: str
+    opponent: str
+    sets: int
+    lead: float
+    lead_low: float | None  # None without two sets
+    lead_high: float | None
+
+
 class Side(NamedTuple):
-    """One player's side, whoever took it, with a 95% interval for its share of the points."""
+    """A player's or a team's side, whoever took it, with a 95% interval for its mean score."""
 
     player: str
     wins: int
@@ -83,13 +103,15 @@ class Standings(NamedTuple):
     game: str
     games: int
     standings: tuple[Standing, ...]  # The strongest first; empty in self-play
-    pairings: tuple[Pairing, ...]
-    sides: tuple[Side, ...]  # The first player's and the second's; empty before the first game
+    pairings: tuple[Pairing, ...]  # Only where two sides play for one win; other games have `leads`
+    sides: tuple[Side, ...]  # In the order of their turns; empty until there is an interval
     forfeits: int
     adjudicated: int
     sprt: SprtState | None
     distinct_games: int = 0  # Games that do not repeat an earlier one of the same agents on the same sides
     warnings: tuple[str, ...] = ()
+    leads: tuple[Lead, ...] = ()
+    for_points: bool = False  # Whether scores are points
 
     def to_dict(self) -> dict[str, Any]:
         data: dict[str, Any] = _plain(self)
@@ -108,39 +130,84 @@ def standings(folder: str | os.PathLike[str]) -> Standings:
 
 def summarize(tally: Tally) -> Standings:
     tally.test()
+    sums = tally.rotations.sums() if tally.rotations else _sums_of_duels(tally)
     agents = []
     if tally.paired:
-        results = {key: _results(counts, tally.repeats[key].weight) for key, counts in tally.pairings.items()}
+        results = {key: sums.lineups[key].weighted(tally.repeats[key].weight) for key in sorted(sums.lineups)}
         ratings = rate(results, len(tally.specs))
-        agents = [_standing(tally, agent, rating) for agent, rating in enumerate(ratings)]
-        agents.sort(key=lambda row: (row.elo is None, -round(row.elo or 0, 6)))
+        agents = [_standing(tally, agent, rating, sums.agents[agent]) for agent, rating in enumerate(ratings)]
+        by_score = tally.for_points or len(tally.sides) == 1
+        merits = {row.name: row.score if by_score else row.elo for row in agents}
+        agents.sort(key=lambda row: (merits[row.name] is None, -round(merits[row.name] or 0, 6)))
     pairings = [_pairing(tally, *key) for key in sorted(tally.pairings)]
+    leads = [_lead(tally, *key, moments) for key, moments in sorted(sums.leads.items())]
     sprt = tally.sprt and SprtState(*tally.sprt, tally.llr, *tally.sprt.bounds, tally.verdict)
+    distinct = sum(seen.distinct for seen in tally.repeats.values())
     return Standings(
-        tally.game, tally.games, tuple(agents), tuple(pairings), _sides(tally), tally.forfeits.total(),
-        tally.adjudicated, sprt, sum(seen.distinct for seen in tally.repeats.values()), _warnings(tally),
+        tally.game, tally.games, tuple(agents), tuple(pairings), _sides(tally, sums), tally.forfeits.total(),
+        tally.adjudicated, sprt, distinct, _warnings(tally), tuple(leads), tally.for_points,
     )  # fmt: skip
+
+
+def _sums_of_duels(tally: Tally) -> Sums:
+    sums = Sums(2)
+    for vector, count in _results(tally.first_side).sets():
+        for side, moments in enumerate(sums.sides):
+            moments.add((vector[0], vector[1 + side]), count)
+    for pairing, counts in sorted(tally.pairings.items()):
+        for vector, count in _results(counts).sets():
+            sums.lineups[pairing].add(vector, count)
+            for place, agent in enumerate(pairing):
+                sums.agents[agent].add((vector[0], vector[1 + place]), count)
+    return sums
 
 
 def _warnings(tally: Tally) -> tuple[str, ...]:
     texts = []
-    for (a, b), seen in sorted(tally.repeats.items()):
-        which = printable(f"games of {tally.names[a]} against {tally.names[b]}") if len(tally.names) > 2 else "games"
+    for lineup, seen in sorted(tally.repeats.items()):
+        names = printable(" against ".join(tally.names[agent] for agent in lineup))
+        which = f"games of {names}" if len(tally.names) > 2 or len(tally.repeats) > 1 else "games"
         texts.append(repeats.warning(seen.games, seen.distinct, seen.effective, which))
     if tally.stale:
         texts.append("the sequential test gave up, since it was getting nothing but repeats")
     return tuple(filter(None, texts))
 
 
-def _standing(tally: Tally, agent: int, rating: Rating | None) -> Standing:
-    sides = {player: Score(*counts[::-1]) for player, counts in zip(tally.players, tally.by_side[agent], strict=True)}
-    total = Score(*map(sum, zip(*sides.values(), strict=True)))
+def _evidence(tally: Tally, moments: Moments, *agents: int) -> Moments:
+    """What is left of results once repeats are allowed for, in the games of any of these agents or in all."""
+    seen = [seen for lineup, seen in tally.repeats.items() if not agents or any(agent in lineup for agent in agents)]
+    return moments.weighted(math.fsum(one.effective for one in seen) / max(sum(one.games for one in seen), 1))
+
+
+def _interval(tally: Tally, moments: Moments, *agents: int) -> tuple[float, float] | None:
+    if not moments.size:
+        return None
+    return (mean_interval if tally.for_points else share_interval)(_evidence(tally, moments, *agents))
+
+
+def _score(tally: Tally, counts: list[int]) -> Score:
+    """Alone and for points, nobody wins or loses."""
+    return Score(0, 0, 0) if tally.for_points and len(tally.sides) == 1 else Score(*counts[::-1])
+
+
+def _standing(tally: Tally, agent: int, rating: Rating | None, scores: Moments) -> Standing:
+    sides = {side: _score(tally, counts) for side, counts in zip(tally.sides, tally.by_side[agent], strict=True)}
+    total, games = Score(*map(sum, zip(*sides.values(), strict=True))), sum(map(sum, tally.by_side[agent]))
     forfeit = tally.first_forfeit.get(agent)
     elo, low, high = rating or (None, None, None)
+    score_low, score_high = _interval(tally, scores, agent) or (None, None)
     return Standing(
-        tally.specs[agent], tally.names[agent], sum(total), *total, tally.score_of(agent), elo, low, high, sides,
-        tally.forfeits[agent], f"game {forfeit.number}: {forfeit.reason}" if forfeit else None,
+        tally.specs[agent], tally.names[agent], games, *total, tally.score_of(agent), elo, low, high, sides,
+        tally.forfeits[agent], f"game {forfeit.number}: {forfeit.reason}" if forfeit else None, score_low, score_high,
     )  # fmt: skip
+
+
+def _lead(tally: Tally, agent: int, opponent: int, moments: Moments) -> Lead:
+    interval = mean_interval(_evidence(tally, moments, agent, opponent), 0 if tally.for_points else _PRIOR_SCATTER)
+    if interval and not tally.for_points:
+        interval = max(interval[0], -1.0), min(interval[1], 1.0)
+    low, high = interval or (None, None)
+    return Lead(tally.names[agent], tally.names[opponent], round(moments.count), moments.mean, low, high)
 
 
 def _pairing(tally: Tally, agent: int, opponent: int) -> Pairing:
@@ -152,25 +219,19 @@ def _pairing(tally: Tally, agent: int, opponent: int) -> Pairing:
     )  # fmt: skip
 
 
-def _sides(tally: Tally) -> tuple[Side, ...]:
-    if not tally.games:
-        return ()
-    results = _results(tally.first_player, sum(seen.effective for seen in tally.repeats.values()) / tally.games)
-    losses, draws, wins = tally.first_player.games
-    score = (wins + draws / 2) / tally.games
-    if score in (0, 1):  # Nothing shows how far a pair's games differ, so assume that they are one and the same.
-        results = Results(singles=[a + b for a, b in zip(results.pairs[::2], results.singles, strict=True)])
-    lead = difference(results)
-    low, high = score_at(lead.low), score_at(lead.high)
-    low, high = min(low, score), max(high, score)  # A finite rating stops short of 0% and 100%.
-    first, second = tally.players
-    return (
-        Side(first, wins, draws, losses, score, low, high),
-        Side(second, losses, draws, wins, 1 - score, 1 - high, 1 - low),
-    )
+def _sides(tally: Tally, sums: Sums) -> tuple[Side, ...]:
+    sides: list[Side] = []
+    for side, (name, moments) in enumerate(zip(tally.sides, sums.sides, strict=True)):
+        counts = [sum(column) for column in zip(*(own[side] for own in tally.by_side), strict=True)]
+        if not tally.rotations and sides:
+            (first,) = sides
+            sides.append(Side(name, *_score(tally, counts), 1 - first.score, 1 - first.score_high, 1 - first.score_low))
+        elif interval := _interval(tally, moments):
+            sides.append(Side(name, *_score(tally, counts), moments.mean, *interval))
+    return tuple(sides)
 
 
-def _results(counts: Counts, weight: float) -> Results:
+def _results(counts: Counts, weight: float = 1.0) -> Results:
     return Results([weight * count for count in counts.pairs], [weight * count for count in counts.singles])
 
 

@@ -4,13 +4,19 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import Any
 
-from trellis.arena.records import GameInfo, read_record
+from trellis.arena.records import GameInfo, read_record, win_shares
 from trellis.arena.repeats import Repeats
+from trellis.arena.rotations import Rotations, Seated
 from trellis.arena.sprt import Sprt, read_sprt
-from trellis.base.errors import PositionError
+from trellis.base.errors import PositionError, printable
 from trellis.base.fields import Field
+from trellis.rules.contract import MAX_PLAYERS
+from trellis.rules.seating import checked_teams
 
 _STALE_GAMES = 400  # After this many repeats in a row, a sequential test has nothing more to learn.
+_MISFIT = "its agents or its score do not fit this run"
+_ROUNDING = 1e-5
+_MOST_POINTS = 1e39  # Past any number of single precision
 
 
 class Counts:
@@ -29,7 +35,10 @@ class Counts:
 
 
 class Tally:
-    """Needs only a run's settings and its records, never the game's rules."""
+    """Needs only a run's settings and its records, never the game's rules.
+
+    Two sides and one win make a duel, whose pairs of games are counted by outcome. Other sets go to `rotations`.
+    """
 
     def __init__(self, settings: Mapping[str, Any]) -> None:
         def field(key: str) -> Field:
@@ -40,22 +49,35 @@ class Tally:
         self.players, self.specs, self.names = (
             [item.text() for item in field(key).items(1000)] for key in ("players", "agents", "names")
         )
-        if len(self.players) != 2 or not len(self.names) == len(self.specs) > self.paired:
-            raise PositionError("expected two players, the agents, and a name for each")
+        if not 0 < len(set(self.players)) == len(self.players) <= MAX_PLAYERS:
+            field("players").fail(f"expected 1 to {MAX_PLAYERS} different names")
+        try:
+            teams = checked_teams(settings.get("teams") or {}, self.players)
+        except (TypeError, ValueError) as error:
+            raise PositionError(printable(str(error))) from None
+        self.sides = teams or {player: (player,) for player in self.players}
+        self.for_points = field("for_points").flag(default=False)
+        if not len(self.names) == len(self.specs) > (self.paired and len(self.sides) > 1):
+            raise PositionError("expected the agents, and a name for each")
         self.sprt = None if field("sprt").missing else read_sprt(**field("sprt").entries(Sprt._fields))
 
         self.games = self.adjudicated = 0
         self.pairings: defaultdict[tuple[int, int], Counts] = defaultdict(Counts)  # For the lower-numbered agent
-        self.repeats: defaultdict[tuple[int, int], Repeats] = defaultdict(Repeats)  # Likewise
-        self.first_player = Counts()
-        self.by_side = [([0] * 3, [0] * 3) for _ in self.specs]  # Each agent's losses, draws and wins on each side
+        self.first_side = Counts()
+        sides = len(self.sides)
+        set_size = 1 if not self.paired else sides if sides > 1 else len(self.specs)
+        self.rotations = None if sides == 2 and not self.for_points else Rotations(sides, set_size)
+        self.repeats: defaultdict[tuple[int, ...], Repeats] = defaultdict(Repeats)  # By the sides' agents, sorted
+        self.by_side = [[[0] * 3 for _ in self.sides] for _ in self.specs]  # Each agent's losses, draws and wins there
+        self._totals = [[0.0] * sides for _ in self.specs]  # Of its scores there
+        self._captains = [self.players.index(players[0]) for players in self.sides.values()]
         self.forfeits: Counter[int] = Counter()
         self.first_forfeit: dict[int, GameInfo] = {}
         self.llr, self.verdict = 0.0, "undecided"
         self._repeats_in_a_row = 0
         self._all_below = 0  # Every game under this number is counted, and so are those in `_beyond`.
         self._beyond: set[int] = set()
-        self._unpaired: dict[int, GameInfo] = {}
+        self._unpaired: dict[int, Seated] = {}
 
     def __contains__(self, number: int) -> bool:
         return number < self._all_below or number in self._beyond
@@ -63,24 +85,20 @@ class Tally:
     def add(self, line: bytes) -> GameInfo:
         record = read_record(line)
         info = record.info
-        first, second = info.agents
-        if max(info.agents) >= len(self.specs) or (first == second) == self.paired or info.score not in (0, 0.5, 1):
-            raise PositionError("its agents or its score do not fit this run")
+        game, loser = self._by_sides(info)
         self._mark(info.number)
-        is_new = self.repeats[min(first, second), max(first, second)].add(record.identity)
+        is_new = self.repeats[tuple(sorted(game.agents))].add(record.identity)
         self._repeats_in_a_row = 0 if is_new else self._repeats_in_a_row + 1
-        half_points, partner = int(2 * info.score), self._partner_of(info)
-        self.by_side[first][0][half_points] += 1
-        self.by_side[second][1][2 - half_points] += 1
-        self.first_player.add(half_points, partner)
-        if first < second:
-            self.pairings[first, second].add(half_points, None if partner is None else 2 - partner)
-        elif second < first:
-            self.pairings[second, first].add(2 - half_points, partner)
-        if info.end == "forfeit":
-            loser = info.agents[half_points > 0]
-            self.forfeits[loser] += 1
-            self.first_forfeit.setdefault(loser, info)
+        for side, (agent, share) in enumerate(zip(game.agents, game.shares, strict=True)):
+            self.by_side[agent][side][(share > 0) + (share > 1 - _ROUNDING)] += 1
+            self._totals[agent][side] += game.scores[side]
+        if self.rotations:
+            self.rotations.add(game)
+        else:
+            self._add_duel(game)
+        if info.end == "forfeit" and loser is not None:
+            self.forfeits[game.agents[loser]] += 1
+            self.first_forfeit.setdefault(game.agents[loser], info)
         self.adjudicated += info.end == "adjudicated"
         return info
 
@@ -98,9 +116,46 @@ class Tally:
         return self.sprt is not None and self.verdict == "undecided" and self._repeats_in_a_row >= _STALE_GAMES
 
     def score_of(self, agent: int) -> float | None:
-        """An agent's share of the points."""
-        losses, draws, wins = map(sum, zip(*self.by_side[agent], strict=True))
-        return (wins + draws / 2) / games if (games := wins + draws + losses) else None
+        """An agent's mean share of the win, or its mean points."""
+        games = sum(map(sum, self.by_side[agent]))
+        return sum(self._totals[agent]) / games if games else None
+
+    def score_of_side(self, side: int) -> float | None:
+        return sum(totals[side] for totals in self._totals) / self.games if self.games else None
+
+    def _by_sides(self, info: GameInfo) -> tuple[Seated, int | None]:
+        """The game, and the side that lost it if it was given up."""
+        if len(info.agents) != len(self.players) or max(info.agents) >= len(self.specs):
+            raise PositionError(_MISFIT)
+        agents = [info.agents[captain] for captain in self._captains]
+        if len(agents) > 1 and (len(set(agents)) == 1) == self.paired:
+            raise PositionError(_MISFIT)
+        if not self.rotations:
+            if info.score not in (0, 0.5, 1):
+                raise PositionError(_MISFIT)
+            scores = [info.score, 1 - info.score]
+            return Seated(info.number, agents, scores, scores), int(info.score > 0)
+        if not info.returns or info.returns.keys() != set(self.players):
+            raise PositionError(_MISFIT)
+        scores = [sum(info.returns[player] for player in players) for players in self.sides.values()]
+        if self.for_points:
+            scores = [score / len(players) for score, players in zip(scores, self.sides.values(), strict=True)]
+            fits = max(map(abs, scores)) < _MOST_POINTS
+        else:
+            least = 1 - _ROUNDING if len(scores) > 1 else 0
+            fits = min(scores) >= 0 and least <= sum(scores) <= 1 + _ROUNDING
+        if not fits:
+            raise PositionError(_MISFIT)
+        loser = next((side for side, players in enumerate(self.sides.values()) if info.loser in players), None)
+        return Seated(info.number, agents, scores, win_shares(scores, loser, self.for_points)), loser
+
+    def _add_duel(self, game: Seated) -> None:
+        (first, second), half_points, partner = game.agents, int(2 * game.scores[0]), self._partner_of(game)
+        self.first_side.add(half_points, partner)
+        if first < second:
+            self.pairings[first, second].add(half_points, None if partner is None else 2 - partner)
+        elif second < first:
+            self.pairings[second, first].add(2 - half_points, partner)
 
     def _mark(self, number: int) -> None:
         if number in self:
@@ -111,14 +166,14 @@ class Tally:
             self._beyond.remove(self._all_below)
             self._all_below += 1
 
-    def _partner_of(self, info: GameInfo) -> int | None:
-        """The first player's half points in the other game of the pair, if that has been counted."""
+    def _partner_of(self, game: Seated) -> int | None:
+        """The first side's half points in the other game of the pair, if that has been counted."""
         if not self.paired:
             return None
-        partner = self._unpaired.pop(info.number ^ 1, None)
+        partner = self._unpaired.pop(game.number ^ 1, None)
         if partner is None:
-            self._unpaired[info.number] = info
+            self._unpaired[game.number] = game
             return None
-        if partner.agents != info.agents[::-1]:
+        if partner.agents != game.agents[::-1]:
             raise PositionError(f"its agents are not those of game {partner.number} with sides swapped")
-        return int(2 * partner.score)
+        return int(2 * partner.scores[0])

@@ -96,8 +96,8 @@ def play_trial(start: Position, engines: list[Engine], seed: int, cutoff: Cutoff
         game.play(move)
     values: list[float] = []
     sides = [_RecordingAgent(engine, cutoff, values) for engine in engines]
-    score, _ = play_game(game, sides, (seed, seed), lambda: rng, len(game.tokens) + _MAX_STEPS, poll=cutoff.check)
-    return Outcome(score, values)
+    played = play_game(game, sides, (seed, seed), lambda: rng, len(game.tokens) + _MAX_STEPS, poll=cutoff.check)
+    return Outcome(played.returns[0], values)
 
 
 class _RecordingAgent(Agent):

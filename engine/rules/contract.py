@@ -169,6 +169,23 @@ def board_of(rules: Rules, state: bytes) -> bytes:
     return state[: rules.core.state_size]
 
 
+def player_for(turn: int) -> int:
+    """The number, from 0, of the player who acts."""
+    return turn if turn <= SECOND else turn - 2
+
+
+def is_for_points(rules: Rules) -> bool:
+    return bool(rules.core.traits & FOR_POINTS)
+
+
+def returns_of(rules: Rules, state: bytes) -> list[float] | None:
+    """The core's returns have single precision. This gives thirds, fifths and hundredths back their full one."""
+    if (singles := rules.core.returns_of(state)) is None:
+        return None
+    fractions = ((single, round(single * 1800, 0) / 1800) for single in singles)
+    return [fraction if abs(fraction - single) <= 1e-7 * abs(single) else single for single, fraction in fractions]
+
+
 def sides_of(rules: Rules) -> dict[str, tuple[int, ...]]:
     """The numbers of the players of each team or, without teams, of each player alone."""
     teams = rules.teams or {name: (name,) for name in rules.players}
@@ -179,20 +196,21 @@ def by_side(rules: Rules, returns: Sequence[float]) -> list[float]:
     """What each side gets: its members' shares of the win together, or the points that each of them has."""
     if not rules.teams:
         return list(returns)
-    for_points, sides = rules.core.traits & FOR_POINTS, sides_of(rules).values()
+    for_points, sides = is_for_points(rules), sides_of(rules).values()
     return [round(sum(returns[player] for player in side) / (len(side) if for_points else 1), 6) for side in sides]
 
 
 def result_of(rules: Rules, state: bytes) -> str | None:
-    """The name of the side with the highest return, or "draw" if several have it. One alone may have a "loss"."""
     returns = rules.core.returns_of(state)
-    if returns is None:
-        return None
-    returns = by_side(rules, returns)
-    best = max(returns)
-    if len(returns) == 1 and not rules.core.traits & FOR_POINTS and best <= 0.5:
+    return None if returns is None else result_for(rules, by_side(rules, returns))
+
+
+def result_for(rules: Rules, scores: list[float]) -> str:
+    """The name of the side with the highest score, or "draw" if several have it. One alone may have a "loss"."""
+    best = max(scores)
+    if len(scores) == 1 and not is_for_points(rules) and best <= 0.5:
         return "draw" if best == 0.5 else "loss"
-    return "draw" if returns.count(best) > 1 else list(sides_of(rules))[returns.index(best)]
+    return "draw" if scores.count(best) > 1 else list(rules.teams or rules.players)[scores.index(best)]
 
 
 def how_ended(rules: Rules, state: bytes) -> str:

@@ -9,7 +9,7 @@ from trellis.base import document
 from trellis.base.errors import PositionError, quote
 from trellis.base.fields import Field, bare
 from trellis.rules import hooks, registry
-from trellis.rules.contract import CHANCE, NOBODY, Rules, result_of
+from trellis.rules.contract import CHANCE, NOBODY, Rules, result_of, returns_of
 from trellis.rules.record import MAX_STEPS, read_step, replay, written
 
 if TYPE_CHECKING:
@@ -66,8 +66,8 @@ class Position:
     @property
     def returns(self) -> dict[str, float] | None:
         """What each player has won, once the game is over: a share of the win, or points in a game for points."""
-        returns = self._rules.core.returns_of(self._state)
-        return None if returns is None else dict(zip(self.players, map(_widened, returns), strict=True))
+        returns = returns_of(self._rules, self._state)
+        return None if returns is None else dict(zip(self.players, returns, strict=True))
 
     @property
     def scores(self) -> dict[str, int] | None:
@@ -264,12 +264,6 @@ def owner(position: Position) -> str:
 def _identity(position: Position) -> tuple[object, bytes]:
     rules, state = position._rules, position._state
     return rules.identity(state), state[rules.core.state_size :]
-
-
-def _widened(single: float) -> float:
-    """The core's returns have single precision. Give thirds, fifths and hundredths back their full one."""
-    fraction = round(single * 600, 0) / 600
-    return fraction if abs(fraction - single) <= 1e-7 * abs(single) else single
 
 
 def _extend(position: Position, state: bytes, tokens: list[str]) -> Position:

@@ -22,7 +22,7 @@ class OpenSpielAgent(Agent):
         counterpart(from_document({"options": rules.options}, type(rules)))  # Loads the game off the clock.
 
     def pick(self, game: LiveGame, limits: Limits) -> int:
-        settings, seconds = self._settings, limits.budget(game.turn)
+        settings, seconds = self._settings, limits.budget(game.player)
         if not self.limited and (limits.nodes or seconds):  # It takes one kind of limit, and knows no depth.
             time = min(max(seconds or 0, SHORTEST), LONGEST)
             settings += f",nodes={min(limits.nodes, MOST)}" if limits.nodes else f",time={time}"
