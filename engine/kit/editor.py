@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from trellis.base.errors import PositionError
 from trellis.kit import setups
 from trellis.kit.board import Board
+from trellis.kit.diagram import counted_field
 from trellis.kit.layout import Field
 from trellis.kit.scene import icon_of
 from trellis.rules.editor import ERASER, Editor, Setting, Tool
@@ -50,6 +51,16 @@ class KitEditor(Editor):
             if not _is_painted(field):
                 found += self._settings_for(field)
         return found
+
+    def move(self, origin: str, target: str) -> None:
+        """A piece takes along what the fields count on its cell, such as the height of its stack."""
+        old, new = (self._layout.grid.named.get(name) for name in (origin, target))
+        if old is None or new is None or old not in self._board.occupied:
+            raise PositionError(f"there is no piece on {origin} that can be dragged to {target}")
+        self._board.move(old, new)
+        if field := counted_field(self._layout):
+            counts = getattr(self._board, field.name)
+            counts[old], counts[new] = max(field.slot.low, 0), counts[old]
 
     def clear(self) -> None:
         self._board = self._layout.blank()

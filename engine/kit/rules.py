@@ -25,6 +25,7 @@ from trellis.rules.tokens import flaw_in
 if TYPE_CHECKING:
     from trellis.rules.chart import Chart
     from trellis.rules.editor import Editor
+    from trellis.rules.guide import Guide
     from trellis.rules.narrator import Narrator
     from trellis.rules.planes import Planes
     from trellis.rules.scene import Scene
@@ -214,6 +215,11 @@ class KitRules(Rules):
 
         own = self.interpreter.outline.piece_planes if self.game.overrides("planes") else 0
         return planes_of(self.core, self.layout, self.numbering.can_pass, own)
+
+    def guide(self) -> "Guide":
+        from trellis.kit.guide import KitGuide
+
+        return KitGuide(self)
 
     def editor(self, state: bytes) -> "Editor":
         from trellis.kit.editor import KitEditor

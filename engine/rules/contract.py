@@ -37,6 +37,7 @@ class Rules(ABC):
     """
 
     name: ClassVar[str]
+    title: ClassVar[str] = ""  # For headings, where the name with a capital will not do
     summary: ClassVar[str]  # One line, for `trellis games`
     players: tuple[str, ...]  # An instance may set its own, if they depend on the options.
     teams: Mapping[str, tuple[str, ...]] = {}  # The players of each, in a game that has teams
@@ -110,6 +111,10 @@ class Rules(ABC):
 
     def scene(self, state: bytes) -> "Scene | None":
         """What pictures and the web board draw."""
+        return None
+
+    def guide(self) -> object:
+        """A `Guide` of the game's own, which the web board shows a newcomer. Without one it shows the docstring."""
         return None
 
     def editor(self, state: bytes) -> "Editor | None":

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, MutableMapping, Sequence
 from typing import Any, NamedTuple
 
+from trellis.base.errors import PositionError
 from trellis.rules.scene import Scene
 from trellis.rules.shapes import Shape, group, line
 
@@ -44,6 +45,10 @@ class Editor(ABC):
         """The first section is shown above the tools, and the others below them."""
         return []
 
+    def move(self, origin: str, target: str) -> None:
+        """Drag what is on one cell to another. Like a tool, it may raise PositionError."""
+        raise PositionError("nothing can be dragged in this game; erase it, and put it down again")
+
     @abstractmethod
     def clear(self) -> None:
         """Take every piece off the board."""
@@ -55,3 +60,10 @@ class Editor(ABC):
     @abstractmethod
     def document(self) -> dict[str, Any]:
         """The `options` and the `setup` of a position file; either may be left out."""
+
+
+def move_letter(letters: MutableMapping[str, str], origin: str, target: str) -> None:
+    """`Editor.move` for a board that holds a letter for each cell, and "." or none for an empty one."""
+    if letters.get(origin, ".") == ".":
+        raise PositionError(f"there is nothing on {origin} to drag")
+    letters[origin], letters[target] = ".", letters[origin]

@@ -4,17 +4,21 @@ The page sends every edit since the editor opened, and they are made again on th
 server keeps nothing, and no game has to read a half-finished board from a request.
 """
 
+import re
+from collections.abc import Sequence
 from typing import Any
 
-from trellis.base.errors import PositionError, quote
+from trellis.base.errors import PositionError
 from trellis.base.fields import Field
 from trellis.rules.editor import Editor, Setting, Tool
+from trellis.rules.narrator import whose
 from trellis.rules.position import Position, from_document, origin_of, unwrap
 from trellis.rules.trail import trail
 from trellis.web.records import to_page
-from trellis.web.view import scene_view
+from trellis.web.view import cell_in, scene_view
 
 MAX_EDITS = 5000
+_PLACE = re.compile(r"(?:setup|options)((?:\.[\w ]+|\[\d+\])*): (.*?)(?:: a list of .*)?", re.DOTALL)
 
 
 def editor_view(position: Position, edits: Field) -> dict[str, Any]:
@@ -28,7 +32,7 @@ def editor_view(position: Position, edits: Field) -> dict[str, Any]:
         edited = {"game": rules.name, "options": rules.changed_options(), **editor.document()}
         game, problem = to_page(from_document(edited, type(rules))), None
     except PositionError as error:
-        game, problem = None, str(error)
+        game, problem = None, _in_words(str(error), rules.players)
     return {
         "scene": scene_view(editor.scene(), []),
         "tools": [_named(tool) | {"icon": tool.icon, "advice": tool.advice} for tool in editor.tools()],
@@ -36,6 +40,15 @@ def editor_view(position: Position, edits: Field) -> dict[str, Any]:
         "game": game,
         "problem": problem,
     }
+
+
+def _in_words(problem: str, players: Sequence[str]) -> str:
+    """A message about a file, without the file's keys and without advice on how to write it."""
+    if not (parts := _PLACE.fullmatch(problem)):
+        return problem
+    *owners, last = re.findall(r"\.([\w ]+)", parts[1]) or [""]
+    place = " ".join([*(whose(key) if key in players else key for key in owners), last]).replace("_", " ")
+    return f"{place}: {parts[2]}" if place not in ("", "grid", "pieces") else parts[2]
 
 
 def _editable_state(position: Position) -> bytes:
@@ -49,19 +62,20 @@ def _apply(editor: Editor, edits: Field) -> None:
     tools: dict[str, Tool] = {}
     cells: set[str] = set()
     for edit in edits.items(MAX_EDITS):
-        parts = edit.entries(("tool", "cell", "setting", "value", "clear"))
+        parts = edit.entries(("tool", "cell", "to", "setting", "value", "clear"))
         if parts["clear"].flag(default=False):
             editor.clear()
-        elif parts["tool"].missing:
+        elif parts["cell"].missing:
             settings = {_name(setting): setting for setting in editor.settings()}
             _change(settings[parts["setting"].choice(settings, kind="setting")], parts["value"].value)
             tools.clear()
         else:
             if not tools:
                 tools, cells = {_name(tool): tool for tool in editor.tools()}, set(editor.scene().cells)
-            if parts["cell"].text() not in cells:
-                parts["cell"].fail(f"the board has no cell {quote(parts['cell'].value)}")
-            tools[parts["tool"].choice(tools, kind="tool")].use(parts["cell"].text())
+            if parts["to"].missing:
+                tools[parts["tool"].choice(tools, kind="tool")].use(cell_in(cells, parts["cell"]))
+            else:
+                editor.move(cell_in(cells, parts["cell"]), cell_in(cells, parts["to"]))
 
 
 def _change(setting: Setting, given: object) -> None:

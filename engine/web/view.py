@@ -1,8 +1,11 @@
 """What the page shows of a position, an analysis and a review. Values are the first player's."""
 
+from collections.abc import Container
 from itertools import takewhile
 from typing import Any
 
+from trellis.base.errors import quote
+from trellis.base.fields import Field
 from trellis.draw.marks import last_turn_highlights, scene_of, turn_marks
 from trellis.rules.contract import CHANCE, how_ended
 from trellis.rules.position import Position, unwrap
@@ -46,6 +49,12 @@ def scene_view(scene: Scene, highlights: list[Shape]) -> dict[str, Any]:
         "cells": [(name, cell.center, cell.corners) for name, cell in scene.cells.items()],
         "panels": scene.panels,
     }
+
+
+def cell_in(cells: Container[str], name: Field) -> str:
+    if name.text() not in cells:
+        name.fail(f"the board has no cell {quote(name.value)}")
+    return name.text()
 
 
 def estimate_view(position: Position, analysis: Analysis) -> dict[str, Any]:

@@ -11,11 +11,13 @@ from trellis.web.editing import editor_view
 
 
 def edited(position, *edits):
-    """The editor's view after (tool, cell) and {setting: value} edits."""
+    """The editor's view after (tool, cell) and {setting: value} edits, and [cell, cell] drags."""
     listed = []
     for edit in edits:
         if isinstance(edit, dict):
             listed += ({"setting": name, "value": value} for name, value in edit.items())
+        elif isinstance(edit, list):
+            listed.append({"cell": edit[0], "to": edit[1]})
         else:
             listed += ({"tool": edit[0], "cell": cell} for cell in edit[1:])
     return editor_view(position, Field(listed))
@@ -99,3 +101,26 @@ def test_options_stay_when_an_editor_says_nothing_of_them(monkeypatch):
     document = kind.document
     monkeypatch.setattr(kind, "document", lambda editor: {"setup": document(editor)["setup"]})
     assert start_of(edited(position))["options"] == {"planting": "ahead"}
+
+
+@pytest.mark.parametrize(
+    ("game", "before", "cells", "after"),
+    [
+        ("connect4", [("Stones: x", "a1")], ("a1", "c1"), [("Stones: x", "c1")]),
+        ("breakthrough", [], ("a2", "d5"), [("Pieces: Erase", "a2"), ("Pieces: White", "d5")]),
+        ("cups", [("Cups: Plant", "a2")], ("a2", "b4"), [("Cups: Plant", "b4")]),
+        ("centerpede", [], ("h1", "h5"), [("White: Queen", "h5")]),
+        ("creepers", [], ("a6", "e5"), [("Garden: Ladder", "a6", "e5")]),
+        ("amazons", [], ("a4", "e5"), [("Pieces: Erase", "a4"), ("Pieces: White", "e5")]),
+    ],
+)
+def test_dragging_moves_what_is_on_a_cell(game, before, cells, after):
+    start = trellis.load({"game": game})
+    assert start_of(edited(start, *before, list(cells))) == start_of(edited(start, *after))
+    with pytest.raises(trellis.PositionError, match=f"on {cells[0]}"):
+        edited(start, *before, list(cells), list(cells))
+
+
+def test_a_reason_names_its_place_in_words():
+    view = edited(trellis.load({"game": "centerpede"}), ("Either: Erase", "h1"))
+    assert view["problem"] == "white's queen: each side needs a Queen"

@@ -13,6 +13,7 @@ from trellis.rules.grid import read_grid
 if TYPE_CHECKING:
     from trellis.rules.chart import Chart
     from trellis.rules.editor import Editor
+    from trellis.rules.guide import Guide
     from trellis.rules.narrator import Narrator
     from trellis.rules.planes import Planes
     from trellis.rules.scene import Scene
@@ -106,6 +107,11 @@ class Breakthrough(Rules):
         from trellis.games.breakthrough.planes import planes_of
 
         return planes_of(self.core)
+
+    def guide(self) -> "Guide":
+        from trellis.games.breakthrough.guide import BreakthroughGuide
+
+        return BreakthroughGuide(self, self.grid)
 
     def editor(self, state: bytes) -> "Editor":
         from trellis.games.breakthrough.scene import BreakthroughEditor

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from trellis.games.breakthrough.board import PLAYERS, SQUARES
-from trellis.rules.editor import ERASER, Editor, Setting, Tool
+from trellis.rules.editor import ERASER, Editor, Setting, Tool, move_letter
 from trellis.rules.scene import Scene
 from trellis.rules.shapes import Shape, box, path, text, upright
 
@@ -14,7 +14,7 @@ _PAWN = (
     "M-.28 .36Q-.29 .17-.1 .08Q-.07-.02-.08-.06L-.16-.07Q-.15-.13-.08-.15A.135 .135 0 1 1 .08-.15"
     "Q.15-.13 .16-.07L.08-.06Q.07-.02 .1 .08Q.29 .17 .28 .36Z"
 )
-_PAWNS: Mapping[str, Shape] = {
+PAWNS: Mapping[str, Shape] = {
     "w": upright(path(_PAWN, "#fffdf7", "#26221c", 0.035)),
     "b": upright(path(_PAWN, "#35312c", "#11100e", 0.035)),
 }
@@ -33,11 +33,14 @@ class BreakthroughEditor(Editor):
         self._setup = setup
 
     def tools(self) -> list[Tool]:
-        choices = [("White", _PAWNS["w"], "w"), ("Black", _PAWNS["b"], "b"), ("Erase", ERASER, ".")]
+        choices = [("White", PAWNS["w"], "w"), ("Black", PAWNS["b"], "b"), ("Erase", ERASER, ".")]
         return [Tool("Pieces", label, icon, partial(self._set, letter)) for label, icon, letter in choices]
 
     def settings(self) -> list[Setting]:
         return [Setting("Turn", "To move", self._setup, "to_move", PLAYERS)]
+
+    def move(self, origin: str, target: str) -> None:
+        move_letter(self._squares, origin, target)
 
     def clear(self) -> None:
         self._squares = dict.fromkeys(SQUARES, ".")
@@ -64,8 +67,8 @@ def _board(squares: Mapping[str, str]) -> Scene:
     for index, square in enumerate(SQUARES):
         rank, file = divmod(index, 8)
         picture.cell(square, (_RIM + file + 0.5, _RIM + 7.5 - rank), "#efdcb8" if (rank + file) % 2 else "#b88d62")
-        if squares[square] in _PAWNS:
-            picture.put(square, _PAWNS[squares[square]])
+        if squares[square] in PAWNS:
+            picture.put(square, PAWNS[squares[square]])
     for index in range(8):
         for edge in (_RIM / 2, side - _RIM / 2):
             picture.draw(text((_RIM + index + 0.5, edge), "abcdefgh"[index], 0.22, "#efdcb8"))

@@ -37,6 +37,16 @@ class CenterpedeEditor(Editor):
             *(Setting("Reserves", player.capitalize(), self._reserves, player, reserves) for player in PLAYERS),
         ]
 
+    def move(self, origin: str, target: str) -> None:
+        piece = next((piece for piece in self._pieces if origin in piece.cells), None)
+        if piece is None:
+            raise PositionError(f"there is nothing on {origin} to drag")
+        if len(piece.cells) > 1:
+            raise PositionError(f"{piece} has a body; erase that before you drag its head")
+        self._cut(target)
+        self._cut(origin)
+        self._pieces.append(piece._replace(cells=(target,)))
+
     def clear(self) -> None:
         self._pieces = []
 

@@ -15,6 +15,7 @@ from trellis.rules.contract import Pattern, Rules
 
 if TYPE_CHECKING:
     from trellis.rules.editor import Editor
+    from trellis.rules.guide import Guide
     from trellis.rules.narrator import Narrator
     from trellis.rules.planes import Planes
     from trellis.rules.scene import Scene
@@ -94,6 +95,11 @@ class Centerpede(Rules):
         from trellis.games.centerpede.planes import planes_of
 
         return planes_of(self.core)
+
+    def guide(self) -> "Guide":
+        from trellis.games.centerpede.guide import CenterpedeGuide
+
+        return CenterpedeGuide(self, self.board)
 
     def editor(self, state: bytes) -> "Editor":
         from trellis.games.centerpede.editor import CenterpedeEditor

@@ -50,10 +50,14 @@ def populate(pieces: Sequence[Piece]) -> Scene:
         picture.cell(cell, _center(cell), _TILES[height(cell) % 3], "#a98a56", HEXAGON)
         if cell not in occupied:
             picture.put(cell, text(ORIGIN, cell, 0.25, "#76592c"))
-    for side, home in enumerate(HOMES):
-        picture.put(home, polygon([(0.92 * x, 0.92 * y) for x, y in HEXAGON], stroke=_BODIES[side], width=0.1))
+    for side, cell in enumerate(HOMES):
+        picture.put(cell, home(side))
     picture.draw(*map(_figure, pieces))
     return picture
+
+
+def home(side: int) -> Shape:
+    return polygon([(0.92 * x, 0.92 * y) for x, y in HEXAGON], stroke=_BODIES[side], width=0.1)
 
 
 def worker(side: int) -> Shape:

@@ -11,6 +11,7 @@ from trellis.rules.grid import read_grid
 
 if TYPE_CHECKING:
     from trellis.rules.editor import Editor
+    from trellis.rules.guide import Guide
     from trellis.rules.narrator import Narrator
     from trellis.rules.planes import Planes
     from trellis.rules.scene import Scene
@@ -20,6 +21,7 @@ _TOKENS = "1234567"
 
 class Connect4(Rules):
     name = "connect4"
+    title = "Connect Four"
     summary = "Connect Four on 7 columns and 6 rows (a reference game)"
     players = ("x", "o")
     has_chance = False
@@ -87,6 +89,11 @@ class Connect4(Rules):
         from trellis.games.connect4.planes import planes_of
 
         return planes_of(self.core)
+
+    def guide(self) -> "Guide":
+        from trellis.games.connect4.guide import Connect4Guide
+
+        return Connect4Guide(self, self.grid)
 
     def editor(self, state: bytes) -> "Editor":
         from trellis.games.connect4.scene import Connect4Editor

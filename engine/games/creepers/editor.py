@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from trellis.base.errors import PositionError
 from trellis.games.creepers import figures
 from trellis.games.creepers.board import Board, Tile
 from trellis.games.creepers.garden import GROUNDS, Garden
@@ -103,6 +104,23 @@ class CreepersEditor(Editor):
                     for kind in side[key]
                 )
         return settings
+
+    def move(self, origin: str, target: str) -> None:
+        """The topmost thing goes: a stone, a tile, a start, or a part of the garden."""
+        old, new = FIELD_NUMBERS[origin], FIELD_NUMBERS[target]
+        tile = self._under_way and (self._tiles.get((old, UPPER)) or self._tiles.get((old, LOWER)))
+        starts = [start.target for start in self._starts]
+        if self._under_way and old in self._stones:
+            self._stones[new] = self._stones.pop(old)
+        elif tile:
+            del self._tiles[old, tile.level]
+            self._tiles[new, tile.level] = tile._replace(entry=tile.entry._replace(target=new))
+        elif old in starts:
+            self._start(starts.index(old), target)
+        elif self._letters[old] != ".":
+            self._letters[old], self._letters[new] = ".", self._letters[old]
+        else:
+            raise PositionError(f"there is nothing on {origin} to drag")
 
     def clear(self) -> None:
         """In a new game there are no pieces, so this clears the garden."""

@@ -15,6 +15,7 @@ from trellis.rules.contract import Pattern, Rules
 
 if TYPE_CHECKING:
     from trellis.rules.editor import Editor
+    from trellis.rules.guide import Guide
     from trellis.rules.narrator import Narrator
     from trellis.rules.planes import Planes
     from trellis.rules.scene import Scene
@@ -115,6 +116,11 @@ class Creepers(Rules):
         from trellis.games.creepers.planes import planes_of
 
         return planes_of(self.core, self.garden)
+
+    def guide(self) -> "Guide":
+        from trellis.games.creepers.guide import CreepersGuide
+
+        return CreepersGuide(self, self.board)
 
     def editor(self, state: bytes) -> "Editor":
         from trellis.games.creepers.editor import CreepersEditor

@@ -7,7 +7,7 @@ from typing import Any
 from trellis.games.cups.board import CUPS, PLAYERS, Board, Square
 from trellis.games.cups.scene import PLANT, ZOMBIE, floor
 from trellis.games.cups.setup import START_STASH
-from trellis.rules.editor import ERASER, Editor, Setting, Tool
+from trellis.rules.editor import ERASER, Editor, Setting, Tool, move_letter
 from trellis.rules.scene import Scene
 
 
@@ -33,6 +33,9 @@ class CupsEditor(Editor):
             Setting("Rules", "Goal", options, "goal", ("clear_row", "reach_end")),
             Setting("Rules", "Planting", options, "planting", ("anywhere", "ahead")),
         ]
+
+    def move(self, origin: str, target: str) -> None:
+        move_letter(self._cups, origin, target)
 
     def clear(self) -> None:
         self._cups.clear()

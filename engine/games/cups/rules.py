@@ -14,6 +14,7 @@ from trellis.rules.contract import NOBODY, Pattern, Rules
 if TYPE_CHECKING:
     from trellis.cext.exact.index import Index
     from trellis.rules.editor import Editor
+    from trellis.rules.guide import Guide
     from trellis.rules.narrator import Narrator
     from trellis.rules.planes import Planes
     from trellis.rules.scene import Scene
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 class Cups(Rules):
     name = "cups"
+    title = "CUPS"
     summary = "Plants v. Zombies CUPS: zombies march down the rows and fight the plants with dice"
     players = PLAYERS
     known_options: ClassVar[Mapping[str, Option]] = OPTIONS
@@ -101,6 +103,11 @@ class Cups(Rules):
         from trellis.games.cups.planes import planes_of
 
         return planes_of(self.core, self.options["rows"], self.options["columns"])
+
+    def guide(self) -> "Guide":
+        from trellis.games.cups.guide import CupsGuide
+
+        return CupsGuide(self)
 
     def editor(self, state: bytes) -> "Editor":
         from trellis.games.cups.editor import CupsEditor

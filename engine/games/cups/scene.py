@@ -33,7 +33,7 @@ ZOMBIE = _cup(
     path("M-.08-.25l-.04-.1M0-.26v-.12M.08-.25l.05-.09", stroke="#271d40", width=0.025),
 )
 _CUPS = {"P": PLANT, "Z": ZOMBIE}
-_GRAVE = group(
+GRAVE = group(
     path("M-.26 .34V-.1A.26 .26 0 0 1 .26-.1V.34Z", "#b9bec5", "#5d636b"),
     path("M0-.17V.16M-.11-.06H.11", stroke="#5d636b", width=0.06),
 )
@@ -43,7 +43,7 @@ _DIE = group(
 )
 _BURST = "M0-.3L.07-.13 .24-.2 .16-.04 .31 .06 .13 .1 .15 .28 0 .16-.15 .28-.13 .1-.31 .06-.16-.04-.24-.2-.07-.13Z"
 _BUTTONS = {
-    "earn": ("Earn a cup back", _GRAVE),
+    "earn": ("Earn a cup back", GRAVE),
     "pass": ("Pass", None),
     "roll:plant": ("Plant wins", PLANT),
     "roll:zombie": ("Zombie wins", ZOMBIE),
@@ -59,7 +59,7 @@ def scene(board: Board, legal: Collection[str]) -> Scene:
         picture.draw(place((x - 0.5, y - 0.12), path(_BURST, "#ffc933", "#9a3412", 0.025), scale=0.8))
     for player, (side, cup) in enumerate(zip(PLAYERS, _CUPS.values(), strict=True)):
         stash = Item(cup, f"{board.stash[side]} in the stash", "cups that can be placed")
-        graveyard = Item(_GRAVE, f"{board.graveyard[side]} in the graveyard", "cups that can be earned back")
+        graveyard = Item(GRAVE, f"{board.graveyard[side]} in the graveyard", "cups that can be earned back")
         picture.panel(side.capitalize(), stash, graveyard, player=player)
     for token in legal:
         if token in _BUTTONS:
