@@ -8,7 +8,7 @@ CORE := setup.py $(shell find cext -name '*.pyx' -o -name '*.pxd' -o -name '*.h'
 	$(wildcard engine/games/*.py engine/kit/*.py engine/kit/compiler/*.py engine/kit/compiler/*.h)
 CORE_TESTS := tests/kit/test_derived.py tests/games tests/search tests/exact tests/vector tests/net/test_network.py tests/learn/test_selfplay.py \
 	$(addprefix tests/plugins/test_,python_games.py compiled_games.py libraries.py check.py digest.py failures.py)
-THREAD_TESTS := tests/search/test_limits.py -k "not ctrl_c"
+THREAD_TESTS := tests/search/test_limits.py tests/vector/test_vector_env.py::test_the_seed_alone_decides_the_games_on_any_number_of_threads -k "not ctrl_c"
 # Sanitizers check memory, not strength or counts, and make the slow tests many times slower.
 # Their reports go straight to standard error, so only Python's own output is captured.
 SANITIZED := -m pytest -q -p no:benchmark --capture=sys -m "not slow"

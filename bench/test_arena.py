@@ -8,9 +8,8 @@ from itertools import count
 
 import pytest
 
-from bench.timing import race
+from bench.timing import race, speedup, two_cores
 from trellis.arena.runs import tournament
-from trellis.search.engine import usable_cores
 from trellis.workers.opening import open_executor
 
 # VmHWM, since ru_maxrss starts from the size of the process that started this one.
@@ -41,7 +40,7 @@ def test_random_games_on_one_worker(benchmark, report, play):
     report("games a second", 8000 / seconds)
 
 
-@pytest.mark.skipif(usable_cores() < 2, reason="needs two cores")
+@two_cores
 @pytest.mark.timing
 def test_two_workers_against_one(benchmark, report, play):
     """The workers are started beforehand, as their start does not count in a run of any real length."""
@@ -49,10 +48,8 @@ def test_two_workers_against_one(benchmark, report, play):
     with open_executor(2) as two:
         play(agent, 8, executor=two)
         games = round(2.5 * 40 / play(agent, 40, workers=1))  # About 2.5 s for one worker
-        alone, together = race(
-            benchmark, 2, lambda: play(agent, games, workers=1), lambda: play(agent, games, executor=two)
-        )
-    report("games a second over one worker's", alone / together)
+        gain = speedup(benchmark, lambda: play(agent, games, workers=1), lambda: play(agent, games, executor=two))
+    report("games a second over one worker's", gain)
 
 
 @pytest.mark.skipif(not os.access("/proc/self/status", os.R_OK), reason="needs Linux")

@@ -8,11 +8,8 @@ import sys
 import pytest
 
 import trellis
-from bench.timing import race
+from bench.timing import race, speedup, two_cores
 from trellis.cext.search.mcts.tree import NODE_BYTES
-from trellis.search.engine import usable_cores
-
-two_cores = pytest.mark.skipif(usable_cores() < 2, reason="needs two cores")
 
 
 def openings(game, count):
@@ -44,8 +41,8 @@ def searches(positions, spec, threads, **limits):
 @pytest.mark.timing
 def test_mcts_on_two_threads(benchmark, report, game):
     positions = openings(game, 2)
-    one, two = race(benchmark, 3, *(searches(positions, "mcts:proof=0", threads, nodes=100_000) for threads in (1, 2)))
-    report("times the simulations", one / two)
+    rivals = (searches(positions, "mcts:proof=0", threads, nodes=100_000) for threads in (1, 2))
+    report("times the simulations", speedup(benchmark, *rivals))
 
 
 @two_cores

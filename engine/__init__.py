@@ -12,6 +12,7 @@ from trellis.base.version import __version__
 from trellis.rules import hooks
 
 if TYPE_CHECKING:
+    from trellis.adapters.vector import Batch, VectorEnv
     from trellis.arena.runner import RunProgress
     from trellis.arena.runs import selfplay, tournament
     from trellis.arena.standings import Lead, Pairing, Score, Side, SprtState, Standing, Standings, standings
@@ -30,15 +31,16 @@ if TYPE_CHECKING:
     from trellis.study.reviewing import Review, Total, Turn, review
 
 __all__ = [
-    "Action", "Analysis", "Balance", "BusyError", "Correction", "Duel", "Ending", "Engine", "Estimate", "Evaluation",
-    "Generation", "Lead", "Measures", "Opening", "OperationalError", "OutOfMemoryError", "Pairing", "Position",
-    "PositionError",
-    "RankedMove", "Review", "RunProgress", "Score", "Side", "SprtState", "Standing", "Standings", "Term", "Total",
-    "Training", "TrainingProgress", "Turn", "WorkerError", "WriteError", "__version__", "analyze", "balance",
-    "evaluate", "get_include", "load", "perft", "review", "selfplay", "solve", "standings", "tournament", "train",
+    "Action", "Analysis", "Balance", "Batch", "BusyError", "Correction", "Duel", "Ending", "Engine", "Estimate",
+    "Evaluation", "Generation", "Lead", "Measures", "Opening", "OperationalError", "OutOfMemoryError", "Pairing",
+    "Position", "PositionError", "RankedMove", "Review", "RunProgress", "Score", "Side", "SprtState", "Standing",
+    "Standings", "Term", "Total", "Training", "TrainingProgress", "Turn", "VectorEnv", "WorkerError", "WriteError",
+    "__version__", "analyze", "balance", "evaluate", "get_include", "load", "perft", "review", "selfplay", "solve",
+    "standings", "tournament", "train",
 ]  # fmt: skip
 
 _HOMES = {
+    "adapters.vector": "Batch VectorEnv",
     "arena.runner": "RunProgress",
     "arena.runs": "selfplay tournament",
     "arena.standings": "Lead Pairing Score Side SprtState Standing Standings standings",

@@ -93,5 +93,7 @@ def test_all_that_a_function_returns_or_reports_has_a_public_type():
     assert [each for each in found if each not in public] == []
 
 
-def test_no_package_hides_a_function_of_the_same_name():
-    assert set(trellis.__all__) & {path.stem for path in (ROOT / "engine").iterdir()} == set()
+@pytest.mark.parametrize("door", ["trellis", "trellis.kit", "trellis.plugins", "trellis.draw", "trellis.agents"])
+def test_no_package_hides_a_function_of_the_same_name(door):
+    folder = ROOT.joinpath("engine", *door.split(".")[1:])
+    assert set(names_in(door)) & {path.stem for path in folder.iterdir()} == set()

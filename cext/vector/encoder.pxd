@@ -22,15 +22,19 @@ cdef class Encoder:
     cdef readonly Game game
     cdef readonly tuple shape, names
     cdef readonly int size, action_count
-    cdef int features  # When the rules are asked for theirs
+    cdef bint features  # Whether the rules are asked for theirs
+    cdef bint in_place  # Whether the state itself can be the source
+    cdef int side_at, side_mask  # The bit of the state that says which of two sets of programs applies
     cdef int stage_at, narrowed_at
     cdef object tables  # Owns what the pointers below point to.
-    cdef const Gather* gathers[MAX_PLAYERS]  # For each observer
-    cdef int gather_counts[MAX_PLAYERS]
+    cdef const Gather* gathers[2][MAX_PLAYERS]  # For each side and observer
+    cdef int gather_counts[2][MAX_PLAYERS]
     cdef const Narrowing* narrowings
     cdef int narrowing_count
 
     # Write the `size` bytes that a player, numbered from 0, sees of a flat state.
     cdef void observe(self, const State* state, int observer, uint8_t* observation) noexcept nogil
+    cdef void observe_copy(self, const State* state, const Gather* gathers, int count,
+                           uint8_t* observation) noexcept nogil
     # Write `action_count` bytes: 1 for each of the moves, and 0 for the rest.
     cdef void mask(self, const Move* moves, int count, uint8_t* mask) noexcept nogil

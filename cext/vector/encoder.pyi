@@ -12,9 +12,10 @@ class Encoder:
         names: tuple[str, ...],
         height: int,
         width: int,
-        programs: list[bytes],
+        programs: list[list[bytes]],
         narrowings: bytes,
-        features: int,
+        features: bool,
+        side_at: int | None,
     ) -> Self: ...
     @property
     def game(self) -> Game: ...

@@ -1,16 +1,15 @@
-/* Writes an observation sixteen bytes at a time. engine/rules/encoding.py makes the program. */
+/* Writes an observation 32 bytes at a time. engine/rules/encoding.py makes the program. */
 #ifndef TRELLIS_GATHER_H
 #define TRELLIS_GATHER_H
 
 #include <stdint.h>
-#include <string.h>
-#if defined(__SSSE3__)
-#include <tmmintrin.h>
+#if defined(__AVX2__)
+#include <immintrin.h>
 #elif defined(__aarch64__)
 #include <arm_neon.h>
 #endif
 
-typedef uint8_t Bytes __attribute__((vector_size(16), aligned(1)));
+typedef uint8_t Bytes __attribute__((vector_size(32), aligned(1)));
 
 /* Each lane picks a byte of the sixteen at `source`, and masks it. The answer is `gives` if that equals `wanted`, and
  * else 0; where `gives` is 0 it is the byte itself. The answers of all gathers for one `target` are joined by AND. */
@@ -19,15 +18,17 @@ typedef struct {
     Bytes picks, masks, wanted, gives;
 } Gather;
 
-static inline Bytes pick_bytes(Bytes window, Bytes picks) {
-#if defined(__SSSE3__)
-    return (Bytes)_mm_shuffle_epi8((__m128i)window, (__m128i)picks);
+static inline Bytes pick_bytes(const uint8_t *window, Bytes picks) {
+#if defined(__AVX2__)
+    __m256i twice = _mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)window));
+    return (Bytes)_mm256_shuffle_epi8(twice, (__m256i)picks);
 #elif defined(__aarch64__)
-    return (Bytes)vqtbl1q_u8((uint8x16_t)window, (uint8x16_t)picks);
+    uint8_t *lanes = (uint8_t *)&picks;
+    for (int half = 0; half < 32; half += 16) vst1q_u8(lanes + half, vqtbl1q_u8(vld1q_u8(window), vld1q_u8(lanes + half)));
+    return picks;
 #else
-    Bytes picked = window;
-    for (int lane = 0; lane < 16; lane++) picked[lane] = window[picks[lane]];
-    return picked;
+    for (int lane = 0; lane < 32; lane++) picks[lane] = window[picks[lane]];
+    return picks;
 #endif
 }
 
@@ -35,7 +36,7 @@ static inline void run_gathers(const Gather *gather, int count, const uint8_t *s
     Bytes joined = {0};
     uint32_t target = UINT32_MAX;
     for (const Gather *end = gather + count; gather < end; gather++) {
-        Bytes bytes = pick_bytes(*(const Bytes *)(source + gather->source), gather->picks) & gather->masks;
+        Bytes bytes = pick_bytes(source + gather->source, gather->picks) & gather->masks;
         Bytes answers = ((Bytes)(bytes == gather->wanted) & gather->gives) | (bytes & (Bytes)(gather->gives == 0));
         joined = gather->target == target ? joined & answers : answers;
         target = gather->target;

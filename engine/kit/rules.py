@@ -211,7 +211,7 @@ class KitRules(Rules):
         return chart_of(self.game.dialect, self.layout, self.numbering)
 
     def observation_planes(self) -> "Planes":
-        from trellis.kit.planes import planes_of
+        from trellis.kit.encoding import planes_of
 
         own = self.interpreter.outline.piece_planes if self.game.overrides("planes") else 0
         return planes_of(self.core, self.layout, self.numbering.can_pass, own)

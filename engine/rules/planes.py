@@ -1,7 +1,6 @@
 """How a game describes its observation: planes on its grid, each cell of which is read from the flat state."""
 
 from collections.abc import Callable, Iterator, Sequence
-from enum import IntEnum
 from functools import partial
 from typing import NamedTuple
 
@@ -29,14 +28,6 @@ class Narrowing(NamedTuple):  # As in encoder.pxd
     divisor: int
 
 
-class Features(IntEnum):
-    """When the core is asked for its features."""
-
-    NOT_AT_ALL = 0
-    UNTIL_THE_END = 1
-    ALWAYS = 2  # For a core that can tell them of a finished game
-
-
 def byte(offset: int) -> Reading:
     return (Probe(offset, 255, 0, 0),)
 
@@ -57,32 +48,35 @@ def constant(value: int) -> Reading:
 class Planes:
     """The planes of an observation, in order."""
 
-    def __init__(self, core: Game, rows: Rows, features: Features = Features.NOT_AT_ALL) -> None:
+    def __init__(self, core: Game, rows: Rows, *, features: bool = False) -> None:
+        """With `features`, the core's features and stage can be read too."""
         self.core, self.features = core, features
         self.views = [rows] * core.player_count  # A game whose actions are turned round for a player turns these too.
         self.stage_at = -(-core.state_size // 8) * 8  # Holds the stage plus 1, or 0 without features.
         self.features_at = self.stage_at + 8
         self.narrowed_at = self.features_at + (8 * core.feature_words if features else 0)
         self.narrowings: dict[Narrowing, int] = {}
-        self._planes: list[tuple[str, Callable[[int, int], Reading]]] = []
+        self.side_at: int | None = None
+        self._planes: list[tuple[str, Callable[[int, int, int], Reading]]] = []  # Read by side, observer and cell
 
     def add(self, name: str, read: Callable[[int], Reading]) -> None:
         """A plane that is the same for all players. `read` gets a cell."""
-        self._planes.append((name, lambda observer, cell: read(cell)))
+        self._planes.append((name, lambda side, observer, cell: read(cell)))
 
     def add_each(self, name: str, read: Callable[[int, int], Reading]) -> None:
         """A plane for each player: the observer, and then the others in the order of their turns.
 
         `read` gets a player and a cell.
         """
-        count = self.core.player_count
+        self._add_each(name, lambda side, player, cell: read(player, cell))
 
-        def relative(ahead: int, observer: int, cell: int) -> Reading:
-            return read((observer + ahead) % count, cell)
+    def add_each_by_side(self, name: str, side_at: int, read: Callable[[int, int, int], Reading]) -> None:
+        """The same for a state that is kept from one player's side, as the lowest bit of a byte says.
 
-        for ahead in range(count):
-            whose = "own" if ahead == 0 else "opponent's" if count == 2 else f"opponent {ahead}'s"
-            self._planes.append((f"{whose} {name}", partial(relative, ahead)))
+        `read` gets that side, a player and a cell.
+        """
+        self.side_at = side_at
+        self._add_each(name, read)
 
     def add_number(self, name: str, reading: Reading) -> None:
         """A plane with one value in all cells."""
@@ -108,15 +102,25 @@ class Planes:
     def names(self) -> tuple[str, ...]:
         return tuple(name for name, _ in self._planes)
 
-    def readings(self, observer: int) -> Iterator[Reading]:
+    def readings(self, observer: int, side: int) -> Iterator[Reading]:
         """Of each byte of a player's observation."""
         cells, gap = [cell for row in self.views[observer] for cell in row], constant(0)
-        return (gap if cell is None else read(observer, cell) for _, read in self._planes for cell in cells)
+        return (gap if cell is None else read(side, observer, cell) for _, read in self._planes for cell in cells)
+
+    def _add_each(self, name: str, read: Callable[[int, int, int], Reading]) -> None:
+        count = self.core.player_count
+
+        def relative(ahead: int, side: int, observer: int, cell: int) -> Reading:
+            return read(side, (observer + ahead) % count, cell)
+
+        for ahead in range(count):
+            whose = "own" if ahead == 0 else "opponent's" if count == 2 else f"opponent {ahead}'s"
+            self._planes.append((f"{whose} {name}", partial(relative, ahead)))
 
 
 def planes_of_features(core: Game, count: int | None = None) -> Planes:
     """For a game without a grid: a plane of one cell for each feature and stage, or else for each bit of the state."""
-    planes = Planes(core, [[0]], Features.UNTIL_THE_END)
+    planes = Planes(core, [[0]], features=True)
     if core.feature_words:
         for index in range(64 * core.feature_words if count is None else count):
             planes.add_number(f"feature {index}", bit(planes.features_at, index))
@@ -128,5 +132,5 @@ def planes_of_features(core: Game, count: int | None = None) -> Planes:
     return planes
 
 
-def _sits_at(seat: int, observer: int, cell: int) -> Reading:
+def _sits_at(seat: int, side: int, observer: int, cell: int) -> Reading:
     return constant(seat == observer)

@@ -1,9 +1,13 @@
+import copy
+import pickle
+
 import numpy as np
 import pytest
 from pettingzoo.test import api_test, seed_test
 
 import trellis
-from tests.plugins.sample_games import TICTACTOE
+from tests.plugins.sample_games import TICTACTOE, start
+from tests.plugins.test_players import Points, Race
 from tests.support import GAMES
 from trellis.adapters.pettingzoo import env
 
@@ -48,3 +52,46 @@ def test_an_illegal_action_is_refused_and_a_long_game_is_truncated():
     environment.step(1)
     environment.step(1)
     assert environment.last()[1:4] == (0, False, True)
+
+
+@pytest.mark.filterwarnings("ignore:Observation numpy array is all zeros")
+@pytest.mark.parametrize(
+    ("game", "seats", "rewards"),
+    [(Race, 1, [1]), (Race, 3, [-0.5, -0.5, 1]), (Race, 6, [-0.2, -0.2, 1, -0.2, -0.2, -0.2]), (Points, 2, [60, 60.1])],
+)
+def test_any_number_of_players_get_their_rewards(game, seats, rewards):
+    environment = env(start(game, seats=seats), planes=True)
+    api_test(environment, num_cycles=20)
+    environment.reset()
+    for step in range(3):
+        position = environment.unwrapped.position
+        assert environment.agent_selection == f"player_{step % seats}"
+        assert np.array_equal(environment.last()[0]["observation"], position.observation())
+        environment.step(position.actions()["two"])
+    assert list(environment.rewards.values()) == pytest.approx(rewards)
+
+
+def first_actions(environment, steps):
+    for _ in range(steps):
+        environment.step(min(environment.unwrapped.actions().values()))
+    return environment.unwrapped.position.history
+
+
+def test_the_dice_are_those_of_numpy_with_the_seed():
+    environment, rng, position = env("backgammon"), np.random.default_rng(5), trellis.load({"game": "backgammon"})
+    environment.reset(seed=5)
+    for token in first_actions(environment, 20):
+        if odds := position.chances():
+            assert token == rng.choice(list(odds), p=list(odds.values()))
+        position = position.play(token)
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda original: pickle.loads(pickle.dumps(original))])
+def test_a_copy_goes_on_as_the_original_does(duplicate):
+    environment = env("backgammon").unwrapped
+    environment.reset(seed=2)
+    first_actions(environment, 5)
+    other = duplicate(environment)
+    assert first_actions(other, 9) == first_actions(environment, 9)
+    other.reset()
+    assert len(other.position.history) < 5

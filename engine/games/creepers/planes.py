@@ -5,7 +5,7 @@ from functools import partial
 from trellis.cext.game import Game
 from trellis.games.creepers.garden import Garden
 from trellis.games.creepers.notation import KINDS, WIDTH
-from trellis.rules.planes import Features, Planes, Probe, Reading, bit, byte, constant, equals
+from trellis.rules.planes import Planes, Probe, Reading, bit, byte, constant, equals
 
 # In the Board of cext/games/creepers/state.pxd, and in each Side of it
 _SIDES, _TILES, _LAID = (8, 31), 64, 720
@@ -29,7 +29,7 @@ _SIDE_WORDS, _END_WORDS = 22, {"end for a straight": 9, "other live end": 12}  #
 
 def planes_of(core: Game, garden: Garden) -> Planes:
     rows = [range(WIDTH * rank, WIDTH * rank + WIDTH) for rank in reversed(range(WIDTH))]
-    planes = Planes(core, rows, Features.UNTIL_THE_END)
+    planes = Planes(core, rows, features=True)
 
     def is_target(word: int, colour: int, field: int) -> Reading:
         return bit(planes.features_at + 8 * (_SIDE_WORDS * colour + word), field)

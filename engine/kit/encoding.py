@@ -9,7 +9,7 @@ from trellis.kit.fields import HIGHEST
 from trellis.kit.grid import Grid
 from trellis.kit.grids import HexGrid
 from trellis.kit.layout import Field, Layout
-from trellis.rules.planes import Features, Planes, Reading, Rows, bit, byte, constant, equals
+from trellis.rules.planes import Planes, Reading, Rows, bit, byte, constant, equals
 
 Look = Callable[[int, int], Reading]  # Gets the offset of a field's item, and a cell.
 _SPARSEST = 5  # A picture with more places than this for each cell is no use as a grid.
@@ -18,7 +18,7 @@ _SPARSEST = 5  # A picture with more places than this for each cell is no use as
 def planes_of(core: Game, layout: Layout, can_pass: bool, author_planes: int) -> Planes:
     """`author_planes` counts those of the game's own `planes()`."""
     rows = _rows(layout.grid)
-    planes = Planes(core, rows, Features.UNTIL_THE_END if author_planes else Features.NOT_AT_ALL)
+    planes = Planes(core, rows, features=author_planes > 0)
     _add_pieces(planes, layout)
     for field in layout.own_fields:
         for suffix, look in _looks(planes, layout.grid, field):
