@@ -1,4 +1,4 @@
-"""What a search found, in the core's terms: moves are integers, and values are for the first player."""
+"""What a search found, in the core's terms: moves are integers, and a `value` is the first player's."""
 
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ class Line(NamedTuple):
     exact: bool
     ends_in: int | None  # Steps to the end of a proven win or loss, the move included
     visits: int
+    values: tuple[float, ...] | None = None  # Each player's. A duel may do without.
 
 
 class SearchResult(NamedTuple):
@@ -20,3 +21,9 @@ class SearchResult(NamedTuple):
     nodes: int
     depth: int
     reserve: Line | None = None  # A proven move outside the lines. Calibration may put their estimates below it.
+    values: tuple[float, ...] | None = None
+
+
+def values_of(found: Line | SearchResult) -> tuple[float, ...]:
+    """Each player's expected return."""
+    return found.values or (found.value, 1 - found.value)

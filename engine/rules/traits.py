@@ -35,6 +35,11 @@ def traits_of(rules: Rules) -> Trait:
     return found
 
 
+def is_duel(rules: Rules) -> bool:
+    """Whether two play for one win."""
+    return rules.core.player_count == 2 and not rules.core.traits & FOR_POINTS
+
+
 def require(rules: Rules, user: str, accepted: Trait = DUELS) -> None:
     """Refuse a game that has other traits than those accepted, naming the user, the game and the traits."""
     if refused := traits_of(rules) & ~accepted:

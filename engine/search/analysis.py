@@ -22,7 +22,7 @@ class RankedMove(NamedTuple):
 
 
 class Analysis(NamedTuple):
-    """The value of a position for `player`, as an expected score, and its moves from the best down."""
+    """The value of a position for `player`, as an expected score or as points, and its moves from the best down."""
 
     game: str
     to_move: str | None
@@ -38,7 +38,14 @@ class Analysis(NamedTuple):
     nodes: int
     depth: int
     seconds: float
+    by_player: tuple[tuple[str, float], ...] = ()  # `values` as pairs, so that an analysis stays hashable
+
+    @property
+    def values(self) -> dict[str, float]:
+        """Each player's expected return."""
+        return dict(self.by_player)
 
     def to_dict(self) -> dict[str, Any]:
         data = {"for" if key == "player" else key: value for key, value in self._asdict().items()}
-        return data | {"turn": list(self.turn), "moves": [move.to_dict() for move in self.moves]}
+        del data["by_player"]
+        return data | {"values": self.values, "turn": list(self.turn), "moves": [move.to_dict() for move in self.moves]}

@@ -7,15 +7,15 @@ from functools import partial
 from threading import Event, Lock
 from typing import Any
 
-from trellis.base.errors import OutOfMemoryError, PositionError
+from trellis.base.errors import OutOfMemoryError, PositionError, quote
 from trellis.base.fields import Field
 from trellis.base.spec import LIMITS
 from trellis.cext.search.evaluator import Evaluator
 from trellis.net.weights import evaluator_for
-from trellis.rules.contract import Rules
+from trellis.rules.contract import FIRST, Rules
 from trellis.rules.position import Position, unwrap
 from trellis.rules.result import SearchResult
-from trellis.rules.traits import require
+from trellis.rules.traits import is_duel, require
 from trellis.search.analysis import Analysis
 from trellis.search.budget import Budget
 from trellis.search.reporting import describe
@@ -26,12 +26,14 @@ DEFAULT_SECONDS = 1.0
 _MAX_TOP = 10**6
 
 OnAnalysis = Callable[[Analysis], None]
+BatchEvaluator = Callable[[Any, Any], tuple[Any, Any]]  # (observations, masks) -> (values, logits)
 
 
 class Engine:
     """A search that keeps its tree and its tables from one position to the next.
 
     `spec` is `auto`, `mcts` or `alphabeta`, with settings as in `mcts:time=0.1`. Arguments replace what it says.
+    `evaluator(observations, masks)` returns `(values, logits)` for a batch of positions, and guides MCTS.
     An engine runs one search at a time.
     """
 
@@ -43,8 +45,12 @@ class Engine:
         memory: int | None = None,
         seed: int = 0,
         weights: str | os.PathLike[str] | None = None,
+        evaluator: BatchEvaluator | None = None,
     ) -> None:
         self._spec = read_spec(Field(spec, "engine"), threads=threads, memory=memory, weights=weights)
+        self._function = evaluator
+        if evaluator is not None:
+            require_guidable(self._spec, evaluator)
         self._session: Session | None = None
         self._session_for: tuple[object, ...] = ()
         self._busy = Lock()
@@ -125,8 +131,8 @@ class Engine:
         hurry: bool = True,
     ) -> SearchResult:
         """For the package's own agents: `analyze` without tokens, and with all the effort going to the best move."""
-        if (result := rules.core.result_of(state)) is not None:
-            return SearchResult(result, True, [], 0, 0)
+        if finished := _finished(rules, state):
+            return finished
         with self._exclusively():
             session = self._session_of(rules, self._spec)
             budget = self._budget(rules, stop, time=time, nodes=nodes, depth=depth)
@@ -134,7 +140,7 @@ class Engine:
 
     def kind_for(self, rules: Rules) -> str:
         """For the package's own agents: which search runs in a game."""
-        spec, _ = self._plan(rules, self._spec)
+        spec, _ = self._plan(rules, self._settled(rules, self._spec))
         return for_game(spec, rules.tuning, evaluates=True).kind
 
     @contextmanager
@@ -155,16 +161,24 @@ class Engine:
     def _session_of(self, rules: Rules, spec: Spec) -> Session:
         wanted = (rules.core, spec, self.evaluator)
         if self._session is None or self._session_for != wanted:
+            spec = self._settled(rules, spec)
             kind = for_game(spec, rules.tuning, evaluates=True).kind
             require(rules, kind, ACCEPTED[kind])
             self._session = None  # Free its memory first.
-            self._session = Session(rules, *self._plan(rules, spec), self._seed)
+            function = self._function if kind == "mcts" else None
+            self._session = Session(rules, *self._plan(rules, spec), self._seed, function)
             self._session_for = wanted
         return self._session
 
+    def _settled(self, rules: Rules, spec: Spec) -> Spec:
+        """Only MCTS takes a user's evaluator, or a game that is no duel."""
+        if spec.kind != "auto" or (self._function is None and is_duel(rules)):
+            return spec
+        return Spec("mcts", {"table": self._function is None} | spec.settings)
+
     def _plan(self, rules: Rules, spec: Spec) -> tuple[Spec, Evaluator]:
         """The spec and the evaluator to search with. In a game without hints, a survey decides what `auto` is."""
-        weights = "none" if spec.settings.get("plain") else spec.settings.get("weights")
+        weights = "none" if spec.settings.get("plain") or self._function is not None else spec.settings.get("weights")
         evaluator = self.evaluator or evaluator_for(rules, weights)
         if spec.kind == "auto" and "auto" not in rules.tuning and lacks_hints(evaluator):
             from trellis.search.survey import fitted_evaluator
@@ -197,12 +211,13 @@ def analyze(
     weights: str | os.PathLike[str] | None = None,
     stop: Event | None = None,
     progress: OnAnalysis | None = None,
+    evaluator: BatchEvaluator | None = None,
 ) -> Analysis:
     """`Engine.analyze` with a new engine. A search that only time limits uses all cores, unless told otherwise."""
     settings = read_spec(Field(engine, "engine"), nodes=nodes, depth=depth, threads=threads).settings
     if not settings.keys() & {"nodes", "depth", "threads"}:
         threads = usable_cores()
-    fresh = Engine(engine, threads=threads, memory=memory, seed=seed, weights=weights)
+    fresh = Engine(engine, threads=threads, memory=memory, seed=seed, weights=weights, evaluator=evaluator)
     return fresh.analyze(position, time=time, nodes=nodes, depth=depth, top=top, stop=stop, progress=progress)
 
 
@@ -222,6 +237,15 @@ def solve(
     return fresh.solve(position, time=time, top=top, stop=stop, progress=progress, on_build=on_build)
 
 
+def require_guidable(spec: Spec, evaluator: object) -> None:
+    if not callable(evaluator):
+        raise PositionError(f"evaluator: expected a function of observations and masks, not {quote(evaluator)}")
+    if spec.kind == "alphabeta" or spec.settings.get("plain"):
+        raise PositionError(f"evaluator: guides mcts, and not {'alphabeta' if spec.kind != 'mcts' else 'plain UCT'}")
+    if "weights" in spec.settings:
+        raise PositionError("evaluator: give it or weights, not both")
+
+
 def usable_cores() -> int:
     return min(256, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
 
@@ -236,6 +260,11 @@ def _checked(stop: Event | None) -> Event | None:
     return stop
 
 
+def _finished(rules: Rules, state: bytes) -> SearchResult | None:
+    returns = rules.core.returns_of(state)
+    return None if returns is None else SearchResult(returns[FIRST], True, [], 0, 0, values=tuple(returns))
+
+
 def _report(
     position: Position,
     session: Session,
@@ -246,8 +275,7 @@ def _report(
     def analysis_of(found: SearchResult) -> Analysis:
         return describe(position, found, session.source, session.evaluator, budget)
 
-    result = session.rules.core.result_of(unwrap(position)[1])
-    if result is not None:
-        return analysis_of(SearchResult(result, True, [], 0, 0))
+    if finished := _finished(*unwrap(position)):
+        return analysis_of(finished)
     with budget.reporting_to(None if progress is None else lambda found: progress(analysis_of(found))):
         return analysis_of(search())

@@ -5,11 +5,12 @@ import math
 from trellis.base.errors import printable
 from trellis.cext.search.evaluator import Evaluator
 from trellis.net.weights import calibrated
-from trellis.rules.contract import CHANCE, SECOND, Rules
+from trellis.rules.contract import CHANCE, FIRST, FOR_POINTS, SECOND, Rules
 from trellis.rules.narration import reorderings
 from trellis.rules.narrator import narrator_of
 from trellis.rules.position import Position, unwrap
-from trellis.rules.result import Line, SearchResult
+from trellis.rules.result import Line, SearchResult, values_of
+from trellis.rules.traits import is_duel
 from trellis.search.analysis import Analysis, RankedMove
 from trellis.search.budget import Budget
 from trellis.search.searcher import at_most, rank
@@ -24,44 +25,35 @@ def describe(position: Position, found: SearchResult, source: str, evaluator: Ev
     core = rules.core
     player, at_chance = core.owner_of(state), core.turn_of(state) == CHANCE
     odds = dict(zip(core.moves_of(state), core.odds_of(state), strict=True)) if at_chance else {}
-    lines = [
-        line if line.exact else line._replace(value=calibrated(evaluator, source, line.value)) for line in found.lines
-    ]
-    if at_chance:
-        lines = rank(lines, player)
-    elif found.reserve:
-        lines = rank([*lines, found.reserve], player)[: len(lines)]
-    elif len({line.exact for line in lines}) > 1:  # Calibration keeps estimates in order, but moves them past proofs.
-        if found.exact:
-            lines = [at_most(line, found.value, player) for line in lines]
-        lines = rank(lines, player)
+    lines = list(found.lines) if found.values else _calibrated(found, source, evaluator, player, at_chance)
     turn = _whole_turn(rules, state, lines[0].moves, evaluator, budget) if lines and not at_chance else []
     if lines and len(turn) > len(lines[0].moves):
         lines[0] = lines[0]._replace(moves=turn)
 
-    def for_player(value: float) -> float:
-        return 1 - value if player == SECOND else value
-
     def ranked(line: Line) -> RankedMove:
         tokens = _tokens(rules, state, line.moves)
-        value = for_player(line.value)
+        value = values_of(line)[player]
         return RankedMove(tokens[0], value, line.exact, line.visits, tokens, line.ends_in, odds.get(line.moves[0]))
 
     moves = _worded(rules, state, lines, list(map(ranked, lines)), budget)
-    value = for_player(lines[0].value if turn else found.value)
+    values = values_of(lines[0] if turn and not found.values else found)
     ends_in = moves[0].ends_in if moves and found.exact else None
     if at_chance:
-        if not found.exact:
-            value = sum(move.value * (move.probability or 0) for move in moves)
+        if not found.exact and not found.values:
+            values = tuple(
+                sum(odds[line.moves[0]] * values_of(line)[each] for line in lines) for each in (FIRST, SECOND)
+            )
         sure = found.exact and all(move.ends_in and move.value == moves[0].value for move in moves)
         ends_in = max(move.ends_in or 0 for move in moves) if sure else None
+    if not core.traits & FOR_POINTS:
+        values = tuple(min(max(value, 0.0), 1.0) for value in values)
     return Analysis(
         game=position.game,
         to_move=position.to_move,
         result=position.result,
         engine=source,
         player=rules.players[player],
-        value=min(max(value, 0.0), 1.0),
+        value=values[player],
         exact=found.exact,
         ends_in=ends_in,
         best=moves[0].move if turn else None,
@@ -70,7 +62,23 @@ def describe(position: Position, found: SearchResult, source: str, evaluator: Ev
         nodes=found.nodes,
         depth=found.depth,
         seconds=seconds,
+        by_player=tuple(zip(rules.players, values, strict=True)),
     )
+
+
+def _calibrated(found: SearchResult, source: str, evaluator: Evaluator, player: int, at_chance: bool) -> list[Line]:
+    """The lines of a search for two, with their values as they are shown, and in the order of those."""
+    lines = [
+        line if line.exact else line._replace(value=calibrated(evaluator, source, line.value)) for line in found.lines
+    ]
+    if at_chance:
+        return rank(lines, player)
+    if found.reserve:
+        return rank([*lines, found.reserve], player)[: len(lines)]
+    if len({line.exact for line in lines}) < 2:
+        return lines
+    # Calibration keeps estimates in order, but moves them past proofs.
+    return rank([at_most(line, found.value, player) for line in lines] if found.exact else lines, player)
 
 
 def _worded(
@@ -98,12 +106,14 @@ def _tokens(rules: Rules, state: bytes, moves: list[int]) -> tuple[str, ...]:
 def _whole_turn(rules: Rules, state: bytes, moves: list[int], evaluator: Evaluator, budget: Budget) -> list[int]:
     """The mover's steps at the start of a line. If the search saw too few of them, the evaluation adds the rest."""
     core, turn = rules.core, list[int]()
-    player = core.turn_of(state)
+    player, owner = core.turn_of(state), core.owner_of(state)
 
     def promise(move: int) -> float:
         if budget.forbids_steps:
             return -math.inf
         child = core.after(state, move)
+        if not is_duel(rules):
+            return (core.returns_of(child) or evaluator.values_of(child))[owner]
         result = core.result_of(child)
         logit = evaluator.logit_of(child) if result is None else 1000 * (result - 0.5)
         return -logit if player == SECOND else logit

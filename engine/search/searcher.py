@@ -52,7 +52,7 @@ class Searcher:
 
         def so_far() -> SearchResult:
             lines, exact, depth = self._search.report()
-            found = self._conclude(state, list(map(Line._make, lines)), exact, limits.nodes, depth, fair and top > 1)
+            found = self._conclude(state, [Line(*line) for line in lines], exact, limits.nodes, depth, fair and top > 1)
             return found._replace(reserve=self._reserve(state, found)) if fair else found
 
         limits = budget.limits(nodes)
@@ -65,30 +65,9 @@ class Searcher:
             by_depth = 1000 * 3.0 ** (budget.depth or 100)
             self._search.start(state, top, limits, self._threads, min(nodes or math.inf, by_time, by_depth), hurry)
         with budget.reporting_from(so_far):
-            self._work(limits)
-            while self._search.resume():
-                self._work(limits)
+            work_on_threads(self._search, self._threads, limits)
         limits.check()
         return so_far()
-
-    def _work(self, limits: Limits) -> None:
-        if self._threads == 1:
-            self._search.work(0)
-            return
-        helpers = []
-        try:
-            for index in range(1, self._threads):
-                helper = Thread(target=self._search.work, args=(index,))
-                helper.start()
-                helpers.append(helper)
-            self._search.work(0)
-            for helper in helpers:
-                helper.join()
-        except BaseException:
-            limits.halt()
-            for helper in helpers:
-                helper.join()
-            raise
 
     def _conclude(
         self, state: bytes, lines: list[Line], exact: bool, nodes: int, depth: int, fair: bool
@@ -119,6 +98,27 @@ class Searcher:
         for move in moves[:-1]:
             state = self._core.after(state, move)
         return moves if len(moves) == 1 or moves[-1] in self._core.moves_of(state) else moves[:-1]
+
+
+def work_on_threads(search: Any, threads: int, limits: Limits) -> None:
+    """Run a compiled search that has started, until it no longer asks to resume."""
+    while True:
+        helpers = []
+        try:
+            for index in range(1, threads):
+                helper = Thread(target=search.work, args=(index,))
+                helper.start()
+                helpers.append(helper)
+            search.work(0)
+            for helper in helpers:
+                helper.join()
+        except BaseException:
+            limits.halt()
+            for helper in helpers:
+                helper.join()
+            raise
+        if not search.resume():
+            return
 
 
 def _without_flukes(lines: list[Line], player: int, fair: bool) -> list[Line]:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from trellis import exact
 from trellis.base.numerics import sigmoid
@@ -12,10 +13,14 @@ from trellis.cext.search.limits import Limits
 from trellis.cext.search.proof.search import Prover
 from trellis.rules.contract import CHANCE, SECOND, Rules
 from trellis.rules.result import Line, SearchResult
+from trellis.rules.traits import is_duel
 from trellis.search.budget import Budget
 from trellis.search.proving import Proof, Verdict
 from trellis.search.searcher import BESIDE_A_PROOF, Searcher, at_most, rank
 from trellis.search.settings import Spec, for_game
+
+if TYPE_CHECKING:
+    from trellis.search.puct import PuctSearcher
 
 _PROVERS_SHARE = 1 / 8  # Of the memory
 _PROOF_NODES_A_SIMULATION = 8
@@ -28,13 +33,23 @@ _WHOLE_LINE = 1000
 
 
 class Session:
-    def __init__(self, rules: Rules, spec: Spec, evaluator: Evaluator, seed: int) -> None:
+    def __init__(
+        self, rules: Rules, spec: Spec, evaluator: Evaluator, seed: int, function: Callable[..., Any] | None = None
+    ) -> None:
+        """`function` is a user's evaluator."""
         self.rules, self.evaluator = rules, evaluator
         evaluates = rules.core.term_count > 0 or type(evaluator) is not Evaluator
         self.spec = for_game(spec, rules.tuning, evaluates, learns=lacks_hints(evaluator))
         self.source = self.spec.kind  # What gave the latest result
         self._memory: int = self.spec.settings["memory"]
-        self._searcher = Searcher(rules, self.spec, evaluator, self._memory * (1 - _PROVERS_SHARE))
+        self._has_prover = is_duel(rules) and function is None
+        self._searcher: Searcher | PuctSearcher
+        if self._has_prover:
+            self._searcher = Searcher(rules, self.spec, evaluator, self._memory * (1 - _PROVERS_SHARE))
+        else:
+            from trellis.search import puct
+
+            self._searcher = puct.PuctSearcher(rules, self.spec, spec.settings, evaluator, function, self._memory)
         self._searcher.clear(seed)
 
     @cached_property
@@ -57,13 +72,14 @@ class Session:
         if self.spec.settings["table"]:
             # An agent without a clock builds the table, so that its games do not depend on what the cache holds.
             seconds = 0.0 if thorough and budget.time is None else budget.time_left
-            if forced or (hurry and self._prover.ask(state, core.turn_of(state), 1, budget.limits(1)) == 1):
+            asks = hurry and self._has_prover
+            if forced or (asks and self._prover.ask(state, core.turn_of(state), 1, budget.limits(1)) == 1):
                 seconds = 0.0
             if found := self._look_up(state, budget, top, seconds):
                 return found
         self.source = kind = self.spec.kind
-        if core.turn_of(state) == CHANCE:
-            return self._searcher.run(state, budget, budget.nodes, top, thorough)
+        if core.turn_of(state) == CHANCE or not self._has_prover:
+            return self._searcher.run(state, budget, budget.nodes, top, thorough, hurry)
 
         # 1. Look for a forced result.
         best, spent = None, 0

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 from trellis.base.fields import Field
 from trellis.base.options import Option
 from trellis.base.spec import LIMITS, read_settings, split_spec
-from trellis.rules.traits import DUELS
+from trellis.rules.traits import DUELS, OPEN_GAMES
 
 KINDS = ("auto", "mcts", "alphabeta")
-ACCEPTED = {"mcts": DUELS, "alphabeta": DUELS, "solve": DUELS}  # The traits of the games that each can search
+ACCEPTED = {"mcts": OPEN_GAMES, "alphabeta": DUELS, "solve": DUELS}  # The traits of the games that each can search
 DEFAULT_MEMORY = 256
 
 
@@ -24,6 +24,7 @@ TUNABLES = {
     "auto": {},
     "mcts": {
         "plain": Option(False, "textbook UCT, to which nothing below applies"),
+        "batch": Option(16, "the most leaves that one search gives an `evaluator` at a time", low=1, high=4096),
         "proof": Option(0.05, "the share of the limits that first goes to looking for a forced result", low=0, high=1),
         "exploration": Option(0.7, "the weight of the priors in PUCT", low=0.001, high=100),
         "widening": Option(0.05, "how far below the best a move outside the tree is taken to be", low=0, high=1),

@@ -81,8 +81,8 @@ def test_returns_are_points_in_a_game_for_points():
     assert position.returns == {"ann": 60, "bo": 60.1}
     assert position.result == "bo"
     assert check(start(Points), games=5).failure is None
-    with pytest.raises(trellis.PositionError, match="mcts cannot take points, which is played for points"):
-        trellis.analyze(start(Points, seats=2))
+    with pytest.raises(trellis.PositionError, match="alphabeta cannot take points, which is played for points"):
+        trellis.analyze(start(Points, seats=2), engine="alphabeta")
 
 
 def test_the_others_share_the_win_when_one_loses_by_repetition():
@@ -111,8 +111,8 @@ def test_seven_players_are_refused():
 def test_what_needs_two_players_says_so(seats, cause, tmp_path):
     position = start(Race, seats=seats)
     for user, use in [
-        ("mcts", lambda: trellis.analyze(position)),
-        ("mcts", lambda: make_agent("mcts:plain=1").choose(position)),
+        ("alphabeta", lambda: trellis.analyze(position, engine="alphabeta")),
+        ("alphabeta", lambda: make_agent("alphabeta").choose(position)),
         ("alphabeta", lambda: review(position, engine="alphabeta")),
         ("solve", lambda: trellis.solve(position)),
         ("the evaluation", lambda: trellis.evaluate(position)),
@@ -131,7 +131,7 @@ def test_play_refuses_an_opponent_before_the_game_begins(tmp_path):
     with pytest.raises(
         trellis.PositionError, match="cannot take race, which is for 3 players; play it with --opponent"
     ):
-        Match(start(Race), str(record), {})
+        Match(start(Race), str(record), {"opponent": "alphabeta"})
     assert not record.exists()
     match = Match(start(Race), str(record), {"opponent": "random", "side": "cy"})
     assert [match.advance(), match.advance()] == list(trellis.load(record).history)

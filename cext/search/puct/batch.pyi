@@ -1,0 +1,10 @@
+from typing import Self, final
+
+from trellis.cext.search.puct.root import Puct
+from trellis.cext.vector.encoder import Encoder
+
+@final
+class Batch:
+    def __new__(cls, encoder: Encoder, capacity: int, sides: list[int]) -> Self: ...
+    def gather(self, searches: list[Puct], leaves: int) -> tuple[bytearray, bytearray]: ...
+    def answer(self, values: bytes, logits: bytes) -> None: ...
