@@ -4,7 +4,8 @@ The model is Luce's: each side wins in proportion to its agent's strength, and a
 sides it is Bradley and Terry's. An interval holds the ratings whose profile likelihood is near enough to the best. That
 likelihood treats games as independent and decisive, while draws, and the opening and dice that a set of games shares,
 make real results vary less, or more. So its threshold is scaled by the variance seen between sets over the variance
-that the model expects (a sandwich estimate).
+that the model expects (a sandwich estimate). With more than two sides, sets are large and few, and that variance is
+itself unsure, so the threshold is Student's.
 """
 
 import math
@@ -72,20 +73,20 @@ def rate(results: Mapping[Lineup, Results | Moments], agents: int) -> list[Ratin
         for lineup, moments in given.items()
         if lineup[0] in linked and moments.size
     }
-    ratings = list(_Model(played, len(linked)).ratings())
+    ratings = list(_Model(played, len(linked)).ratings(student=len(next(iter(played))) > 2))
     return [ratings[linked[agent]] if agent in linked else None for agent in range(agents)]
 
 
-def difference(results: Results | Moments) -> Rating:
+def difference(results: Results | Moments, student: bool = False) -> Rating:
     """How much stronger one side is than the other. Without a game, the interval is endless."""
     moments = _moments(results)
     if not moments.size:
         return Rating(0.0, -math.inf, math.inf)
-    return Rating(*(2 * elo for elo in next(_Model({(0, 1): moments}, 2).ratings())))
+    return Rating(*(2 * elo for elo in next(_Model({(0, 1): moments}, 2).ratings(student))))
 
 
-def share_interval(moments: Moments) -> tuple[float, float]:
-    """For the mean of results from 0 to 1."""
+def share_interval(moments: Moments, student: bool = True) -> tuple[float, float]:
+    """For the mean of results from 0 to 1. Pairs of games are many enough to do without Student's threshold."""
     score = min(max(moments.mean, 0.0), 1.0)
     if score in (0, 1):  # Nothing shows how far a set's games differ, so assume that they are one and the same.
         against_rest = Moments.of([((1, score, 1 - score), moments.count)], totals=2)
@@ -93,7 +94,7 @@ def share_interval(moments: Moments) -> tuple[float, float]:
         against_rest, with_rest = Moments(2), np.array([[1, 0], [0, 1], [1, -1]])
         against_rest.count, against_rest.sums = moments.count, (with_rest @ moments.sums[:2]).tolist()
         against_rest.products = (with_rest @ np.array(moments.products)[:2, :2] @ with_rest.T).tolist()
-    _, low, high = difference(against_rest)
+    _, low, high = difference(against_rest, student and 0 < score < 1)
     return min(score_at(low), score), max(score_at(high), score)  # A finite rating stops short of 0% and 100%.
 
 
@@ -118,6 +119,9 @@ class _Model:
         self.pairs = (agents * self.lineups[:, :, None] + self.lineups[:, None, :]).ravel()  # In a flat square matrix
         self.identity = np.eye(self.lineups.shape[1])
         self.products = np.array([moments.products for moments in results.values()])
+        self.sets = np.zeros(agents)  # That each agent played in
+        for lineup, moments in results.items():
+            self.sets[list(set(lineup))] += moments.count
         self.won = np.array([moments.sums[1:] for moments in results.values()])
         # Where one group took every win from another, the likeliest gap is infinite. One drawn game is added to
         # each such lineup, and to no other.
@@ -127,7 +131,7 @@ class _Model:
         self.won += self.swept[:, None] / len(self.identity)
         self.games = self.won.sum(axis=1, keepdims=True)
 
-    def ratings(self) -> Iterator[Rating]:
+    def ratings(self, student: bool) -> Iterator[Rating]:
         best = self.fit(np.zeros(self.agents), null_space(np.ones((1, self.agents))))
         odds, sides = np.exp(self.log_odds(best)), len(self.identity)
         expected = self.covariances(odds)
@@ -137,7 +141,10 @@ class _Model:
         trust = np.where(self.swept, 0.0, evidence / (evidence + _PRIOR_SETS * (1 - 1 / sides)))[:, None, None]
         covariance = np.linalg.pinv(self.gathered(expected), hermitian=True, rcond=1e-12)
         sandwich = covariance @ self.gathered(trust * seen + (1 - trust) * expected) @ covariance
-        return (self.rating(agent, best, covariance[agent], sandwich[agent, agent]) for agent in range(self.agents))
+        variances, freedom = sandwich.diagonal(), self.sets + _PRIOR_SETS - 1
+        if student:
+            variances = variances * (1 + 1 / freedom) * stdtrit(freedom, 0.975) ** 2 / _CHI_SQUARED_95
+        return (self.rating(agent, best, covariance[agent], variances[agent]) for agent in range(self.agents))
 
     def rating(self, agent: int, best: Array, covariances: Array, variance: float) -> Rating:
         others = null_space(np.array([np.ones(len(best)), np.arange(len(best)) == agent]))

@@ -182,7 +182,8 @@ def _evidence(tally: Tally, moments: Moments, *agents: int) -> Moments:
 def _interval(tally: Tally, moments: Moments, *agents: int) -> tuple[float, float] | None:
     if not moments.size:
         return None
-    return (mean_interval if tally.for_points else share_interval)(_evidence(tally, moments, *agents))
+    moments = _evidence(tally, moments, *agents)
+    return mean_interval(moments) if tally.for_points else share_interval(moments, student=bool(tally.rotations))
 
 
 def _score(tally: Tally, counts: list[int]) -> Score:
