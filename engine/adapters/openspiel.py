@@ -7,7 +7,7 @@ from trellis.base.fields import Field
 from trellis.rules import registry
 from trellis.rules.position import Position, unwrap
 from trellis.rules.sources import open_game
-from trellis.rules.traits import require
+from trellis.rules.traits import OPEN_GAMES, require
 
 __all__ = ["register", "state_for"]
 
@@ -15,7 +15,7 @@ __all__ = ["register", "state_for"]
 def register(game: str | os.PathLike[str] | Position) -> str:
     """Register a game, given by its name or its file, and return the name for `pyspiel.load_game`."""
     rules, _ = unwrap(open_game(game))
-    require(rules, "the OpenSpiel adapter")
+    require(rules, "the OpenSpiel adapter", OPEN_GAMES)
     return register_kind(type(rules))
 
 

@@ -9,7 +9,9 @@ from importlib import import_module
 import pytest
 
 import trellis
-from tests.plugins.sample_games import TICTACTOE
+from tests.arena.test_rotations import Relay
+from tests.plugins.sample_games import TICTACTOE, start
+from tests.plugins.test_players import Points, Race
 from tests.support import GAMES, random_game, run
 from trellis.plugins import check
 from trellis.rules.sources import open_game
@@ -36,6 +38,42 @@ def test_a_game_goes_the_same_way_in_openspiel(game):
         state = state.child(state.string_to_action(token))
     first = {position.players[0]: 1, "draw": 0, position.players[1]: -1}[positions[-1].result]
     assert state.returns() == [first, -first]
+
+
+@pytest.mark.parametrize(
+    ("game", "seats", "returns"),
+    [
+        (Race, 1, [1]),
+        (Race, 3, [-0.5, -0.5, 1]),
+        (Race, 6, [-0.2] * 5 + [1]),
+        (Relay, 4, [-1, 1, -1, 1]),
+        (Points, 2, [60, 60.1]),
+    ],
+)
+def test_openspiel_plays_our_games_for_any_table(game, seats, returns):
+    native = pyspiel.load_game(openspiel.register(start(game, seats=seats)), {"seats": seats})
+    pyspiel.random_sim_test(native, num_sims=3, serialize=True, verbose=False)
+    state = native.new_initial_state()
+    for step in range(6):
+        assert state.current_player() == step % seats
+        state.apply_action(state.string_to_action("one"))
+    assert state.returns() == pytest.approx(returns)
+
+
+def test_openspiels_games_for_more_players_have_a_winner():
+    chosen = trellis.load({"game": "openspiel:pig(winscore=6)", "options": {"players": 3}, "moves": "stop stop"})
+    assert (chosen.to_move, len(open_game("openspiel:maedn(players=4)").players)) == ("third", 4)
+    assert chosen.play("roll").play("roll_6").play("stop").returns == {"first": 0, "second": 0, "third": 1}
+    assert check(chosen, games=2).failure is None
+
+
+def test_openspiels_games_for_one_are_played_for_points():
+    results = trellis.tournament("openspiel:catch", ["openspiel:mcts,nodes=100", "random"], games=6, workers=1)
+    assert [row.agent for row in results.standings] == ["openspiel:mcts,nodes=100", "random"]
+    assert (results.for_points, results.standings[0].score) == (True, 1)
+    walk = open_game("openspiel:cliff_walking").play("up")
+    assert walk.scores == {"first": -1}
+    assert openspiel_agent.make("mcts,nodes=3", 0)(walk) in walk.moves()
 
 
 def test_options_are_parameters():
@@ -94,8 +132,7 @@ def test_moves_that_differ_only_in_case_get_different_tokens():
     [
         ("kuhn_poker", "it has hidden information"),
         ("matrix_rps", "the players do not take turns"),
-        ("pig(players=3)", "it is for 3 players, not 2"),
-        ("catch", "it is not zero-sum"),
+        ("pig(players=7)", "it is for 7 players, not 1 to 6"),
         ("othelo", "no such game; nearest: othello"),
         ("hex(size=3)", "unknown parameter 'size'"),
         ("hex(board_size=x)", "board_size: expected a value such as"),

@@ -15,7 +15,7 @@ from trellis.arena.moments import Moments
 from trellis.arena.ratings import mean_interval, rate, share_interval
 from trellis.arena.rotations import Rotations, Seated
 from trellis.cli.arena import print_standings
-from trellis.plugins import PythonGame, seats
+from trellis.plugins import PythonGame, option, seats
 
 
 class Dice(PythonGame):
@@ -50,6 +50,7 @@ class Dice(PythonGame):
 
 
 class Relay(Race):
+    seats = option(4, "the number of players")
     teams = {"odd": ("ann", "cy"), "even": ("bo", "di")}  # noqa: RUF012
 
 
@@ -130,7 +131,7 @@ def test_a_single_game_can_be_reported(game, capsys):
 
 
 def test_two_teams_play_a_duel():
-    results, games = play(start(Relay, seats=4), ["greedy", "random"], games=6, opening_steps=1, sprt=(0, 5))
+    results, games = play(start(Relay), ["greedy", "random"], games=6, opening_steps=1, sprt=(0, 5))
     assert seats_of(games) == [(0, 1, 0, 1), (1, 0, 1, 0)] * 3
     for record in games:
         assert record["info"]["score"] == {"odd": 1, "draw": 0.5, "even": 0}[trellis.load(record).result]

@@ -56,7 +56,10 @@ def counterpart(position: Position) -> tuple[Any, dict[int, str]]:
     rules, state = unwrap(position)
     if isinstance(rules, SpielRules):
         moment = rules.core.object_of(state)
-        return moment.native.clone(), {action: token for token, action in moment.actions.items()}
+        if (
+            moment.native.get_game().get_type().reward_model == pyspiel.GameType.RewardModel.TERMINAL
+        ):  # As its MCTS asks
+            return moment.native.clone(), {action: token for token, action in moment.actions.items()}
     twin = _twin_of(rules)
     if twin and unwrap(origin_of(position))[1] == rules.start():
         native = pyspiel.load_game(twin.GAME).new_initial_state()

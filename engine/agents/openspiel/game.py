@@ -7,14 +7,17 @@ from typing import Any
 import numpy as np
 
 from trellis.base.extras import needs_package
-from trellis.rules.contract import CHANCE, NOBODY, Rules
+from trellis.rules.contract import CHANCE, NOBODY, Rules, is_for_points, player_for, returns_of, sides_of
 from trellis.rules.observation import observation_size, observe
 from trellis.rules.position import Position, from_document, unwrap
 from trellis.rules.record import MAX_STEPS
-from trellis.rules.traits import require
+from trellis.rules.seating import Seats
+from trellis.rules.traits import OPEN_GAMES, require
 
 with needs_package("open-spiel"):
     import pyspiel
+
+_MOST_POINTS = 1e30  # A game for points does not declare its range.
 
 
 def state_for(position: Position) -> Any:
@@ -29,7 +32,7 @@ def register_kind(kind: type[Rules]) -> str:
         options = {name: _as_option(kind, name, value) for name, value in changed.items()}
         return _game_for(unwrap(from_document({"game": kind.name, "options": options}, kind))[0])
 
-    game_type = _game_type(kind)
+    game_type = _game_type(unwrap(from_document({}, kind))[0])
     # A class, because OpenSpiel's registry outlives the interpreter, and releasing a function then would crash.
     pyspiel.register_game(game_type, type("Maker", (), {"__new__": lambda _, parameters=None: make(parameters)}))
     return str(game_type.short_name)
@@ -58,18 +61,25 @@ def _as_option(kind: type[Rules], name: str, value: Any) -> object:
     return value if _is_scalar(kind, name) else json.loads(value)
 
 
-def _game_type(kind: type[Rules]) -> Any:
-    modes = pyspiel.GameType.ChanceMode
+def _is_zero_sum(rules: Rules) -> bool:
+    sizes = [len(side) for side in sides_of(rules).values()]
+    return len(sizes) > 1 and len(set(sizes)) == 1 and not is_for_points(rules)
+
+
+def _game_type(rules: Rules) -> Any:
+    kind, modes, utilities = type(rules), pyspiel.GameType.ChanceMode, pyspiel.GameType.Utility
+    option = kind.known_options.get("players")
+    counts = option.counts if isinstance(option, Seats) else [len(rules.players)]
     return pyspiel.GameType(
         short_name=f"trellis_{kind.name}",
         long_name=kind.summary,
         dynamics=pyspiel.GameType.Dynamics.SEQUENTIAL,
         chance_mode=modes.EXPLICIT_STOCHASTIC if kind.has_chance else modes.DETERMINISTIC,
         information=pyspiel.GameType.Information.PERFECT_INFORMATION,
-        utility=pyspiel.GameType.Utility.ZERO_SUM,
+        utility=utilities.ZERO_SUM if _is_zero_sum(rules) else utilities.GENERAL_SUM,
         reward_model=pyspiel.GameType.RewardModel.TERMINAL,
-        max_num_players=2,
-        min_num_players=2,
+        max_num_players=max(counts),
+        min_num_players=min(counts),
         provides_information_state_string=True,
         provides_information_state_tensor=False,
         provides_observation_string=True,
@@ -80,19 +90,20 @@ def _game_type(kind: type[Rules]) -> Any:
 
 class _Game(pyspiel.Game):  # type: ignore[misc]
     def __init__(self, rules: Rules) -> None:
-        require(rules, "the OpenSpiel adapter")
+        require(rules, "the OpenSpiel adapter", OPEN_GAMES)
         kind, actions = type(rules), rules.core.action_count
+        for_points, others = is_for_points(rules), max(len(sides_of(rules)) - 1, 1)
         info = pyspiel.GameInfo(
             num_distinct_actions=actions,
             max_chance_outcomes=actions if rules.has_chance else 0,
-            num_players=2,
-            min_utility=-1.0,
-            max_utility=1.0,
-            utility_sum=0.0,
+            num_players=len(rules.players),
+            min_utility=-_MOST_POINTS if for_points else -1 / others,
+            max_utility=_MOST_POINTS if for_points else 1.0,
+            utility_sum=0.0 if _is_zero_sum(rules) else None,
             max_game_length=MAX_STEPS,
         )
         parameters = {name: _as_parameter(kind, name, value) for name, value in rules.changed_options().items()}
-        super().__init__(_game_type(kind), info, parameters)
+        super().__init__(_game_type(rules), info, parameters)
         self.rules = rules
 
     def new_initial_state(self) -> "_State":
@@ -116,14 +127,20 @@ class _State(pyspiel.State):  # type: ignore[misc]
         return NOBODY if self.steps >= MAX_STEPS else self.rules.core.turn_of(self.state)
 
     def current_player(self) -> int:
-        return int((0, 1, pyspiel.PlayerId.CHANCE, pyspiel.PlayerId.TERMINAL)[self._turn()])
+        turn, others = self._turn(), {CHANCE: pyspiel.PlayerId.CHANCE, NOBODY: pyspiel.PlayerId.TERMINAL}
+        return int(others[turn]) if turn in others else player_for(turn)
 
     def is_terminal(self) -> bool:
         return self._turn() == NOBODY
 
     def returns(self) -> list[float]:
-        score = self.rules.core.result_of(self.state)
-        return [0.0, 0.0] if score is None else [2 * score - 1, 1 - 2 * score]
+        """Points, or 1 for a win and for a loss as much below 0 as makes the sum over the sides 0."""
+        returns = returns_of(self.rules, self.state)
+        if returns is None or is_for_points(self.rules):
+            return returns or [0.0] * len(self.rules.players)
+        sides = sides_of(self.rules).values()
+        count, sizes = max(len(sides), 2), {player: len(side) for side in sides for player in side}
+        return [(count * sizes[player] * share - 1) / (count - 1) for player, share in enumerate(returns)]
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
         core = self.rules.core

@@ -17,13 +17,15 @@ from trellis.plugins.game import PythonGame
 from trellis.plugins.openspiel.probe import flaw_in
 from trellis.plugins.rules import MAX_FEATURES, PythonRules, attributes_for
 from trellis.rules.blame import Blame
-from trellis.rules.contract import Rules
+from trellis.rules.contract import MAX_PLAYERS, Rules
 from trellis.rules.options import Declared, declared_in
 from trellis.rules.registry import OPENSPIEL
+from trellis.rules.seating import seats
 
 with needs_package("open-spiel"):
     import pyspiel
 
+_PLAYERS = ("first", "second", "third", "fourth", "fifth", "sixth")
 _LONGEST_NAME = 200
 _LONGEST_STEM = 48  # Leaves room in a token for the action's number.
 _FILE_PARAMETER = re.compile(r"\w*(file|path)\w*\s*=", re.IGNORECASE)
@@ -49,11 +51,20 @@ class SpielGame(PythonGame[Moment]):
     given: ClassVar[dict[str, Any]]  # OpenSpiel's name for the game, and the parameters written after it
 
     def __init__(self) -> None:
-        chosen = {name: getattr(self, name) for name in declared_in(type(self))}
-        changed = {name: value for name, value in chosen.items() if value != getattr(type(self), name).default}
-        self.native = _load(self.given | changed)
+        declared = declared_in(type(self))
+        chosen = {name: len(self.players) if name == "players" else getattr(self, name) for name in declared}
+        self.native = _load(
+            self.given | {name: value for name, value in chosen.items() if value != declared[name].default}
+        )
+        count, utilities = self.native.num_players(), pyspiel.GameType.Utility
+        self.players = _PLAYERS[:count]
+        self.for_points = count == 1 or self.native.get_type().utility not in (
+            utilities.ZERO_SUM,
+            utilities.CONSTANT_SUM,
+        )
         # The name of each of OpenSpiel's players. In some games, chess among them, its player 1 begins.
-        self._names = self.players[:: -1 if self.native.new_initial_state().current_player() == 1 else 1]
+        starter = max(self.native.new_initial_state().current_player(), 0)
+        self._names = [self.players[(player - starter) % count] for player in range(count)]
         size = self.native.observation_tensor_size() if self.native.get_type().provides_observation_tensor else 0
         self._has_tensor = 0 < size <= MAX_FEATURES
         self.feature_count = size if self._has_tensor else features.COUNT
@@ -65,7 +76,17 @@ class SpielGame(PythonGame[Moment]):
         if not state.native.is_terminal():
             return None
         returns = state.native.returns()
-        return "draw" if returns[0] == returns[1] else self._names[returns.index(max(returns))]
+        best = max(returns)
+        return "draw" if returns.count(best) > 1 else self._names[returns.index(best)]
+
+    def returns(self, state: Moment) -> Mapping[str, float]:
+        returns = state.native.returns()
+        if not self.for_points:
+            returns = [(value == max(returns)) / returns.count(max(returns)) for value in returns]
+        return dict(zip(self._names, returns, strict=True))
+
+    def scores(self, state: Moment) -> Mapping[str, int] | None:
+        return {name: round(points) for name, points in self.returns(state).items()} if self.for_points else None
 
     def to_move(self, state: Moment) -> str:
         return "chance" if state.native.is_chance_node() else str(self._names[state.native.current_player()])
@@ -103,7 +124,7 @@ class SpielRules(PythonRules):
     feature_version = 1
 
     def checked(self, game: SpielGame) -> CheckedGame:
-        return CheckedGame(game, game.random_game)
+        return CheckedGame(game, game.random_game if len(game.players) == 2 and not game.for_points else None)
 
 
 @cache
@@ -123,7 +144,12 @@ def rules_for(text: str) -> type[Rules]:
         if isinstance(value, int | float | str)
         and not (parameter == "name" or hasattr(SpielGame, parameter) or _FILE_PARAMETER.match(f"{parameter}="))
     }
-    author = type("SpielGame", (SpielGame,), {"name": name, "given": given, "__doc__": game_type.long_name, **options})
+    count = native.num_players()
+    counts = range(min(game_type.min_num_players, count), max(min(game_type.max_num_players, MAX_PLAYERS), count) + 1)
+    is_open = "players" in game_type.parameter_specification
+    players = seats(*_PLAYERS, counts=counts, default=count) if is_open else _PLAYERS[:count]
+    members = {"name": name, "given": given, "__doc__": game_type.long_name, "players": players, **options}
+    author = type("SpielGame", (SpielGame,), members)
     has_chance = game_type.chance_mode != pyspiel.GameType.ChanceMode.DETERMINISTIC
     attributes = attributes_for(author) | {"blame": blame, "has_chance": has_chance}
     return derive(SpielRules, attributes, lambda: (rules_for, (text,)))
@@ -184,10 +210,9 @@ def _load(parameters: dict[str, Any]) -> Any:
 def _unfit(game: Any) -> list[str]:
     found, kinds = game.get_type(), pyspiel.GameType
     tests = {
-        f"it is for {game.num_players()} player{'s' * (game.num_players() != 1)}, not 2": game.num_players() != 2,
+        f"it is for {game.num_players()} players, not 1 to {MAX_PLAYERS}": game.num_players() > MAX_PLAYERS,
         "the players do not take turns": found.dynamics != kinds.Dynamics.SEQUENTIAL,
         "it has hidden information": found.information == kinds.Information.IMPERFECT_INFORMATION,
-        "it is not zero-sum": found.utility not in (kinds.Utility.ZERO_SUM, kinds.Utility.CONSTANT_SUM),
         "it does not list its outcomes of chance": found.chance_mode == kinds.ChanceMode.SAMPLED_STOCHASTIC,
     }
     return [reason for reason, holds in tests.items() if holds]
