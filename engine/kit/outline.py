@@ -13,6 +13,7 @@ class Outline(NamedTuple):
     piece_planes: int
     may_refuse: bool
     first_print: str  # The place of one that compiled rules leave out, if any
+    move_kinds: list[str]  # Those that a player may be offered
 
     def to_json(self, layout: Layout) -> list[Any]:
         families = [

@@ -45,6 +45,8 @@ class KitRules(Rules):
         builder = Builder(self.name, self.game, self.layout)
         self.interpreter = Interpreter(self.game, self.layout, builder.outline)
         self.numbering = self.interpreter.numbering
+        # Every "move" may turn out to be a "capture".
+        self.move_kinds = tuple(kind for kind in builder.outline.move_kinds if kind != "move")
         self._tokens: dict[bytes, dict[int, str]] = {}
         board = self.layout.blank()
         with self.interpreter.running("start", SETUP_EVENTS):

@@ -31,6 +31,7 @@ class PythonGame(ABC, Generic[State]):
     for_points: bool = False  # Whether the players want high `returns`, of any size, and not just the win
     repetition: Repetition | None = None
     terms: ClassVar[Mapping[str, str]] = {}  # The name and the meaning of each term of `evaluate`
+    move_kinds: Sequence[str] = ()  # Those that `kind_of` gives, so that a report can name one that is never legal
     feature_count: int = features.COUNT  # Set it along with `features`.
     _feature_version: int = features.VERSION
 

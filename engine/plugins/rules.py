@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 MAX_TERMS = 16  # As in game.pxd
 MAX_FEATURES = 8192
 # A game that does not use these parts may have options, or attributes of its own, with their names.
-_FREE_NAMES = ("for_points", "irreversible", "repetition", "repetition_key", "returns", "teams")
+_FREE_NAMES = ("for_points", "irreversible", "move_kinds", "repetition", "repetition_key", "returns", "teams")
 
 
 class PythonRules(Rules):
@@ -41,6 +41,8 @@ class PythonRules(Rules):
         super().__init__(options)
         self.game, self.core = self._made(self.feature_version)
         self.players, self.teams = tuple(self.game.players), _teams(self.game)
+        if self.author.kind_of is not PythonGame.kind_of and isinstance(self.game.move_kinds, tuple | list):
+            self.move_kinds = tuple(kind for kind in self.game.move_kinds if isinstance(kind, str))
         self._lenses = {self.feature_version: self.core}
         self._start = self.core.start()
 

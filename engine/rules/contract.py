@@ -43,6 +43,7 @@ class Rules(ABC):
     teams: Mapping[str, tuple[str, ...]] = {}  # The players of each, in a game that has teams
     known_options: ClassVar[Mapping[str, Option]] = {}
     terms: ClassVar[Mapping[str, str]] = {}  # Each term of the evaluation, in the core's order, with its meaning
+    move_kinds: tuple[str, ...] = ()  # Some or all that `kind_of` gives, so that a report can miss one
     patterns: ClassVar[Mapping[str, Pattern]] = {}
     # Settings that beat the defaults in this game: `auto` holds an engine's spec, `mcts` and `alphabeta` settings.
     tuning: ClassVar[Mapping[str, str]] = {}

@@ -41,6 +41,7 @@ class Creepers(Rules):
             (15, *range(18, 22), 37, *range(40, 45)), "how the scores, the reach and the threats bear on each other"
         ),
     }
+    move_kinds = tuple(map(kind_name, KINDS))
     core: compiled.Creepers
 
     def __init__(self, options: Mapping[str, Any]) -> None:

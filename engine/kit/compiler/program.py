@@ -65,7 +65,9 @@ class Program:
 
     def outline(self) -> Outline:
         first_print = next((f"{place.file}, line {place.line}" for place in self.unit.prints), "")
-        return Outline(self.numbering.families, self.layout.endings, self.piece_planes, self.may_refuse, first_print)
+        kinds = sorted({family.kind for actor in self.actors if not actor.by_chance for family in actor.families})
+        families, endings = self.numbering.families, self.layout.endings
+        return Outline(families, endings, self.piece_planes, self.may_refuse, first_print, kinds)
 
     def explain(self, status: int) -> Exception:
         """The error for what a hook returned."""
