@@ -129,6 +129,11 @@ class Agent(ABC):
         """
         return sigmoid(sum(game.rules.core.terms_of(game.state))), {self.pick(game, limits): 1}
 
+    def appraise(self, game: LiveGame, limits: Limits, brief: bool) -> tuple[tuple[float, ...], dict[int, int]]:
+        """As `survey`, with a value for each player. If `brief`, the best move alone will do."""
+        value, visits = self.survey(game, limits)
+        return (value, *[(1 - value) / max(len(game.rules.players) - 1, 1)] * (len(game.rules.players) - 1)), visits
+
     def close(self) -> None:  # noqa: B027 - most agents hold nothing
         """End the agent's process, if it has one."""
 

@@ -7,7 +7,7 @@ from trellis.agents.agent import NO_LIMITS, Agent, Limits, LiveGame
 from trellis.agents.pinning import require_same_weights
 from trellis.agents.specs import AgentSpec
 from trellis.rules.contract import Rules
-from trellis.rules.result import SearchResult
+from trellis.rules.result import SearchResult, values_of
 from trellis.search.engine import Engine
 
 
@@ -40,12 +40,17 @@ class SearchAgent(Agent):
         return moves[0] if len(moves) == 1 else self._search(game, limits).lines[0].moves[0]
 
     def survey(self, game: LiveGame, limits: Limits) -> tuple[float, dict[int, int]]:
+        values, visits = self.appraise(game, limits, brief=False)
+        return values[0], visits
+
+    def appraise(self, game: LiveGame, limits: Limits, brief: bool) -> tuple[tuple[float, ...], dict[int, int]]:
         """Visits say how good a move is only in MCTS, and only without a proof. Otherwise the best move gets one."""
-        found = self._search(game, limits, top=game.rules.core.max_moves if self._counts_visits else 1, hurry=False)
-        best, *others = found.lines
+        top = game.rules.core.max_moves if self._counts_visits and not brief else 1
+        found = self._search(game, limits, top=top, hurry=False)
+        values, (best, *others) = values_of(found), found.lines
         if found.exact or not self._counts_visits:
-            return found.value, {best.moves[0]: 1}
-        return found.value, {best.moves[0]: max(best.visits, 1)} | {r.moves[0]: r.visits for r in others if r.visits}
+            return values, {best.moves[0]: 1}
+        return values, {best.moves[0]: max(best.visits, 1)} | {r.moves[0]: r.visits for r in others if r.visits}
 
     def _search(self, game: LiveGame, limits: Limits, top: int = 1, hurry: bool = True) -> SearchResult:
         if self.limited:

@@ -5,15 +5,18 @@ from typing import Any
 
 from trellis.agents.agent import Agent, Limits, LiveGame
 from trellis.arena.plan import Sampling
-from trellis.rules.contract import Rules
+from trellis.rules.contract import Rules, is_for_points
 
 
 class Explorer(Agent):
-    """Serves for one game. Each note holds a step's index, its value for the first player, and visits by token."""
+    """Serves for one game. Each note holds a step's index, its value for the first player, and visits by token.
 
-    def __init__(self, agent: Agent, sampling: Sampling) -> None:
+    Unless two play for one win, it also holds each player's value.
+    """
+
+    def __init__(self, agent: Agent, sampling: Sampling, brief: bool = False) -> None:
         super().__init__(0)
-        self._agent, self._sampling = agent, sampling
+        self._agent, self._sampling, self._brief = agent, sampling, brief
         self._random = random.Random()
         self.notes: list[dict[str, Any]] = []
 
@@ -23,12 +26,16 @@ class Explorer(Agent):
 
     def pick(self, game: LiveGame, limits: Limits) -> int:
         rules, state = game.rules, game.state
-        value, visits = self._agent.survey(game, limits)
+        temperature, steps, noise = self._sampling
+        values, visits = self._agent.appraise(game, limits, self._brief and len(self.notes) >= steps)
         step = len(game.start.history) + len(game.tokens)
         shown = {rules.token(state, move): count for move, count in visits.items()}
-        self.notes.append({"step": step, "value": round(value, 4), "visits": shown})
+        self.notes.append({"step": step, "value": round(values[0], 4), "visits": shown})
+        if len(rules.players) != 2 or is_for_points(rules):
+            self.notes[-1]["values"] = {
+                name: round(value, 4) for name, value in zip(rules.players, values, strict=True)
+            }
 
-        temperature, steps, noise = self._sampling
         if self._random.random() < noise:
             return self._random.choice(rules.core.moves_of(state))
         if temperature and len(self.notes) <= steps:

@@ -49,6 +49,7 @@ class Plan:
     gauntlet: bool = False
     sprt: Sprt | None = None
     sampling: Sampling | None = None  # Only in self-play
+    brief_notes: bool = False  # Whether self-play spares the visits of the moves that it does not draw from
 
     @cached_property
     def sides(self) -> list[tuple[int, ...]]:

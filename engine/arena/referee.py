@@ -116,7 +116,7 @@ class Referee:
         agents = [self._agents[seat] for seat in seats]
         watches: dict[str, Stopwatch] = {}
         if plan.sampling:
-            explorer = Explorer(agents[0], plan.sampling)
+            explorer = Explorer(agents[0], plan.sampling, plan.brief_notes)
             agents = [explorer] * len(players)
         elif any(map(self._is_worth_timing, seats)):
             watches = {player: Stopwatch(agent) for player, agent in zip(players, agents, strict=True)}
