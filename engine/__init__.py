@@ -82,6 +82,8 @@ if not TYPE_CHECKING:
             if name in names.split():
                 value = globals()[name] = getattr(import_module(f"trellis.{home}"), name)
                 return value
+        if name in ("kit", "plugins"):
+            return import_module(f"trellis.{name}")
         raise AttributeError(f"module 'trellis' has no attribute {name!r}")
 
 

@@ -89,7 +89,9 @@ class GtpBoard:
         if position.result is None and self.komi is None:
             return None
         if scores := position.scores:
-            lead = scores[position.players[0]] - scores[position.players[1]] - (self.komi or 0)
+            lead = scores[position.players[0]] - scores[position.players[1]]
+            if self.komi is not None:  # The scores hold the komi, as far as the option's bounds allow.
+                lead -= self.komi - self.notation.rules.options["komi"]
             if position.result in (None, position.players[lead < 0] if lead else "draw"):
                 return f"{colors[lead < 0]}+{abs(lead):g}" if lead else "0"
         if position.result is None:

@@ -54,8 +54,8 @@ def quote(value: object) -> str:
     return f"'{printable(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + '...')}'"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def counted(count: float, noun: str) -> str:
+    return f"{int(count) if count == int(count) else count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def nearest(word: str, known: Iterable[str], count: int, likeness: float = 0.0) -> list[str]:

@@ -101,6 +101,11 @@ class TwentyFortyEight(BoardGame[Tray]):
     def token(self, board: Tray, move: Move) -> str:
         return NAMES[move.direction] if move.direction else f"{2 if move.kind == 'two' else 4}@{move.to.name}"
 
+    def step_words(self, board: Tray, move: Move) -> str:
+        if move.direction:
+            return f"slide {NAMES[move.direction]}"
+        return f"get a {2 if move.kind == 'two' else 4} on {move.to.name}"
+
     def diagram(self, board: Tray) -> str:
         def row(number: int) -> str:
             powers = (board.power[cell] for cell in self.grid.rows(number))

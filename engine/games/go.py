@@ -37,8 +37,7 @@ class Go(BoardGame[Goban]):
         if move.kind == "place":
             self.capture(board, move)
         elif board.passes >= 2:
-            lead = self.area(board, 0) - self.area(board, 1) - self.komi
-            board.finish(lead if board.mover == 0 else -lead, f"counted with a komi of {self.komi:g}")
+            board.end(f"counted with a komi of {self.komi:g}")
 
     def capture(self, board: Goban, move: Move) -> None:
         around, breathing, dead = move.to.neighbours(), board.empty.neighbours(), self.grid.none
@@ -55,9 +54,8 @@ class Go(BoardGame[Goban]):
     def area(self, board: Goban, player: int) -> int:
         return len(board.of(player).flood(board.empty) - board.of(1 - player).flood(board.empty))
 
-    def scores(self, board: Goban) -> tuple[int, int]:
-        """Without the komi."""
-        return self.area(board, 0), self.area(board, 1)
+    def scores(self, board: Goban) -> tuple[float, float]:
+        return self.area(board, 0), self.area(board, 1) + self.komi
 
     def check_setup(self, board: Goban) -> None:
         for stones in (board.mine, board.theirs):

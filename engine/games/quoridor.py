@@ -132,6 +132,12 @@ class Quoridor(BoardGame[Maze]):
     def token(self, board: Maze, move: Move) -> str | None:
         return move.to.name + move.kind[0] if move.kind in ("horizontal", "vertical") else None
 
+    def step_words(self, board: Maze, move: Move) -> str | None:
+        return f"put a {move.kind} wall at {move.to.name}" if move.kind in ("horizontal", "vertical") else None
+
+    def step_prompt(self, board: Maze) -> str:
+        return "move your pawn" + ", or put down a wall" * bool(board.walls[board.mover])
+
     def diagram(self, board: Maze) -> str:
         signs = {cell: "WBRU"[player] for player in range(len(self.players)) for cell in board.of(player)}
         lines = []

@@ -237,7 +237,7 @@ class Board:
                 player = (player + 1) % len(self._owned)
         return player
 
-    def _scores(self) -> "Sequence[int]":
+    def _scores(self) -> "Sequence[float]":
         scores = self._layout.scores(self)
         if scores is None or len(scores) != len(self._owned):
             raise TypeError("the method scores(self, board) must return a number for each player")

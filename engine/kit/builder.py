@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 from trellis.base.errors import PositionError, printable
 from trellis.cext.rules.library import Library, LibraryError
-from trellis.kit import cache
+from trellis.kit import cache, slips
 from trellis.kit.fingerprint import fingerprint
 from trellis.kit.game import BoardGame
 from trellis.kit.layout import Layout
@@ -45,6 +45,8 @@ class Builder:
             layout.endings = self.outline.endings
         else:
             self._known, self.outline = {}, self._program.outline()
+            slips.check_names(type(game))
+            slips.check_kinds(type(game), self._program.numbering.kinds)
 
     @cached_property
     def _program(self) -> "Program":

@@ -1,11 +1,11 @@
 """Sets of cells, and single cells.
 
-The operators, `shift` and `first` are single operations on a bitboard. All else is written with those, so the
+The operators, `shift`, `neighbours` and `first` work on the bitboard. All else is written with those, so the
 interpreter runs, and the compiler translates, the same lines.
 """
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 from trellis.kit.directions import Direction, Directions
 from trellis.kit.marks import tabulated
@@ -23,16 +23,16 @@ class Cells:
         self.grid, self.bits = grid, bits
 
     def __or__(self, other: "Cells") -> "Cells":
-        return Cells(self.grid, self.bits | _bits(other))
+        return Cells(self.grid, self.bits | (other if isinstance(other, Cells) else _no_set(other)).bits)
 
     def __and__(self, other: "Cells") -> "Cells":
-        return Cells(self.grid, self.bits & _bits(other))
+        return Cells(self.grid, self.bits & (other if isinstance(other, Cells) else _no_set(other)).bits)
 
     def __sub__(self, other: "Cells") -> "Cells":
-        return Cells(self.grid, self.bits & ~_bits(other))
+        return Cells(self.grid, self.bits & ~(other if isinstance(other, Cells) else _no_set(other)).bits)
 
     def __xor__(self, other: "Cells") -> "Cells":
-        return Cells(self.grid, self.bits ^ _bits(other))
+        return Cells(self.grid, self.bits ^ (other if isinstance(other, Cells) else _no_set(other)).bits)
 
     def __invert__(self) -> "Cells":
         return self.grid.all - self
@@ -83,15 +83,15 @@ class Cells:
         """Every cell moved one way. Those that leave the board are lost."""
         bits = 0
         for offset, sources in self.grid.way(direction).strides:
-            bits |= Cells(self.grid, self.bits & sources)._offset(offset).bits
+            bits |= (self.bits & sources) << offset if offset >= 0 else (self.bits & sources) >> -offset
         return Cells(self.grid, bits)
 
     def neighbours(self, directions: Directions = None) -> "Cells":
         """The cells that are a step from any of these, which may include some of these."""
-        found = self.grid.none
-        for direction in self.grid.each(directions):
-            found |= self._loosely(direction, 1)
-        return found & self.grid.all
+        bits = 0
+        for offset, sources in self.grid.strides(self.grid.each(directions)):
+            bits |= (self.bits & sources) << offset if offset >= 0 else (self.bits & sources) >> -offset
+        return Cells(self.grid, bits & self.grid.all.bits)
 
     def crowded(self, count: int, directions: Directions = None) -> "Cells":
         """The cells that are a step from at least `count` of these."""
@@ -240,10 +240,9 @@ class Cell(Cells):
         return Cells(self.grid, bits)
 
 
-def _bits(cells: Cells) -> int:
-    if not isinstance(cells, Cells):
-        raise TypeError(f"expected a set of cells, not {type(cells).__name__}")
-    return cells.bits
+def _no_set(other: object) -> NoReturn:
+    advice = '; grid["a1"] is a cell, and grid.cells(...) a set' * isinstance(other, str | list | tuple | set)
+    raise TypeError(f"expected a set of cells, not {type(other).__name__}{advice}")
 
 
 @tabulated

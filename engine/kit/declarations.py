@@ -8,6 +8,7 @@ from typing import Any, get_args
 from trellis.base.errors import PositionError
 from trellis.kit import faults
 from trellis.kit.board import Board
+from trellis.kit.compiler.purity import Snapshot
 from trellis.kit.compiler.sources import Sources
 from trellis.kit.compiler.unit import Place
 from trellis.kit.game import BoardGame
@@ -37,6 +38,19 @@ def instantiate(author: type[BoardGame[Any]], options: Mapping[str, Any]) -> tup
         _check_repetition(game, layout)
     _check_methods(game, sources)
     return game, layout
+
+
+def started(game: BoardGame[Any], layout: Layout) -> Board:
+    """The board that `start` sets up."""
+    board = layout.blank()
+    with faults.running(Sources(game._sources), faults.place_of(game, "start"), SETUP_EVENTS):
+        board._begin_step(stays=True)
+        before = Snapshot([game])
+        game.start(board)
+        if before.has_changed():
+            raise PositionError("start() changes something that lasts; set it in __init__, or declare a field")
+        board._end_step()
+    return board
 
 
 def place_of(author: type[BoardGame[Any]]) -> Place:

@@ -2,15 +2,23 @@
 
 _OPPOSITES = {"N": "S", "NE": "SW", "E": "W", "SE": "NW", "FORWARD": "BACKWARD"}
 _OPPOSITES |= {back: forth for forth, back in _OPPOSITES.items()}
+_MADE: dict[tuple[str, ...], "Direction"] = {}
 
 
 class Direction:
     """One step on a grid, or a sum of them: `N + N + E` is a knight's leap, `3 * FORWARD` three cells of a track."""
 
     __slots__ = ("units",)
+    units: tuple[str, ...]
 
-    def __init__(self, *units: str) -> None:
-        self.units = tuple(sorted(units))
+    def __new__(cls, *units: str) -> "Direction":
+        """There is one object for each sum, so that comparing and looking up directions runs no Python."""
+        made = super().__new__(cls)
+        made.units = tuple(sorted(units))
+        return _MADE.setdefault(made.units, made)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Direction, self.units
 
     def __add__(self, other: "Direction") -> "Direction":
         if not isinstance(other, Direction):
@@ -26,12 +34,6 @@ class Direction:
         return Direction(*(self if times >= 0 else -self).units * abs(times))
 
     __rmul__ = __mul__
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Direction) and self.units == other.units
-
-    def __hash__(self) -> int:
-        return hash(self.units)
 
     def __repr__(self) -> str:
         return " + ".join(self.units) or "0 * N"

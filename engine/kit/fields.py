@@ -62,6 +62,8 @@ class Array(Generic[Item]):
         return iter(self._items)
 
     def __getitem__(self, index: int) -> Item:
+        if isinstance(index, str):
+            raise TypeError(f"expected a whole number, not {quote(index)}; players are numbers, from 0")
         return self._items[index]
 
     def __setitem__(self, index: int, value: Item) -> None:

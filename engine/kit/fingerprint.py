@@ -20,7 +20,7 @@ from trellis.kit.patience import KIT_FOLDER
 
 _LARGEST = 2**22  # Bytes. Beyond that, translating is quicker.
 _MACHINERY = ("__dict__", "__weakref__", "_abc_impl", "_sources", "__builtins__", "__loader__", "__spec__")
-_DERIVED = ("_ways", "_distinct_ways", "symmetries", "table")  # What a grid works out when it is used
+_DERIVED = ("_ways", "_strides", "_distinct_ways", "symmetries", "table")  # What a grid works out when it is used
 
 
 def fingerprint(game: object) -> str | None:

@@ -98,7 +98,7 @@ class BoardGame(ABC, Generic[State]):
         """What is to be done now, or None for the usual words."""
         return None
 
-    def scores(self, board: State) -> Sequence[int] | None:
+    def scores(self, board: State) -> Sequence[float] | None:
         """Each player's points. This is compiled only if they decide: with `board.end` or `for_points`."""
         return None
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from trellis.base.errors import quote
@@ -81,6 +82,7 @@ class Grid:
         self.none = Cells(self, 0)
         self.all = self.cells(self.centers)
         self._ways: dict[Direction, Way] = {}
+        self._strides: dict[tuple[Direction, ...], tuple[tuple[int, int], ...]] = {}
         self._distinct_ways: dict[tuple[tuple[int, int], ...], Way] = {}
 
     def __getitem__(self, name: str) -> Cell:
@@ -124,6 +126,14 @@ class Grid:
             way = Way(self, direction)
             self._ways[direction] = self._distinct_ways.setdefault(way.strides, way)
         return self._ways[direction]
+
+    def strides(self, directions: tuple[Direction, ...]) -> tuple[tuple[int, int], ...]:
+        """Those of all these ways. Where the padding allows, a stride is for all bits, and may lead to no cell."""
+        if directions not in self._strides:
+            ways = map(self.way, directions)
+            each = ([(way.loose_offset, -1)] if way.loose_offset else way.strides for way in ways)
+            self._strides[directions] = tuple(chain.from_iterable(each))
+        return self._strides[directions]
 
     @tabulated
     def each(self, directions: Directions) -> tuple[Direction, ...]:

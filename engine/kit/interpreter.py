@@ -92,9 +92,8 @@ class Interpreter:
                     )
                 if family.verb == "dice":
                     weights.update(enumerate(family.rolls.values(), self.numbering.starts[family]))
-                for bit in range(bits.bit_length() if family.verb != "dice" else 0):
-                    if bits >> bit & 1:
-                        weights[self.numbering.number(family, origin, bit)] = offer.weights[family]
+                else:
+                    weights |= dict.fromkeys(self.numbering.numbers(family, origin, bits), offer.weights[family])
         if len(weights) > MAX_MOVES:
             raise faults.breach(self.game, faults.TOO_MANY_MOVES)
         return weights

@@ -88,7 +88,8 @@ class Layout:
     @tabulated
     def kind_number(self, piece: Piece) -> int:
         if piece not in self.pieces:
-            raise ValueError(f"{piece!r} is not one of the game's `pieces`")
+            advice = {str: "; give the Piece, not its name", int: f"; name a player by keyword, as in owner={piece}"}
+            raise ValueError(f"{piece!r} is not one of the game's `pieces`{advice.get(type(piece), '')}")
         return self.pieces.index(piece)
 
     @tabulated

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate
 
 from trellis.kit.cells import Cell, Cells
@@ -19,6 +19,7 @@ class Numbering:
     def __init__(self, grid: Grid, families: Iterable[Family]) -> None:
         self.grid, self.cells = grid, list(grid.centers)
         self.families = sorted(set(families), key=_order)
+        self.move = cache(self._move)
         self.kinds = sorted({family.kind for family in self.families})
         self.can_pass = any(family.verb == "pass" for family in self.families)
         self.is_short_sighted = False
@@ -45,16 +46,16 @@ class Numbering:
             cell: cell | cell.ray(lines, grid.all) | cell.neighbours(lines).neighbours(lines) for cell in self.cells
         }
 
-    def number(self, family: Family, origin: Cell, bit: int) -> int:
-        """`bit` is that of the target, or an index."""
-        start = self.starts[family]
-        if family.verb != "move":
-            return start + (self.grid.at[bit].index if family.has_cells else bit)
-        if not self.reach[origin].bits >> bit & 1:
-            raise ValueError(*TOO_FAR.args)
-        return start + origin.index * self.width + (self.reach[origin].bits & (1 << bit) - 1).bit_count()
+    def numbers(self, family: Family, origin: Cell, bits: int) -> list[int]:
+        """`bits` are those of the targets, or of indices."""
+        start, possible = self.starts[family], self.grid.all.bits if family.has_cells else -1
+        if family.verb == "move":
+            start, possible = start + origin.index * self.width, self.reach[origin].bits
+            if bits & ~possible:
+                raise ValueError(*TOO_FAR.args)
+        return [start + (possible & (1 << bit) - 1).bit_count() for bit in range(bits.bit_length()) if bits >> bit & 1]
 
-    def move(self, number: int) -> Move:
+    def _move(self, number: int) -> Move:
         family = self.families[bisect_right(self._starts, number) - 1]
         index, nowhere = number - self.starts[family], self.grid.nowhere
         if not family.has_cells:

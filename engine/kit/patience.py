@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from time import monotonic, thread_time
 from types import FrameType
 from typing import Any
@@ -21,6 +22,7 @@ class Endless(RuntimeError):
         super().__init__("this loop does not seem to end")
 
 
+@cache
 def is_authors_file(file: str) -> bool:
     """Whether it is neither the kit's nor Python's own."""
     if file.startswith(_PYTHONS_FOLDER):

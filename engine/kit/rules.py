@@ -1,26 +1,22 @@
 """Presents a game written with the kit as the rules that the rest of Trellis knows."""
 
-from collections import Counter
 from collections.abc import Hashable, Mapping
-from contextlib import nullcontext
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from trellis.base.errors import PositionError, printable, quote
+from trellis.base.errors import PositionError, printable
 from trellis.base.fields import Field
 from trellis.cext.game import Game
-from trellis.kit import declarations, setups
+from trellis.kit import declarations, setups, slips
 from trellis.kit.board import Board, Refused
 from trellis.kit.builder import Builder
-from trellis.kit.compiler.purity import Snapshot
+from trellis.kit.fingerprint import fingerprint
 from trellis.kit.game import BoardGame
 from trellis.kit.interpreter import Interpreter
-from trellis.kit.moves import Move
-from trellis.kit.notation import bare_token, usual_token
-from trellis.kit.patience import SETUP_EVENTS
+from trellis.kit.layout import Layout
+from trellis.kit.notation import Notation, bare_token
 from trellis.rules.contract import NOBODY, Rules
 from trellis.rules.options import declared_in
-from trellis.rules.tokens import flaw_in
 
 if TYPE_CHECKING:
     from trellis.rules.chart import Chart
@@ -47,15 +43,10 @@ class KitRules(Rules):
         self.numbering = self.interpreter.numbering
         # Every "move" may turn out to be a "capture".
         self.move_kinds = tuple(kind for kind in builder.outline.move_kinds if kind != "move")
+        self.notation = Notation(self.interpreter)
         self._tokens: dict[bytes, dict[int, str]] = {}
-        board = self.layout.blank()
-        with self.interpreter.running("start", SETUP_EVENTS):
-            board._begin_step(stays=True)
-            before = Snapshot([self.game])
-            self.game.start(board)
-            if before.has_changed():
-                raise PositionError("start() changes something that lasts; set it in __init__, or declare a field")
-            board._end_step()
+        board = declarations.started(self.game, self.layout)
+        slips.check_constancy(self.author, lambda: _essence(*declarations.instantiate(self.author, options)))
         self._declared_start = self.layout.pack(board)
         self.interpreter.skip_blocked_turns(board)
         self._start = self.layout.pack(board)
@@ -115,8 +106,7 @@ class KitRules(Rules):
     def why_illegal(self, state: bytes, token: str) -> str:
         board = self.layout.unpack(state)
         for number in self.interpreter.offered(board).keys() - self._tokens_of(state).keys():
-            move = self.numbering.move(number)
-            if bare_token(self._written(board, move, False)) == bare_token(token):
+            if bare_token(self.notation.written(board, number, False)) == bare_token(token):
                 return printable(self.interpreter.refusal(board, number) or "it repeats an earlier position")
         if (cell := self.layout.grid.named.get(token)) and cell in board.occupied:
             return f"{token} is taken"
@@ -127,52 +117,22 @@ class KitRules(Rules):
         return "capture" if kind.kind == "move" and f"{kind.origin.name}x" in token else kind.kind
 
     def _tokens_of(self, state: bytes) -> dict[int, str]:
-        """The token of each legal move. Moves that would be written alike get their kind in front."""
-        if (known := self._tokens.get(state)) is not None:
-            return known
-        board = self.layout.unpack(state)
-        moves = {number: self.numbering.move(number) for number in self.core.moves_of(state)}
-        captures = {
-            number for number, move in moves.items() if move.origin and self._captures(state, board, number, move)
-        }
-        with self.interpreter.running("token") if self.game.overrides("token") else nullcontext():
-            tokens = {number: self._written(board, move, number in captures) for number, move in moves.items()}
-        uses = Counter(tokens.values())
-        tokens = {
-            number: f"{moves[number].kind}:{token}" if uses[token] > 1 else token for number, token in tokens.items()
-        }
-        if len(self._tokens) >= _MOST_REMEMBERED:
-            self._tokens = {}
-        self._tokens[state] = tokens
+        if (tokens := self._tokens.get(state)) is None:
+            if len(self._tokens) >= _MOST_REMEMBERED:
+                self._tokens = {}
+            tokens = self._tokens[state] = self.notation.tokens(self.core, state)
         return tokens
-
-    def _written(self, board: Board, move: Move, captures: bool) -> str:
-        own = self.game.token(board, move)
-        if own is not None and (flaw := flaw_in(own)):
-            raise ValueError(f"token() returned {quote(own)}; {flaw}")
-        return own or usual_token(move, captures, self._places_several)
-
-    @cached_property
-    def _places_several(self) -> bool:
-        return len({family.piece for family in self.numbering.families if family.verb == "place"}) > 1
-
-    def _captures(self, state: bytes, board: Board, number: int, move: Move) -> bool:
-        """Whether a piece lands on another that is not the mover's, or takes one on its way."""
-        if move.to in board.occupied and move.to != move.origin:
-            return move.to not in board.mine
-        owned = self.layout.read(self.core.after(state, number), self.layout.fields["_owned"])
-        return sum(map(len, owned)) < sum(map(len, board._owned)) and len(owned[board.mover]) == len(board.mine)
 
     # ---- Results and pictures
 
     def _shown(self, state: bytes) -> Board:
         return self.interpreter.ended(state) if self.core.turn_of(state) == NOBODY else self.layout.unpack(state)
 
-    def scores(self, state: bytes) -> dict[str, int] | None:
+    def scores(self, state: bytes) -> dict[str, float] | None:
         board = self._shown(state)
         with self.interpreter.running("scores"):
             points = self.game.scores(board)
-            return None if points is None else dict(zip(self.players, map(int, points), strict=True))
+            return None if points is None else dict(zip(self.players, map(_whole_if_so, points), strict=True))
 
     def ending(self, state: bytes) -> str:
         return printable(self.layout.endings[self.layout.unpack(state)._ending]) or super().ending(state)
@@ -227,6 +187,14 @@ class KitRules(Rules):
         from trellis.kit.editor import KitEditor
 
         return KitEditor(self, self.layout.unpack(state))
+
+
+def _whole_if_so(points: float) -> float:
+    return int(points) if points == int(points) else float(points)
+
+
+def _essence(game: BoardGame[Any], layout: Layout) -> object:
+    return fingerprint(game), layout.pack(declarations.started(game, layout))
 
 
 def attributes_for(author: type[BoardGame[Any]]) -> dict[str, Any]:

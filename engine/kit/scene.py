@@ -162,7 +162,7 @@ def _add_panels(scene: Scene, game: BoardGame[Any], board: Board) -> None:
     for player, name in enumerate(game.players):
         items = {field.name.replace("_", " "): getattr(board, field.name)[player] for field in counted}
         if scores and not any(list(getattr(board, field.name)) == list(scores) for field in counted):
-            items["points"] = scores[player]
+            items["points"] = f"{scores[player]:.15g}"
         if items:
             scene.panel(
                 name.capitalize(),

@@ -73,7 +73,8 @@ class KitNarrator(Narrator):
         if family.verb == "dice":
             return f"roll {listed(map(str, move.dice))}"
         detail = {"pick": to, "number": move.number, "draw": family.label}.get(family.verb, "")
-        return f"{move.kind.replace('_', ' ')} {detail}".rstrip()
+        toward = f" toward {move.direction}" if move.direction else ""
+        return f"{move.kind.replace('_', ' ')} {detail}".rstrip() + toward
 
     def _changes(self, board: Board, after: Board, move: Move) -> list[str]:
         """What else a move did: the pieces of others that it took or turned over, and what its own became."""

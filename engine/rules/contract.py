@@ -103,7 +103,7 @@ class Rules(ABC):
         """A value that equal boards, and only they, share."""
         return board_of(self, state)
 
-    def scores(self, state: bytes) -> dict[str, int] | None:
+    def scores(self, state: bytes) -> Mapping[str, float] | None:
         return None
 
     @abstractmethod

@@ -70,7 +70,7 @@ class Position:
         return None if returns is None else dict(zip(self.players, returns, strict=True))
 
     @property
-    def scores(self) -> dict[str, int] | None:
+    def scores(self) -> Mapping[str, float] | None:
         """Each player's points, in a game that has points."""
         return self._rules.scores(self._state)
 
@@ -156,6 +156,9 @@ class Position:
 
 def load(source: str | os.PathLike[str] | Mapping[str, Any]) -> Position:
     """The position in a file, or in a dict of the same shape."""
+    game = source.get("game") if isinstance(source, Mapping) else source
+    if isinstance(game, type) or (game is source and str(game).endswith(".py")):
+        raise PositionError('load reads positions, not rules; write load({"game": trellis.plugins.register(RULES)})')
     if not isinstance(source, str | os.PathLike):
         return from_document(source)
     with document.located(document.display_name(source)):

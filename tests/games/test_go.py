@@ -69,11 +69,11 @@ def wall(letter):
 @pytest.mark.parametrize(
     ("pieces", "scores", "result"),
     [
-        ({}, (0, 0), "white"),
-        ({"black": wall("e"), "white": wall("f")}, (45, 36), "black"),
-        ({"black": wall("d"), "white": wall("f")}, (36, 36), "white"),
-        ({"black": wall("e"), "white": [*wall("f"), "a1"]}, (9, 37), "white"),
-        ({"black": [*wall("e")[1:], "d1"], "white": [*wall("f"), "e1"]}, (44, 37), "white"),
+        ({}, (0, 7.5), "white"),
+        ({"black": wall("e"), "white": wall("f")}, (45, 43.5), "black"),
+        ({"black": wall("d"), "white": wall("f")}, (36, 43.5), "white"),
+        ({"black": wall("e"), "white": [*wall("f"), "a1"]}, (9, 44.5), "white"),
+        ({"black": [*wall("e")[1:], "d1"], "white": [*wall("f"), "e1"]}, (44, 44.5), "white"),
     ],
 )
 def test_the_board_is_counted_as_it_stands(pieces, scores, result):

@@ -8,7 +8,7 @@ import pytest
 import trellis
 from tests.kit.support import rules_from, sample
 from trellis import PositionError
-from trellis.kit import declarations, interpreter, patience, rules
+from trellis.kit import declarations, interpreter, patience
 from trellis.kit.compiler.program import Program
 from trellis.kit.compiler.source import c_source
 
@@ -62,8 +62,7 @@ def little_patience(monkeypatch):
     monkeypatch.setattr(patience, "_WATCHED_EVENTS", 3000)
     monkeypatch.setattr(patience, "_EVENTS_A_SECOND", 3000)
     monkeypatch.setattr(patience.patience.__wrapped__, "__defaults__", (30_000,))
-    for module in (declarations, rules):
-        monkeypatch.setattr(module, "SETUP_EVENTS", 100_000)
+    monkeypatch.setattr(declarations, "SETUP_EVENTS", 100_000)
 
 
 def state_with(game, n):

@@ -136,6 +136,7 @@ def test_the_editor_reaches_every_piece_and_field():
     assert [[item.text for item in panel.items] for panel in scene.panels] == [["reserve 7"], ["reserve 3"]]
 
 
-def test_the_editor_says_why_the_rules_refuse_a_board():
+def test_the_editor_says_why_the_rules_refuse_a_board(monkeypatch):
+    monkeypatch.delenv("TRELLIS_INTERPRET")  # Other tests share the rules of a library game.
     view = edited(trellis.load({"game": "yavalath"}), ("Pieces: Black", "a1", "a2", "a3"))
     assert "black has three in a row" in json.dumps(view["problem"])

@@ -3,7 +3,6 @@
 import ast
 import builtins
 from collections.abc import Callable, Mapping
-from functools import cache
 from types import FunctionType
 from typing import Any, NamedTuple
 
@@ -57,14 +56,11 @@ class Frame:
 
 
 def is_authors(function: object) -> bool:
-    return type(function) is FunctionType and _is_authors_file(function.__code__.co_filename)
+    return type(function) is FunctionType and is_authors_file(function.__code__.co_filename)
 
 
 def is_kits(function: object) -> bool:
     return type(function) is FunctionType and function.__code__.co_filename.startswith(KIT_FOLDER)
-
-
-_is_authors_file = cache(is_authors_file)
 
 
 def defaults_of(function: FunctionType) -> dict[str, Value]:

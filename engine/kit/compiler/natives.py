@@ -91,13 +91,20 @@ def _offset(t: "Translator", cells: Value, bits: Value) -> Value:
 @_native(Cells.shift)
 def _shift(t: "Translator", self: Value, direction: Value) -> Value:
     code = t.code(self, CELLS, "what is shifted")
+    return _each(t, direction, "a direction", lambda one: _stride(t, code, t.grid.way(one).strides))
 
-    def shifted(one: Any) -> Value:
-        strides = t.grid.way(one).strides
-        parts = [f"offset({code} & (Set){t.unit.bits(sources)}, {offset})" for offset, sources in strides]
-        return t.keep(CELLS, " | ".join(parts)) if parts else Static(t.grid.none)
 
-    return _each(t, direction, "a direction", shifted)
+@_native(Cells.neighbours)
+def _neighbours(t: "Translator", self: Value, directions: Value = NONE) -> Value:
+    code, grid = t.code(self, CELLS), t.grid
+    strides = t.tabulate(lambda one: grid.strides(grid.each(one)), [directions]) or directions
+    found = _each(t, strides, "directions that are known before play", lambda one: _stride(t, code, one))
+    return operators.binary(t, operators.BINARY[ast.BitAnd], found, Static(grid.all))
+
+
+def _stride(t: "Translator", cells: str, strides: tuple[tuple[int, int], ...]) -> Value:
+    parts = [f"offset({cells} & (Set){t.unit.bits(sources)}, {offset})" for offset, sources in strides]
+    return t.keep(CELLS, " | ".join(parts)) if parts else Static(t.grid.none)
 
 
 # ---- Counts on cells

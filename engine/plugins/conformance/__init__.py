@@ -84,7 +84,7 @@ def check(
     trial = Trial(open_game(game))
     games = Field(games, "games").integer(1, 10**9)
     rng = random.Random(Field(seed, "seed").integer(0, 2**64 - 1))
-    laws = (*_LAWS, *_KIT_LAWS) if isinstance(trial.rules, KitRules) else _LAWS
+    laws = _laws_for(trial.rules) if isinstance(trial.rules, KitRules) else _LAWS
     passed = {law.name: 0 for law in laws}
     for number in range(games):
         for law, visit in _schedule(laws, trial, rng, thorough=number % _SELDOM_EVERY == 0):
@@ -95,6 +95,12 @@ def check(
         if progress:
             progress((number + 1) / games)
     return Report(trial.rules.name, games, passed, None)
+
+
+def _laws_for(rules: KitRules) -> tuple[_Law, ...]:
+    """A picture that the kit derives is slow to draw, and holds little of the author's."""
+    derived = [f"{method}s" for method in ("diagram", "scene") if not rules.game.overrides(method)]
+    return *(law._replace(rarity=_SELDOM) if law.name in derived else law for law in _LAWS), *_KIT_LAWS
 
 
 def _schedule(laws: tuple[_Law, ...], trial: Trial, rng: random.Random, thorough: bool) -> Iterator[tuple[_Law, Visit]]:

@@ -21,8 +21,9 @@ def interpreter(trial: Trial, visit: Visit) -> bool:
     state = visit.state[: rules.layout.size]
     if visit.before:
         _compare_step(rules, visit.before.state[: rules.layout.size], rules.legal(visit.before.state)[visit.token])
-    _compare(rules, "the result", lambda core: (core.turn_of(state), core.returns_of(state), core.hash_of(state)))
-    if rules.core.turn_of(state) != NOBODY:
+    if rules.core.turn_of(state) == NOBODY:
+        _compare(rules, "the result", lambda core: core.returns_of(state))
+    else:
         board, legal = rules.layout.unpack(state), set(rules.core.moves_of(state))
         offered = rules.interpreter.offered(board).keys()
         doubtful = [*(legal - offered), *sorted(offered - legal)[:_REFUSALS_TRIED]]
@@ -39,7 +40,8 @@ def hints(trial: Trial, visit: Visit) -> bool:
         return False
     state = visit.state[: rules.layout.size]
     _compare(rules, "planes()", lambda core: core.features_of(state))
-    _compare(rules, "evaluate()", lambda core: [term for term in core.terms_of(state) if not math.isnan(term)])
+    if rules.game.terms:
+        _compare(rules, "evaluate()", lambda core: [term for term in core.terms_of(state) if not math.isnan(term)])
     if trial.core.odds_of(state):
         _compare(rules, "chances()", lambda core: dict(zip(core.moves_of(state), core.odds_of(state), strict=True)))
     if rules.game.overrides("prior"):
@@ -54,6 +56,7 @@ def every_move(trial: Trial, visit: Visit) -> bool:
     if not isinstance(rules, KitRules) or rules.core.interpreted:
         return False
     state = visit.state[: rules.layout.size]
+    _compare(rules, "the turn", lambda core: (core.turn_of(state), core.hash_of(state)))
     _compare(rules, "moves()", lambda core: set(core.moves_of(state)))
     for move in rules.core.moves_of(state):
         _compare_step(rules, state, move)
