@@ -8,19 +8,20 @@ from trellis.base.errors import counted
 from trellis.cli.output import print_board, print_json, table
 from trellis.cli.progress import on_terminal
 from trellis.cli.streams import echo
+from trellis.rules.contract import is_for_points
 from trellis.rules.position import Position, unwrap
 from trellis.rules.record import turns
-from trellis.rules.wording import outcome, percent
+from trellis.rules.wording import game_over, percent, prospects, side_name, side_value, worth
 from trellis.search.analysis import Analysis, RankedMove
 
 _LINE_WIDTH = 56
 
 
-def proof(found: Analysis | RankedMove) -> str:
-    """What is proven about a value, if anything."""
+def proof(position: Position, player: str, found: Analysis | RankedMove) -> str:
+    """What is proven about a player's value, if anything."""
     if not found.exact:
         return ""
-    if found.value not in (0, 1):
+    if is_for_points(unwrap(position)[0]) or side_value(position, player, found.value) not in (0, 1):
         return "exact"
     verb = "wins" if found.value else "loses"
     return f"{verb} in {counted(found.ends_in, 'step')}" if found.ends_in else f"{verb} for certain"
@@ -35,12 +36,13 @@ def by_turns(position: Position, line: tuple[str, ...]) -> str:
     return f"{fitting.rpartition(' |')[0] or fitting.rpartition(' ')[0]} ..."
 
 
-def headline(analysis: Analysis) -> str:
+def headline(position: Position, analysis: Analysis) -> str:
     """The whole answer in one line."""
     if analysis.result:
-        return outcome(analysis.result)
+        return game_over(position)
     advice = f"best turn {' '.join(analysis.turn)}" if analysis.best else "chance to move"
-    parts = [f"{analysis.player} {percent(analysis.value, analysis.exact)}", proof(analysis), advice]
+    value = prospects(position, {analysis.player: analysis.value}, analysis.exact)
+    parts = [value, proof(position, analysis.player, analysis), advice]
     return ", ".join(filter(None, parts))
 
 
@@ -51,9 +53,9 @@ def effort(analysis: Analysis) -> str:
     return f"{analysis.engine}, depth {analysis.depth}, {work}, {analysis.seconds:.1f} s"
 
 
-def watcher(show: Callable[[str], None]) -> Callable[[Analysis], None] | None:
+def watcher(position: Position, show: Callable[[str], None]) -> Callable[[Analysis], None] | None:
     """A search's `progress` callback, if anyone is watching."""
-    return (lambda so_far: show(f"{headline(so_far)} ({effort(so_far)})")) if on_terminal() else None
+    return (lambda so_far: show(f"{headline(position, so_far)} ({effort(so_far)})")) if on_terminal() else None
 
 
 def report(position: Position, search: Callable[[], Analysis], as_json: bool) -> Analysis:
@@ -72,12 +74,16 @@ def report(position: Position, search: Callable[[], Analysis], as_json: bool) ->
 
 
 def _print_moves(position: Position, analysis: Analysis) -> None:
-    rows = [["#" if analysis.best else "chance", "move" if analysis.best else "outcome", analysis.player, "", "line"]]
+    player, side = analysis.player, side_name(position, analysis.player)
+    rows = [["#" if analysis.best else "chance", "move" if analysis.best else "outcome", side, "", "line"]]
     for rank, move in enumerate(analysis.moves, start=1):
         lead = str(rank) if move.probability is None else percent(move.probability, exact=True)
-        value = percent(move.value, move.exact)
-        rows.append([lead, click.style(move.move, bold=True), value, proof(move), by_turns(position, move.line)])
+        value, proven = worth(position, player, move.value, move.exact), proof(position, player, move)
+        rows.append([lead, click.style(move.move, bold=True), value, proven, by_turns(position, move.line)])
     if not any(move.exact for move in analysis.moves):
         rows = [[*row[:3], row[4]] for row in rows]
     echo(f"\n{table(rows, '><><<'[: len(rows[0])])}\n")
-    echo(f"{click.style(headline(analysis), bold=True)}\n{click.style(effort(analysis), dim=True)}")
+    echo(click.style(headline(position, analysis), bold=True))
+    if len(position.teams or position.players) > (1 if is_for_points(unwrap(position)[0]) else 2):
+        echo(prospects(position, analysis.values, analysis.exact))
+    echo(click.style(effort(analysis), dim=True))

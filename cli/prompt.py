@@ -86,7 +86,7 @@ class Prompt:
                     show(f"{player} is thinking... {' '.join(steps)}")
                     actors.add(match.position.to_move)
                     steps.append(match.advance())
-            who = player if player in actors else f"chance, for {player}"
+            who = player if player in actors else "chance" + f", for {player}" * (len(match.position.players) > 1)
             echo(f"{who}: {click.style(' '.join(steps), bold=True)}")
 
     def _show(self) -> None:
@@ -107,9 +107,10 @@ class Prompt:
             echo(textwrap.fill(line, 80, break_on_hyphens=False, subsequent_indent="  "))
 
     def _hint(self) -> None:
+        position = self._match.position
         with interruptible() as stop, live_line() as show:
-            analysis = trellis.analyze(self._match.position, time=SECONDS, stop=stop, progress=answers.watcher(show))
-        echo(answers.headline(analysis))
+            analysis = trellis.analyze(position, time=SECONDS, stop=stop, progress=answers.watcher(position, show))
+        echo(answers.headline(position, analysis))
 
     def _undo(self) -> None:
         echo(f"took back {' '.join(self._match.undo())}")

@@ -66,7 +66,7 @@ def _entries(files: Iterable[str], choice: options.Choice) -> Iterator[sources.E
 
 def _search(position: trellis.Position, stop: Event, settings: dict[str, Any]) -> trellis.Analysis:
     with live_line() as show:
-        return trellis.analyze(position, stop=stop, progress=answers.watcher(show), **settings)
+        return trellis.analyze(position, stop=stop, progress=answers.watcher(position, show), **settings)
 
 
 def _analyze_one(position: trellis.Position, out: str | None, as_json: bool, settings: dict[str, Any]) -> int:
@@ -107,7 +107,7 @@ def _analyze_many(
         if as_json:
             print_json({"source": entry.place} | analysis.to_dict())
         else:
-            echo(f"{printable(entry.place)}: {answers.headline(analysis)}")
+            echo(f"{printable(entry.place)}: {answers.headline(position, analysis)}")
         if stop.is_set():
             return interruption.STATUS
     return exit_status

@@ -4,7 +4,7 @@ import json
 
 import click
 
-from trellis.base.errors import PositionError
+from trellis.base.errors import PositionError, printable
 from trellis.base.fields import Field
 from trellis.cli import options
 from trellis.cli.output import print_json, table
@@ -12,6 +12,7 @@ from trellis.cli.streams import echo
 from trellis.rules import registry, sources
 from trellis.rules.contract import Rules
 from trellis.rules.position import unwrap
+from trellis.rules.seating import Seats
 
 _LONGEST_DEFAULT = 16
 
@@ -44,7 +45,9 @@ def _describe(kind: type[Rules]) -> dict[str, object]:
 
 
 def _paragraph(kind: type[Rules]) -> str:
-    text = f"{click.style(kind.name, bold=True)}: {kind.summary}\n  players: {', '.join(kind.players)}"
+    seats = kind.known_options.get("players")
+    players = seats.names[: max(seats.counts)] if isinstance(seats, Seats) else kind.players
+    text = f"{click.style(kind.name, bold=True)}: {kind.summary}\n  players: {printable(', '.join(players))}"
     rows = [["  option", "default", "meaning"]]
     for name, option in kind.known_options.items():
         default = option.default if isinstance(option.default, str) else json.dumps(option.default)

@@ -5,6 +5,8 @@ import click
 from trellis.cli import options
 from trellis.cli.output import print_json
 from trellis.cli.streams import echo
+from trellis.rules.position import unwrap
+from trellis.rules.traits import is_duel
 from trellis.rules.wording import status
 
 
@@ -21,7 +23,8 @@ def command(file: str, choice: options.Choice, moves: str | None, as_json: bool)
     position = choice.position(file, moves)
     tokens, chances = position.moves(), position.chances()
     if as_json:
-        print_json({"to_move": position.to_move, "result": position.result, "moves": tokens, "chances": chances})
+        answer = {"to_move": position.to_move, "result": position.result, "moves": tokens, "chances": chances}
+        print_json(answer | ({} if is_duel(unwrap(position)[0]) else {"returns": position.returns}))
         return
     click.echo(status(position), err=True)
     for token in tokens:

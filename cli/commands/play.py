@@ -13,7 +13,7 @@ from trellis.rules import registry
 
 @click.command("play")
 @click.argument("game")
-@click.option("--side", metavar="PLAYER", help="The side that you play, or 'both'.  [default: the one to move]")
+@click.option("--side", metavar="PLAYER", help="Whom you play: players, a team, or 'all'.  [default: the mover]")
 @click.option("--opponent", metavar="SPEC", help="An agent, such as greedy or mcts:nodes=200.  [default: auto]")
 @click.option("--dice", metavar="roll|enter", help="Have dice and draws rolled, or enter them.  [default: roll]")
 @click.option("--seed", metavar="N", help="Seed for the dice and the opponent.  [default: a new one]")
@@ -37,7 +37,9 @@ def command(game: str, choice: options.Choice, out: str | None, **flags: str | N
     with closing(Match(start, out, flags)) as match:
         side, opponent, *_ = match.seating
         everyone = {1: "alone", 2: "both sides"}.get(len(match.position.players), "all sides")
-        seats = everyone if side == "both" or everyone == "alone" else f"{side} against {printable(opponent)}"
+        others = len(match.position.players) - len(match.people)
+        company = " against {}" if others == 1 and not match.position.teams else "; {} plays the others"
+        seats = side.replace(",", " and ") + company.format(printable(opponent)) if others else everyone
         file = printable(shlex.quote(str(match.path)))
         echo(f"You play {seats}. {'Resuming' if match.resumed else 'Saving to'} {file}. Type help for help.")
         try:

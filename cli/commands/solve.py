@@ -39,7 +39,7 @@ def _prove(position: trellis.Position, stop: Event, settings: dict[str, Any]) ->
 
     def on_progress(so_far: trellis.Analysis) -> None:
         nonlocal estimate
-        estimate = f"; so far {answers.headline(so_far)}"
+        estimate = f"; so far {answers.headline(position, so_far)}"
 
     def on_build(fraction: float) -> None:
         nonlocal building

@@ -21,7 +21,8 @@ class Seated(NamedTuple):
 
 
 class Sums:
-    def __init__(self, sides: int) -> None:
+    def __init__(self, sides: int, for_points: bool = False) -> None:
+        self._for_points = for_points
         self.lineups: defaultdict[tuple[int, ...], Moments] = defaultdict(partial(Moments, sides))  # Of wins
         self.agents: defaultdict[int, Moments] = defaultdict(Moments)  # This and the others are of scores.
         self.leads: defaultdict[tuple[int, int], Moments] = defaultdict(Moments)  # Of the lower-numbered agent
@@ -37,9 +38,10 @@ class Sums:
                 wins[agent] += share
         for side, moments in enumerate(self.sides):
             moments.add((len(games), sum(game.scores[side] for game in games)))
-        for agent, own in scores.items():
-            self.agents[agent].add((len(own), sum(own)))
         size = len(games) if len(self.sides) > 1 else 1
+        for agent, own in scores.items():
+            weight = size if self._for_points else len(own)  # Or a spare seat in a set of good dice would pay.
+            self.agents[agent].add((weight, weight / len(own) * sum(own)))
         for a, b in combinations(sorted(scores), 2):
             self.leads[a, b].add((size, size * (sum(scores[a]) / len(scores[a]) - sum(scores[b]) / len(scores[b]))))
         if len(self.sides) > 1:
@@ -50,8 +52,8 @@ class Sums:
 class Rotations:
     """Keeps only the games of the sets that are not yet whole."""
 
-    def __init__(self, sides: int, set_size: int) -> None:
-        self._set_size, self._whole = set_size, Sums(sides)
+    def __init__(self, sides: int, set_size: int, for_points: bool = False) -> None:
+        self._set_size, self._whole = set_size, Sums(sides, for_points)
         self._open: defaultdict[int, list[Seated]] = defaultdict(list)
 
     def add(self, game: Seated) -> None:

@@ -198,7 +198,7 @@ def _standing(tally: Tally, agent: int, rating: Rating | None, scores: Moments) 
     elo, low, high = rating or (None, None, None)
     score_low, score_high = _interval(tally, scores, agent) or (None, None)
     return Standing(
-        tally.specs[agent], tally.names[agent], games, *total, tally.score_of(agent), elo, low, high, sides,
+        tally.specs[agent], tally.names[agent], games, *total, scores.mean if games else None, elo, low, high, sides,
         tally.forfeits[agent], f"game {forfeit.number}: {forfeit.reason}" if forfeit else None, score_low, score_high,
     )  # fmt: skip
 

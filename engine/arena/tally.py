@@ -66,7 +66,7 @@ class Tally:
         self.first_side = Counts()
         sides = len(self.sides)
         set_size = 1 if not self.paired else sides if sides > 1 else len(self.specs)
-        self.rotations = None if sides == 2 and not self.for_points else Rotations(sides, set_size)
+        self.rotations = None if sides == 2 and not self.for_points else Rotations(sides, set_size, self.for_points)
         self.repeats: defaultdict[tuple[int, ...], Repeats] = defaultdict(Repeats)  # By the sides' agents, sorted
         self.by_side = [[[0] * 3 for _ in self.sides] for _ in self.specs]  # Each agent's losses, draws and wins there
         self._totals = [[0.0] * sides for _ in self.specs]  # Of its scores there

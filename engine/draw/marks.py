@@ -19,8 +19,13 @@ _HIGHLIGHT = "#ffd83d"
 
 @lru_cache(maxsize=64)
 def scene_of(rules: Rules, state: bytes) -> Scene | None:
-    """A game's scene, shared between callers: do not draw on it."""
-    return rules.scene(state)
+    """A game's scene, with a colour for each player. It is shared between callers: do not draw on it."""
+    scene = rules.scene(state)
+    if scene and len(scene.colors) < len(rules.players):
+        from trellis.kit.icons import colors_of
+
+        scene.colors = colors_of(rules.players, scene.colors)
+    return scene
 
 
 def turn_marks(position: Position, tokens: Iterable[str], color: str = ADVICE, *, icons: bool = True) -> Shape:

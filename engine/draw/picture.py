@@ -13,7 +13,7 @@ from trellis.draw.marks import last_turn_highlights, scene_of, turn_marks
 from trellis.rules.position import Position, unwrap
 from trellis.rules.scene import Panel, Scene
 from trellis.rules.shapes import INK, Shape, box, circle, group, markup, place, text
-from trellis.rules.wording import percent, status
+from trellis.rules.wording import side_name, status, worth
 from trellis.search.analysis import Analysis
 
 # The layout, in pixels
@@ -47,7 +47,7 @@ def save_picture(position: Position, path: str | os.PathLike[str], analysis: Ana
     with located(os.fspath(path)):
         if suffix not in (".svg", ".png"):
             raise PositionError("a picture's name must end in .svg or .png")
-    picture = _picture(position, analysis.turn, _verdict(analysis)) if analysis else svg(position)
+    picture = _picture(position, analysis.turn, _verdict(position, analysis)) if analysis else svg(position)
     write_atomically(path, png(picture) if suffix == ".png" else picture.encode())
 
 
@@ -82,10 +82,13 @@ def _picture(position: Position, turn: Iterable[str], remarks: list[str]) -> str
     return scene_svg(scene, [heading, *remarks], group(scene.shape(last_turn_highlights(position)), marks))
 
 
-def _verdict(analysis: Analysis) -> list[str]:
+def _verdict(position: Position, analysis: Analysis) -> list[str]:
     if analysis.result is not None:
         return []
-    value = f"Expected score of {analysis.player}: {percent(analysis.value, analysis.exact)}"
+    player = analysis.player
+    value = (
+        f"Expected score of {side_name(position, player)}: {worth(position, player, analysis.value, analysis.exact)}"
+    )
     value += ", exactly" * analysis.exact
     return [value, f"Best turn: {' '.join(analysis.turn)}"] if analysis.turn else [value]
 

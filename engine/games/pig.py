@@ -28,7 +28,7 @@ class Pig(BoardGame[Scoreboard]):
     goal = option(100, "the points that win", low=2, high=HIGHEST_GOAL)
     rounds = option(0, "the most turns for each player, or 0 for no limit", low=0, high=HIGHEST_GOAL)
     grid = Track(1)
-    colors = ("#d2452f", "#2f6fc4", "#3d9a50", "#f2c230", "#8552b5", "#ee8a2a")
+    colors = ("#d2452f", "#2f6fc4", "#2db38a", "#f2c230", "#35312c", "#fffdf7")
 
     def moves(self, board: Scoreboard, offer: Offer) -> None:
         if board.banked[board.mover] + board.stake < self.goal:
@@ -98,7 +98,7 @@ class Pig(BoardGame[Scoreboard]):
         for player, name in enumerate(self.players):
             y, banked, stake = player + 0.8, board.banked[player], board.stake * (player == board.mover)
             color = self.colors[player]
-            for points, fill in ((self.goal, "#fffdf7"), (banked + stake, f"{color}66"), (banked, color)):
+            for points, fill in ((self.goal, "#d3bc90"), (banked + stake, f"{color}66"), (banked, color)):
                 length = LANE * min(points / self.goal, 1)
                 scene.draw(box((LEFT + length / 2, y), (length, 0.6), fill))
             scene.draw(text((LEFT - 0.2, y), name, 0.36, INK, bold=player == board.mover, anchor="end"))

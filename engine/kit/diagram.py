@@ -36,7 +36,8 @@ def other_fields(board: Board) -> dict[str, str]:
     """The fields that are not drawn on the cells and have something to show, in words."""
     setup, counts = setups.write(board), counted_field(board._layout)
     shown = (field for field in board._layout.own_fields if field != counts and field.shape != "cells")
-    return {
+    out = {"eliminated": _words(setup["eliminated"])} if "eliminated" in setup else {}
+    return out | {
         field.name.replace("_", " "): _words(setup[field.name])
         for field in shown
         if setup[field.name] not in ([], "nowhere") and setup[field.name] is not False

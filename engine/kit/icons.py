@@ -1,10 +1,12 @@
 """How pieces and dice look."""
 
+import math
 from collections.abc import Sequence
 
 from trellis.kit.pieces import Piece
 from trellis.rules.shapes import INK, ORIGIN, Shape, box, circle, group, line, path, text, upright
 
+# The first six colours stay apart for the colour-blind, which is why the green leans to blue.
 _NAMED_COLORS = {
     "white": "#fffdf7",
     "light": "#fffdf7",
@@ -12,12 +14,13 @@ _NAMED_COLORS = {
     "dark": "#35312c",
     "red": "#d2452f",
     "blue": "#2f6fc4",
-    "green": "#3d9a50",
+    "green": "#2db38a",
     "yellow": "#f2c230",
     "orange": "#ee8a2a",
     "purple": "#8552b5",
 }
 NEUTRAL = "#8a8478"
+_ALIKE = 60  # Colours whose channels are no farther apart than this are taken for one.
 _BASE = "M-.3 .38H.3V.28Q.3 .22 .22 .22H-.22Q-.3 .22-.3 .28Z"
 _CHESS = {
     "pawn": "M-.28 .36Q-.29 .17-.1 .08Q-.07-.02-.08-.06L-.16-.07Q-.15-.13-.08-.15A.135 .135 0 1 1 .08-.15"
@@ -35,9 +38,14 @@ _PIPS = {1: [4], 2: [2, 6], 3: [2, 4, 6], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6, 8], 6
 
 
 def colors_of(players: Sequence[str], chosen: Sequence[str]) -> tuple[str, ...]:
-    """The game's own colours, then those that the players' names say, then the first that are left."""
+    """The game's own colours, then those that the players' names say, then the first that are like none of those."""
     given = [*chosen[: len(players)], *(_NAMED_COLORS.get(name) for name in players[len(chosen) :])]
-    spare = (color for color in dict.fromkeys(_NAMED_COLORS.values()) if color not in given)
+    taken = [_channels(color) for color in given if color]
+
+    def is_taken(color: str) -> bool:
+        return any(math.dist(_channels(color), other) <= _ALIKE for other in taken)
+
+    spare = iter(sorted(dict.fromkeys(_NAMED_COLORS.values()), key=is_taken))
     return tuple(color or next(spare) for color in given)
 
 

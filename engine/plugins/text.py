@@ -7,6 +7,7 @@ from typing import Any
 
 from trellis.base.options import Option
 from trellis.rules.contract import Rules
+from trellis.rules.seating import Seats
 
 # Control characters, half characters, and marks that break lines or turn text round. Boards may use any others.
 _STEERING = re.compile("[\0-\t\v-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -31,6 +32,8 @@ def guards_for(base: type[Rules], attributes: dict[str, Any]) -> dict[str, Any]:
         return harmless_line(str(text))
 
     def reworded(option: Option) -> Option:
+        if isinstance(option, Seats):  # Its meaning is ours, and it allows only some numbers.
+            return option
         bounds = {key: getattr(option, key) for key in ("low", "high", "choices") if hasattr(option, key)}
         return Option(option[0], line(option[1]), **bounds)
 

@@ -22,7 +22,7 @@ class Seats(Declared):
     def read(self, field: Field) -> int:
         count: int = super().read(field)
         if count not in self.counts:
-            field.fail(f"expected {' or '.join(map(str, self.counts))}, not {count}")
+            field.fail(f"expected {_either(self.counts)}, not {count}")
         return count
 
 
@@ -35,10 +35,15 @@ def seats(*names: str, counts: Sequence[int] = (), default: int | None = None) -
     if not allowed or not all(isinstance(count, int) and 0 < count <= len(names) for count in allowed):
         raise ValueError('seats() needs a name for each player there may be, as in seats("white", "black", "red")')
     usual = default or (2 if 2 in allowed else allowed[0])
-    declared = Seats(usual, "how many play", low=allowed[0], high=allowed[-1])
+    declared = Seats(usual, f"how many play: {_either(allowed)}", low=allowed[0], high=allowed[-1])
     declared.names, declared.counts = names, allowed
     declared.read(Field(usual, "the default"))
     return cast(tuple[str, ...], declared)
+
+
+def _either(counts: Sequence[int]) -> str:
+    is_run = len(counts) > 2 and counts[-1] - counts[0] == len(counts) - 1
+    return f"{counts[0]} to {counts[-1]}" if is_run else " or ".join(map(str, counts))
 
 
 def as_attributes(author: type, options: Mapping[str, Any]) -> dict[str, Any]:

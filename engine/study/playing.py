@@ -1,4 +1,4 @@
-"""A game between a person and an agent, or two people, that is on the disk after every step."""
+"""A game between people and an agent, or among people, that is on the disk after every step."""
 
 import os
 import random
@@ -16,7 +16,7 @@ from trellis.base.spec import split_spec
 from trellis.rules.position import Position, from_document, load, origin_of, owner, play_moves, unwrap
 from trellis.rules.saving import save
 from trellis.rules.sources import open_game
-from trellis.rules.traits import DUELS, traits_of
+from trellis.rules.traits import is_duel
 from trellis.search.settings import KINDS
 
 DICE = ("roll", "enter")
@@ -27,7 +27,7 @@ _RUN_NO_CODE = ("random", "greedy", *KINDS)
 class Seating(NamedTuple):
     """Who plays, and how. It is kept in the record, under `info.play`."""
 
-    side: str  # The person's, or "both"
+    side: str  # The people's players or teams, with commas between them, or "both" for all
     opponent: str
     dice: str
     seed: int
@@ -44,13 +44,13 @@ class Match:
         self.seating = _read_seating(position, stored, flags)
         self._opponent = make_agent(self.seating.opponent, self.seating.seed)
         rules = unwrap(position)[0]
-        self.is_duel = traits_of(rules) in DUELS
-        if not self.is_duel and not all(map(self._is_human, position.players)):
+        self.is_duel, self.people = is_duel(rules), _people(position, self.seating.side)
+        if not self.is_duel and len(self.people) < len(position.players):
             try:
                 prepare(self._opponent, rules)
             except PositionError as error:
-                raise PositionError(f"{error}; play it with --opponent random or --side both") from None
-        names = {player: "human" if self._is_human(player) else self.seating.opponent for player in position.players}
+                raise PositionError(f"{error}; play it with --opponent auto") from None
+        names = {player: "human" if player in self.people else self.seating.opponent for player in position.players}
         info = _info(position)
         if info.get("play") != self.seating._asdict():  # Otherwise names that the person has typed in are kept.
             info |= {"players": names, "play": self.seating._asdict()}
@@ -97,11 +97,8 @@ class Match:
     def close(self) -> None:
         self._opponent.close()
 
-    def _is_human(self, player: str) -> bool:
-        return self.seating.side in (player, "both")
-
     def _asks(self, position: Position) -> bool:
-        return self.seating.dice == "enter" if position.chances() else self._is_human(owner(position))
+        return self.seating.dice == "enter" if position.chances() else owner(position) in self.people
 
     def _reach(self, position: Position) -> None:
         save(position, self.path)
@@ -139,6 +136,20 @@ def _find_record(game: str | Position, out: str | None) -> tuple[Position, Path]
     return saved, Path(out)
 
 
+def _people(position: Position, side: str) -> list[str]:
+    members = position.teams | {"both": position.players}
+    chosen = {player for name in side.split(",") for player in ([name] if name in position.players else members[name])}
+    return [player for player in position.players if player in chosen]
+
+
+def _read_side(position: Position, side: Field) -> str:
+    if side.missing:
+        return owner(position)
+    known = [*position.players, *position.teams]
+    names = [Field(part, side.path).choice([*known, "both", "all"], kind="side") for part in side.text().split(",")]
+    return ",".join(dict.fromkeys(names)) if set(names) <= set(known) else "both"
+
+
 def _read_seating(position: Position, stored: Mapping[str, Field], flags: Mapping[str, object]) -> Seating:
     given = {name: Field(value, f"--{name}") for name, value in flags.items() if value is not None}
     if (
@@ -150,7 +161,7 @@ def _read_seating(position: Position, stored: Mapping[str, Field], flags: Mappin
         stored["opponent"].fail(f"{quote(stored['opponent'].value)} {cause}")
     fields = {**stored, **given}
     return Seating(
-        fields["side"].choice([*position.players, "both"], default=owner(position), kind="side"),
+        _read_side(position, fields["side"]),
         "auto" if fields["opponent"].missing else fields["opponent"].text(),
         fields["dice"].choice(DICE, default=DICE[0]),
         fields["seed"].integer(0, 2**64 - 1, default=random.randrange(10**9)),

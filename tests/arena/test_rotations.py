@@ -122,6 +122,11 @@ def test_alone_agents_are_compared_by_their_points_over_the_same_dice(tmp_path, 
     assert "Mean points" in (tmp_path / "points.svg").read_text()
 
 
+def test_a_spare_seat_in_a_set_of_good_dice_wins_no_points():
+    results, _ = play(start(Dice, players=3), ["greedy", "greedy"], games=12, opening_steps=0)
+    assert results.standings[0].score == pytest.approx(results.standings[1].score)
+
+
 @pytest.mark.parametrize("game", [(Dice, {}), (Dice, {"players": 2}), (Race, {"seats": 1}), (Race, {"seats": 6})])
 def test_a_single_game_can_be_reported(game, capsys):
     results, _ = play(start(game[0], **game[1]), ["random", "greedy"], games=1)

@@ -99,7 +99,7 @@ def test_only_a_certain_value_is_shown_as_certain():
         ">99.9%",
         "<0.1%",
     ]
-    assert proof(RankedMove("4", 1.0, False, 1, ("4",))) == ""
+    assert proof(trellis.load({"game": "connect4"}), "x", RankedMove("4", 1.0, False, 1, ("4",))) == ""
 
 
 def test_a_line_is_grouped_into_whole_turns():

@@ -93,6 +93,11 @@ def test_the_eliminated_have_no_share_in_a_draw():
     assert returns_both_ways(position) == ("draw", [0, 0.5, 0.5])
 
 
+def test_only_the_declared_numbers_can_play():
+    with pytest.raises(trellis.PositionError, match=r"options\.players: expected 2 or 4, not 3"):
+        trellis.load({"game": "quoridor", "options": {"players": 3}})
+
+
 @pytest.mark.parametrize(
     ("members", "after", "message"),
     [

@@ -39,6 +39,11 @@ static int32_t failing_play(GAME, void *state, trellis_move move) {
     return play(game, state, move);
 }
 
+static void team_returns(GAME, const void *state, float *returns) {
+    for (int player = 0; player < 4; player++) returns[player] = (player % 2 == HEAP->mover % 2) / 2.0f;
+}
+
+static const char *const teams[] = {"odd", "even", "odd", "even"};
 static int32_t no_moves(GAME, const void *state, trellis_move *moves) { return 0; }
 static int32_t stranger(GAME, const void *state) { return 2; }
 static trellis_parts parts(GAME, const void *state, trellis_move move) { return (trellis_parts){move, HEAP->taken, -1}; }

@@ -46,6 +46,15 @@ def test_optional_functions_are_used(heap):
     assert game.outlook_of(state) == {"soonest": [1, 1], "winner": NOBODY, "latest": 5}
 
 
+def test_a_table_may_have_teams(heap):
+    change = "t.player_count = 4; t.team_names = teams"
+    start = trellis.load({"game": register(heap(f"{change}; t.returns = team_returns"))})
+    assert start.teams == {"odd": ("ann", "cy"), "even": ("bo", "di")}
+    assert trellis.analyze(start, nodes=2000).values == {"ann": 0.5, "bo": 0, "cy": 0.5, "di": 0}
+    assert start.play("2").play("2").play("2").play("1").result == "even"
+    assert "must get the same" in check(register(heap(change)), games=1).failure.message
+
+
 def test_entries_beyond_the_size_of_the_table_are_not_read(heap):
     game = Library(heap("t.playout = playout; t.table_size = (char *)&t.playout - (char *)&t"))
     assert game.playouts(bytes(2), 3)[1] <= 7
