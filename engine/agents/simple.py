@@ -4,7 +4,7 @@ import math
 import random
 
 from trellis.agents.agent import Agent, Limits, LiveGame
-from trellis.rules.contract import FIRST, Rules, by_side, is_for_points, sides_of
+from trellis.rules.contract import FIRST, Rules, by_side, is_for_points
 
 
 class RandomAgent(Agent):
@@ -32,10 +32,9 @@ class GreedyAgent(RandomAgent):
     """
 
     def pick(self, game: LiveGame, limits: Limits) -> int:
-        core, judge = game.rules.core, _points if is_for_points(game.rules) else _logit
-        worth = {
-            move: judge(game.rules, core.after(game.state, move), game.player) for move in core.moves_of(game.state)
-        }
+        rules, state, player = game.rules, game.state, game.player
+        core, judge = rules.core, _points if is_for_points(rules) else _logit
+        worth = {move: judge(rules, core.after(state, move), player) for move in core.moves_of(state)}
         best = max(worth.values())
         return self._any_of([move for move, value in worth.items() if value == best])
 
@@ -46,9 +45,11 @@ def _points(rules: Rules, state: bytes, player: int) -> float:
 
 
 def _logit(rules: Rules, state: bytes, player: int) -> float:
-    returns = rules.core.returns_of(state)
+    core = rules.core
+    returns = core.returns_of(state)
     if returns is None:
-        return (1 if player == FIRST else -1) * sum(rules.core.terms_of(state)) if len(rules.players) == 2 else 0.0
-    shares = zip(sides_of(rules).values(), by_side(rules, returns), strict=True)
-    share = next(share for side, share in shares if player in side)
-    return -math.inf if share == 0 else math.inf if share == 1 else 0.0
+        logit = sum(core.terms_of(state)) if core.player_count == 2 else 0.0
+        return logit if player == FIRST else -logit
+    if not returns[player]:
+        return -math.inf
+    return math.inf if max(by_side(rules, returns)) == 1 else 0.0

@@ -57,6 +57,11 @@ class Plan:
         return list(sides_of(unwrap(self.start)[0]).values())
 
     @cached_property
+    def _side_of(self) -> list[int]:
+        sides = {player: side for side, players in enumerate(self.sides) for player in players}
+        return [sides[player] for player in sorted(sides)]
+
+    @cached_property
     def tables(self) -> list[tuple[int, ...]]:
         return schedule.tables(len(self.agents), len(self.sides), self.gauntlet)
 
@@ -78,15 +83,14 @@ class Plan:
     def index_at_table(self, number: int) -> int:
         return self.rotations * self.round_of(number) + number % self.rotations
 
-    def seats(self, number: int) -> list[int]:
+    def seats(self, number: int) -> tuple[int, ...]:
         """Each player's agent. A team has one for all its players."""
-        table, count = self.tables[number // self.rotations % len(self.tables)], len(self.sides)
-        circles = schedule.circles(len(table), count, self.gauntlet, self.seed)
-        circle, seats = circles[self.round_of(number) % len(circles)], [0] * len(self.start.players)
-        for side, players in enumerate(self.sides):
-            for player in players:
-                seats[player] = table[circle[(side - number) % count]]
-        return seats
+        sets, turn = divmod(number, self.rotations)
+        rounds, table = divmod(sets, len(self.tables))
+        count, agents = len(self.sides), self.tables[table]
+        circles = schedule.circles(len(agents), count, self.gauntlet, self.seed)
+        circle = circles[rounds % len(circles)]
+        return tuple([agents[circle[side - turn]] for side in self._side_of])
 
     def seed_for(self, purpose: str, number: int) -> int:
         """A hash, so that an agent's seed tells nothing about the dice's."""

@@ -15,10 +15,24 @@ from trellis.arena.explorer import Explorer
 from trellis.arena.openings import Opening, draw_outcome, random_steps
 from trellis.arena.plan import Clock, Plan
 from trellis.arena.records import win_shares
-from trellis.rules.contract import CHANCE, NOBODY, Rules, by_side, is_for_points, result_for, returns_of, sides_of
+from trellis.rules.contract import (
+    CHANCE,
+    MAX_PLAYERS,
+    NOBODY,
+    Rules,
+    by_side,
+    is_for_points,
+    player_for,
+    result_for,
+    sides_of,
+    widened,
+)
+from trellis.rules.position import unwrap
 from trellis.rules.record import MAX_STEPS
+from trellis.rules.traits import is_duel
 
 CLOCK_MARGIN = 0.05  # Seconds by which a player may overstep its clock, for the delay of pipes and schedulers
+_PLAYERS = tuple(map(player_for, range(MAX_PLAYERS + 2)))  # By turn
 
 
 class Outcome(NamedTuple):
@@ -46,17 +60,17 @@ def play_game(
         for player, agent in enumerate(agents):
             if agents.index(agent) == player:
                 agent.new_game(rules, seeds[player])
-        while game.turn != NOBODY and len(game.tokens) < last_step:
+        while (turn := game.turn) != NOBODY and len(game.tokens) < last_step:
             poll()
-            if game.turn == CHANCE:
+            if turn == CHANCE:
                 dice = dice or make_dice()
                 game.play(draw_outcome(rules.core, game.state, dice))
                 continue
-            agent = agents[player := game.player]
+            agent = agents[player := _PLAYERS[turn]]
             game.play(timer.pick(agent, game) if timer and not agent.limited else agent.pick(game, limits))
     except Forfeit as fault:
         return Outcome(_unfinished(rules, game.state, player), fault, player)
-    return Outcome(returns_of(rules, game.state) or _unfinished(rules, game.state))
+    return Outcome(rules.core.returns_of(game.state) or _unfinished(rules, game.state))
 
 
 def _unfinished(rules: Rules, state: bytes, loser: int | None = None) -> list[float]:
@@ -75,7 +89,7 @@ def _unfinished(rules: Rules, state: bytes, loser: int | None = None) -> list[fl
 class Referee:
     def __init__(self, plan: Plan, agents: Mapping[int, Agent]) -> None:
         self._plan, self._agents = plan, agents
-        self._random = random.Random()
+        self._random, self._is_duel = random.Random(), is_duel(unwrap(plan.start)[0])
         self._opening: tuple[int, list[int], dict[str, Any]] = (-1, [], {})  # A set, its steps and its document
 
     def play(self, number: int, opening: Opening) -> bytes:
@@ -144,9 +158,10 @@ class Referee:
     def _verdict(self, rules: Rules, outcome: Outcome) -> dict[str, Any]:
         """The score of the first side says all in a game that two play for one win."""
         (returns, _, loser), players, sides = outcome, rules.players, self._plan.sides
-        scores, for_points = by_side(rules, returns), is_for_points(rules)
-        if len(players) == 2 and not for_points:
-            return {"score": scores[0], "result": "draw" if scores[0] == 0.5 else players[scores[0] < 0.5]}
+        if self._is_duel:
+            return {"score": returns[0], "result": "draw" if returns[0] == 0.5 else players[returns[0] < 0.5]}
+        returns, for_points = list(map(widened, returns)), is_for_points(rules)
+        scores = by_side(rules, returns)
         out = next((side for side, members in enumerate(sides) if loser in members), None)
         result = (
             "loss" if out is not None and len(sides) == 1 else result_for(rules, win_shares(scores, out, for_points))

@@ -89,7 +89,8 @@ class Tally:
         self._mark(info.number)
         is_new = self.repeats[tuple(sorted(game.agents))].add(record.identity)
         self._repeats_in_a_row = 0 if is_new else self._repeats_in_a_row + 1
-        for side, (agent, share) in enumerate(zip(game.agents, game.shares, strict=True)):
+        for side, agent in enumerate(game.agents):
+            share = game.shares[side]
             self.by_side[agent][side][(share > 0) + (share > 1 - _ROUNDING)] += 1
             self._totals[agent][side] += game.scores[side]
         if self.rotations:

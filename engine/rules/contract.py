@@ -185,11 +185,14 @@ def is_for_points(rules: Rules) -> bool:
 
 
 def returns_of(rules: Rules, state: bytes) -> list[float] | None:
-    """The core's returns have single precision. This gives thirds, fifths and hundredths back their full one."""
-    if (singles := rules.core.returns_of(state)) is None:
-        return None
-    fractions = ((single, round(single * 1800, 0) / 1800) for single in singles)
-    return [fraction if abs(fraction - single) <= 1e-7 * abs(single) else single for single, fraction in fractions]
+    returns = rules.core.returns_of(state)
+    return None if returns is None else list(map(widened, returns))
+
+
+def widened(single: float) -> float:
+    """The core's returns have single precision. Give thirds, fifths and hundredths back their full one."""
+    fraction = round(single * 1800, 0) / 1800
+    return fraction if abs(fraction - single) <= 1e-7 * abs(single) else single
 
 
 def sides_of(rules: Rules) -> dict[str, tuple[int, ...]]:
