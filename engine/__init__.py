@@ -27,16 +27,28 @@ if TYPE_CHECKING:
     from trellis.search.engine import Engine, analyze, solve
     from trellis.study.balancing import balance
     from trellis.study.estimates import Estimate
-    from trellis.study.measures import Action, Balance, Duel, Ending, Measures, Opening
+    from trellis.study.measures import (
+        Action,
+        Balance,
+        Candidate,
+        Difference,
+        Duel,
+        Ending,
+        Level,
+        Measures,
+        Opening,
+        Pie,
+        Seat,
+    )
     from trellis.study.reviewing import Review, Total, Turn, review
 
 __all__ = [
-    "Action", "Analysis", "Balance", "Batch", "BusyError", "Correction", "Duel", "Ending", "Engine", "Estimate",
-    "Evaluation", "Generation", "Lead", "Measures", "Opening", "OperationalError", "OutOfMemoryError", "Pairing",
-    "Position", "PositionError", "RankedMove", "Review", "RunProgress", "Score", "Side", "SprtState", "Standing",
-    "Standings", "Term", "Total", "Training", "TrainingProgress", "Turn", "VectorEnv", "WorkerError", "WriteError",
-    "__version__", "analyze", "balance", "evaluate", "get_include", "load", "perft", "review", "selfplay", "solve",
-    "standings", "tournament", "train",
+    "Action", "Analysis", "Balance", "Batch", "BusyError", "Candidate", "Correction", "Difference", "Duel", "Ending",
+    "Engine", "Estimate", "Evaluation", "Generation", "Lead", "Level", "Measures", "Opening", "OperationalError",
+    "OutOfMemoryError", "Pairing", "Pie", "Position", "PositionError", "RankedMove", "Review", "RunProgress", "Score",
+    "Seat", "Side", "SprtState", "Standing", "Standings", "Term", "Total", "Training", "TrainingProgress", "Turn",
+    "VectorEnv", "WorkerError", "WriteError", "__version__", "analyze", "balance", "evaluate", "get_include", "load",
+    "perft", "review", "selfplay", "solve", "standings", "tournament", "train",
 ]  # fmt: skip
 
 _HOMES = {
@@ -55,7 +67,7 @@ _HOMES = {
     "search.engine": "Engine analyze solve",
     "study.balancing": "balance",
     "study.estimates": "Estimate",
-    "study.measures": "Action Balance Duel Ending Measures Opening",
+    "study.measures": "Action Balance Candidate Difference Duel Ending Level Measures Opening Pie Seat",
     "study.reviewing": "Review Total Turn review",
 }
 

@@ -1,59 +1,110 @@
 """Values each first action, from games that begin with a random one and, where it can be had, from a proof."""
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from trellis.arena.repeats import Repeats
-from trellis.rules.position import Position, owner
+from trellis.rules.contract import Rules, board_of
+from trellis.rules.position import Position, unwrap
+from trellis.rules.traits import DUELS, traits_of
 from trellis.search.engine import analyze
 from trellis.study import estimates
+from trellis.study.estimates import RISK, Estimate, Sample
 from trellis.study.measures import Opening
+from trellis.study.sides import Sides, returns_in, values_in
 from trellis.study.solved import table_for
 
 _PROOF_NODES = 100_000  # Enough for a game the size of tic-tac-toe
+_FEWEST_GAMES = 10  # For an opening to be called better or worse
 
 
 class Openings:
-    """Values are the starter's. `exact` is that of the start, if the game is solved."""
+    """Values are the starter's. `exact` is that of the start, if the game is for two and is solved."""
 
     def __init__(self, start: Position) -> None:
-        self._start, self._starter = start, owner(start)
-        self._scores: defaultdict[str, Counter[float]] = defaultdict(Counter)
+        self._start, self._sides = start, Sides(start)
+        self._rules, self._state = unwrap(start)
+        self._all = Sample()
+        self._scores: defaultdict[str, Sample] = defaultdict(Sample)
         self._searched: defaultdict[str, float] = defaultdict(float)
-        self._repeats: defaultdict[str, Repeats] = defaultdict(Repeats)
-        engine = "auto" if table_for(start) else "alphabeta"
-        moves = start.moves()
-        found = analyze(start, engine=engine, nodes=_PROOF_NODES, top=len(moves))
-        self.exact = found.value if found.exact else None
+        self._twins: defaultdict[str, set[str]] = defaultdict(set)  # Under the first of each set of twins
+        self.exact: float | None = None
+        proven = {}
+        if not traits_of(self._rules) & ~DUELS:
+            engine = "auto" if table_for(start) else "alphabeta"
+            found = analyze(start, engine=engine, nodes=_PROOF_NODES, top=len(start.moves()))
+            self.exact = found.value if found.exact else None
+            proven = {row.move: row.value for row in found.moves if row.exact}
         # After an opening roll a first action has no one value.
-        self._proven = {} if start.chances() else {row.move: row.value for row in found.moves if row.exact}
+        names = {move: self._name(self._state, move) for move in ([] if start.chances() else start.moves())}
+        self._proven = {name: proven[move] for move, name in names.items() if move in proven}
 
     def add(self, record: Mapping[str, Any]) -> None:
-        info = record["info"]
+        info, rules, sides, state = record["info"], self._rules, self._sides, self._state
         if info["opening_steps"] == len(self._start.history):
             return  # Every first action ends the game, so the runner left the choice to the engine.
-        move = record["moves"][info["opening_steps"] - 1]
-        self._repeats[move].add(tuple(record["moves"]))
-        self._scores[move][self._for_starter(info["score"])] += 1
-        self._searched[move] += self._for_starter(info["search"][0]["value"] if info["search"] else info["score"])
+        *outcomes, move = record["moves"][len(self._start.history) : info["opening_steps"]]
+        for outcome in outcomes:
+            state = rules.core.after(state, rules.legal(state)[outcome])
+        name, returns = self._name(state, move), returns_in(record)
+        for sample in (self._all, self._scores[name]):
+            sample.add(sides.scores(returns)[sides.starter], tuple(record["moves"]))
+        self._searched[name] += sides.returns(values_in(info["search"][0]) if info["search"] else returns)[
+            sides.starter
+        ]
 
     def ranked(self) -> tuple[Opening, ...]:
-        moves = dict.fromkeys([*(() if self._start.chances() else self._start.moves()), *sorted(self._scores)])
-        openings = map(self._opening, moves)
-        return tuple(sorted(openings, key=_merit, reverse=True))
+        risk = RISK / max(len(self._scores), 1)
+        openings = [self._opening(name, risk) for name in sorted(self._twins)]
+        mean = self._sides.estimate(self._all, risk) if self._all.games else None
+        judged = (opening._replace(standing=_standing(opening, openings, mean)) for opening in openings)
+        return tuple(sorted(judged, key=_merit, reverse=True))
 
-    def _opening(self, move: str) -> Opening:
-        scores = self._scores.get(move)
-        if not scores:
-            return Opening(move, 0, None, None, self._proven.get(move))
-        score = estimates.score(scores[1], scores[0.5], scores[0], self._repeats[move].weight)
-        return Opening(move, scores.total(), score, self._searched[move] / scores.total(), self._proven.get(move))
+    def _name(self, state: bytes, move: str) -> str:
+        twins = _twins(self._rules, state, move)
+        self._twins[min(twins)] |= twins
+        return min(twins)
 
-    def _for_starter(self, value: float) -> float:
-        return value if self._starter == self._start.players[0] else 1 - value
+    def _opening(self, name: str, risk: float) -> Opening:
+        opening = Opening(name, 0, None, None, self._proven.get(name), tuple(sorted(self._twins[name] - {name})))
+        if (sample := self._scores.get(name)) is None:
+            return opening
+        score = self._sides.estimate(sample, risk)
+        return opening._replace(games=sample.games, score=score, search=self._searched[name] / sample.games)
+
+
+def _twins(rules: Rules, state: bytes, token: str) -> set[str]:
+    """A move, and its images under the symmetries that leave the position as it is."""
+    core, twins = rules.core, {token}
+    for symmetry in range(core.symmetry_count):
+        image, swapped = core.reflected(state, symmetry)
+        if not swapped and rules.identity(image) == rules.identity(board_of(rules, state)):
+            twin = core.reflected_move(state, symmetry, rules.legal(state)[token])
+            if twin in core.moves_of(state):  # Repetition may bar it.
+                twins.add(rules.token(state, twin))
+    return twins
+
+
+def _standing(opening: Opening, openings: Sequence[Opening], mean: Estimate | None) -> str | None:
+    others = [other for other in openings if other is not opening]
+    if opening.exact is not None:
+        values = [other.exact for other in others if other.exact is not None]
+        if all(other.exact == opening.exact for other in others):
+            return None
+        is_whole = len(values) == len(others)
+        if opening.exact == 1 or (is_whole and opening.exact >= max(values)):
+            return "best"
+        return "worst" if opening.exact == 0 or (is_whole and opening.exact <= min(values)) else None
+    if not (opening.score and mean and others) or opening.games < _FEWEST_GAMES:
+        return None
+    if all(other.score and other.score.high < opening.score.low for other in others):
+        return "best"
+    if all(other.score and other.score.low > opening.score.high for other in others):
+        return "worst"
+    lead = estimates.difference(opening.score, mean)
+    return "good" if lead.low > 0 else "bad" if lead.high < 0 else None
 
 
 def _merit(opening: Opening) -> tuple[float, float]:
-    played = opening.score.mean if opening.score else -1
+    played = opening.score.mean if opening.score else float("-inf")
     return played if opening.exact is None else opening.exact, opening.search or 0

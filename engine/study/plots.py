@@ -36,10 +36,17 @@ def course(values: Sequence[float], marks: Mapping[int, str], player: str) -> Ma
     return _image(axes, f"The expected score of {player} after each turn")
 
 
-def scores(rows: Sequence[tuple[str, Estimate | None, float | None]], meaning: str, *, wide: bool = False) -> Markup:
-    """For each label a score with its interval and, if known, its exact value."""
+def scores(
+    rows: Sequence[tuple[str, Estimate | None, float | None]],
+    meaning: str,
+    even: Sequence[float] | None,
+    *,
+    wide: bool = False,
+) -> Markup:
+    """For each label a score with its interval and, if known, its exact value. Points have no `even` shares."""
     axes = _axes(_WIDE if wide else _NARROW, 1.2 + 0.24 * len(rows))
-    axes.axvline(0.5, color=_GREY, linewidth=0.8)
+    for share in even or ():
+        axes.axvline(share, color=_GREY, linewidth=0.8)
     if played := [(height, score) for height, (_, score, _) in enumerate(rows) if score]:
         heights, means, lows, highs = zip(*((height, *score) for height, score in played), strict=True)
         axes.hlines(heights, lows, highs, color=_BLUE)
@@ -48,8 +55,10 @@ def scores(rows: Sequence[tuple[str, Estimate | None, float | None]], meaning: s
         axes.plot(*zip(*solved, strict=True), "D", color=_INK, fillstyle="none", label="perfect play", clip_on=False)
         axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, frameon=False)
     axes.set_yticks(range(len(rows)), [_literal(label) for label, _, _ in rows])
-    axes.set(xlim=(0, 1), ylim=(len(rows) - 0.4, -0.6), xlabel=_literal(meaning))
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.set(ylim=(len(rows) - 0.4, -0.6), xlabel=_literal(meaning))
+    if even is not None:
+        axes.set_xlim(0, 1)
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
     return _image(axes, meaning)
 
 

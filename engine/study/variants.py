@@ -4,18 +4,20 @@ import json
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
 from hashlib import blake2b
 from itertools import product
 from typing import NamedTuple
 
 from trellis.base import document
-from trellis.base.errors import printable, quote
+from trellis.base.errors import PositionError, printable, quote
 from trellis.base.fields import Field
 from trellis.base.spec import read_pairs
 from trellis.rules.position import Position, unwrap
 from trellis.rules.sources import with_options
 
 MAX_VARIANTS = 64
+_RANGE = re.compile(r"(-?\d{1,12}(?:\.\d{1,9})?)\.{2,3}(-?\d{1,12}(?:\.\d{1,9})?)(?::(\d{0,12}\.?\d{1,9}))?", re.ASCII)
 
 
 class Variant(NamedTuple):
@@ -25,12 +27,27 @@ class Variant(NamedTuple):
 
 
 def read_vary(flags: Iterable[str]) -> dict[str, Sequence[object]]:
-    """The values of texts such as `die=4,6`. Values that begin with a bracket are JSON."""
-    values = {}
+    """The values of texts such as `die=4,6` or `die=4..12:2`. Values that begin with a bracket are JSON."""
+    values: dict[str, Sequence[object]] = {}
     for name, text in read_pairs(flags, Field(None, "--vary")).items():
         with document.located(f"--vary {name}"):
-            values[name] = document.parse(f"[{text}]") if text[0] in "[{" else text.strip(", ").split(",")
+            if text[0] in "[{":
+                values[name] = document.parse(f"[{text}]")
+            else:
+                values[name] = [value for part in text.strip(", ").split(",") for value in _unrolled(part)]
     return values
+
+
+def _unrolled(text: str) -> list[str]:
+    """The values of LOW..HIGH or LOW..HIGH:STEP; any other text is one value."""
+    if not (bounds := _RANGE.fullmatch(Field(text).word())):
+        return [text]
+    low, high, step = map(Decimal, bounds.groups("1"))
+    if high < low or not step:
+        raise PositionError(f"expected LOW..HIGH:STEP with a step above 0, such as 4..12:2, not {quote(text)}")
+    if (count := int((high - low) / step) + 1) > MAX_VARIANTS:
+        raise PositionError(f"{count} values are too many; the limit is {MAX_VARIANTS}, so give a larger step")
+    return [f"{(low + index * step).normalize():f}" for index in range(count)]
 
 
 def variants_of(start: Position, vary: Mapping[str, Sequence[object]] | None) -> list[Variant]:
@@ -46,12 +63,19 @@ def variants_of(start: Position, vary: Mapping[str, Sequence[object]] | None) ->
         with document.located("vary"):
             position = with_options(start, {name: value.value for name, value in zip(fields, values, strict=True)})
         options = unwrap(position)[0].options
-        label = printable(_spelled({name: options[name] for name in fields}, ", ") or rules.name)
-        folder = _folder(unwrap(position)[0].changed_options())
+        label = printable(_spelled({name: _flattened(options[name]) for name in fields}, ", ") or rules.name)
+        folder = folder_name(unwrap(position)[0].changed_options())
         if folder in variants:
             place.fail(f"{quote(label)} is given twice")
         variants[folder] = Variant(label, folder, position)
     return list(variants.values())
+
+
+def _flattened(value: object) -> object:
+    """An object of words, such as Creepers' starts, reads better as `f1n/g12s` than as a digest."""
+    if isinstance(value, dict) and value and all(isinstance(item, str) for item in value.values()):
+        return "/".join(value.values())
+    return value
 
 
 def _spelled(options: Mapping[str, object], separator: str) -> str:
@@ -60,7 +84,7 @@ def _spelled(options: Mapping[str, object], separator: str) -> str:
     return separator.join(f"{name}={text if len(text) <= 24 else _digest(text)}" for name, text in texts.items())
 
 
-def _folder(options: Mapping[str, object]) -> str:
+def folder_name(options: Mapping[str, object]) -> str:
     name = _spelled(options, ",") or "default"
     return name if re.fullmatch(r"[a-z0-9_][a-z0-9_=,.-]{0,99}", name) else f"variant-{_digest(name)}"
 

@@ -71,7 +71,7 @@ def test_a_study_of_one_game_over_and_over_is_worth_one_game():
     start = trellis.load({"game": "connect4", "moves": "121212"})
     [found] = balance(start, games=20, engine="alphabeta:memory=1", nodes=16, workers=1).variants
     assert (found.repeats, found.effective_games) == (19, pytest.approx(1))
-    assert found.score == pytest.approx(estimates.score(1, 0, 0))
+    assert found.score == pytest.approx(estimates.share(1, 1))
     assert found.draws == pytest.approx(estimates.share(0, 1))
     assert found.turns.high > 10
     assert all(row.score.high - row.score.low > 0.5 for row in found.openings if row.games)

@@ -117,7 +117,6 @@ def test_what_needs_two_players_says_so(seats, cause, tmp_path):
         ("solve", lambda: trellis.solve(position)),
         ("the evaluation", lambda: trellis.evaluate(position)),
         ("training", lambda: trellis.train(position, out=tmp_path / "run")),
-        ("a balance report", lambda: trellis.balance(position, out=tmp_path / "run")),
         ("the web board", lambda: Site(Jobs(1, 1, 1), position)),
         ("the web board", lambda: Catalogue().load(position.to_dict())),
     ]:

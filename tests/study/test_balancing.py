@@ -1,19 +1,24 @@
 import json
-import random
 from collections import Counter
 
 import pytest
 
 import trellis
+from tests.plugins.sample_games import start
+from tests.study.planted import Raffle
 from tests.support import ROOT, run
 from trellis.rules.sources import open_game, read_positions
-from trellis.study import estimates
-from trellis.study.balance_words import verdict, warnings
+from trellis.study import pilot
+from trellis.study.balance_findings import warnings
+from trellis.study.balance_words import verdict
 from trellis.study.balancing import balance
 from trellis.study.census import Census
+from trellis.study.openings import Openings
+from trellis.study.thinker import Effort
 from trellis.study.variants import read_vary, variants_of
 
 QUICK = {"nodes": 32, "workers": 1}
+EVEN_ONLY = ("openings", "skill", "bans", "checks")
 NIM = """
 from trellis.plugins import PythonGame
 
@@ -29,9 +34,9 @@ class Nim(PythonGame):
 """
 
 
-def record(moves, score, values=()):
-    result = {1: "x", 0: "o"}[score]
-    info = {"result": result, "score": score, "end": "rules", "search": [{"value": value} for value in values]}
+def record(moves, score, values):
+    notes = [{"value": value} for value in [*values, *values[-1:] * len(moves)][: len(moves)]]
+    info = {"number": 0, "opening_steps": 0, "result": "ox"[score], "score": score, "end": "rules", "search": notes}
     return {"moves": list(moves), "info": info}
 
 
@@ -46,9 +51,10 @@ def test_the_census_of_two_known_games():
 
 
 def test_the_figures_recount_from_the_games_and_a_study_resumes(tmp_path):
-    balance("connect4", games=6, out=tmp_path, **QUICK)
-    resumed = balance("connect4", games=12, out=tmp_path, **QUICK)
-    assert resumed.to_dict() == balance("connect4", games=12, **QUICK).to_dict()
+    settings = {"engine": "mcts:plain=1", **QUICK}
+    balance("connect4", games=6, out=tmp_path, **settings)
+    resumed = balance("connect4", games=12, out=tmp_path, **settings)
+    assert resumed.to_dict() == balance("connect4", games=12, **settings).to_dict()
     assert resumed.to_dict() == json.loads((tmp_path / "balance.json").read_text())
 
     (found,) = resumed.variants
@@ -57,15 +63,18 @@ def test_the_figures_recount_from_the_games_and_a_study_resumes(tmp_path):
     assert found.score.mean == (results["x"] + results["draw"] / 2) / 12
     assert found.games_by_turns == Counter(len(game.history) for game in games)
     assert sum(cell.mean for cells in found.heat.values() for cell in cells.values()) == pytest.approx(found.steps.mean)
-    openings = Counter(game.history[0] for game in read_positions(tmp_path / "default/openings/games.jsonl"))
+    columns = (int(game.history[0]) for game in read_positions(tmp_path / "default/openings/games.jsonl"))
+    openings = Counter(str(min(column, 8 - column)) for column in columns)
     assert {row.move: row.games for row in found.openings if row.games} == openings
     assert [(duel.ratio, duel.games) for duel in found.skill] == [(4, 6), (16, 6)]
     with pytest.raises(trellis.PositionError, match="other settings"):
-        balance("connect4", games=12, out=tmp_path, seed=1, **QUICK)
+        balance("connect4", games=12, out=tmp_path, seed=1, **settings)
 
 
 def test_a_solved_game_gets_exact_figures_for_whoever_starts():
-    found = balance("cups", vary={"planting": ["ahead"], "first": ["plants", "zombies"]}, games=2, **QUICK).variants
+    found = balance(
+        "cups", vary={"planting": ["ahead"], "first": ["plants", "zombies"]}, games=2, skip=EVEN_ONLY[1:], **QUICK
+    ).variants
     assert [variant.starter for variant in found] == ["plants", "zombies"]
     assert [variant.exact for variant in found] == pytest.approx([0.537250, 1 - 0.493271], abs=1e-6)
     assert all(variant.openings[0].exact == pytest.approx(variant.exact) for variant in found)
@@ -95,6 +104,14 @@ def test_variants_are_every_combination_and_keep_their_folders():
     assert variants[0].label == "die=6, planting=anywhere"
 
 
+def test_a_range_stands_for_its_values():
+    found = read_vary(["komi=-1.5..0.5, 7", "limit= 30 .. 50:10", "rate=0.1..0.3:.1"])
+    assert found == {"komi": ["-1.5", "-0.5", "0.5", " 7"], "limit": ["30", "40", "50"], "rate": ["0.1", "0.2", "0.3"]}
+    for text, message in [("5..1", "LOW..HIGH"), ("1..5:0", "above 0"), ("1..999999999999", "too many")]:
+        with pytest.raises(trellis.PositionError, match=f"--vary die: .*{message}"):
+            read_vary([f"die={text}"])
+
+
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
@@ -105,6 +122,10 @@ def test_variants_are_every_combination_and_keep_their_folders():
         ({"vary": {"die": list(range(2, 40)), "rows": [2, 3]}}, "76 variants are too many"),
         ({"engine": "mcts:nodes=5"}, "the study varies it"),
         ({"nodes": 100, "time": 1}, "not both"),
+        ({"nodes": 100, "games": 10, "minutes": 1}, "nothing left to fit"),
+        ({"skip": ["ban"]}, "did you mean 'bans'"),
+        ({"fairest": True}, "give the values to search"),
+        ({"train": -1}, "train: expected a number"),
     ],
 )
 def test_bad_settings_are_refused_before_any_game(tmp_path, settings, message):
@@ -113,35 +134,55 @@ def test_bad_settings_are_refused_before_any_game(tmp_path, settings, message):
     assert not (tmp_path / "out").exists()
 
 
-@pytest.mark.parametrize("odds", [(0.5, 0, 0.5), (0.3, 0.6, 0.1), (0.9, 0.02, 0.08)])
-def test_intervals_cover_the_truth(odds):
-    rng, truth, covered = random.Random(1), odds[0] + odds[1] / 2, Counter()
-    for _ in range(600):
-        games = rng.choices([1, 0.5, 0], odds, k=100)
-        average = estimates.Average()
-        for game in games:
-            average.add(10 * game)
-        score, mean = estimates.score(*map(games.count, (1, 0.5, 0))), average.over(100)
-        covered.update(score=score.low <= truth <= score.high, mean=mean.low <= 10 * truth <= mean.high)
-    assert all(0.91 < count / 600 < 0.985 for count in covered.values())
-
-
-@pytest.mark.parametrize("games", [1, 2, 1000])
-def test_intervals_have_a_width_when_all_games_agree(games):
-    found = [estimates.score(*counts) for counts in ((games, 0, 0), (0, games, 0), (0, 0, games))]
-    for mean, low, high in [*found, estimates.share(0, games), estimates.Average().over(games)]:
-        assert 0 <= low <= mean <= high < 20
-        assert low < high
-
-
 def test_the_command_prints_a_summary_or_json(tmp_path):
     arguments = ["balance", ROOT / "examples/plugins/tictactoe.py", "--games", 4, "--nodes", 32, "--out", tmp_path]
     assert "fair with perfect play" in run(*arguments, "--workers", 2).stdout
     assert json.loads(run(*arguments, "--json").stdout)["variants"][0]["exact"] == 0.5
 
 
-def test_the_summary_does_not_rank_openings_that_no_game_began_with(tmp_path):
-    text = run("balance", "connect4", "--games", 1, "--nodes", 16, "--workers", 1, "--out", tmp_path).stdout
-    (game,) = read_positions(tmp_path / "default/openings/games.jsonl")
-    rows = text.rstrip().rpartition("opening")[2].splitlines()[1:]
-    assert [row.split()[:2] for row in rows] == [[game.history[0], "1"]]
+def test_the_findings_come_first_and_two_games_rank_no_opening(tmp_path):
+    flags = "--games", 2, "--nodes", 16, "--workers", 1, "--skip", "skill, checks"
+    text = run("balance", "connect4", *flags, cwd=tmp_path).stdout
+    assert text.startswith("- No side has a clear edge in 2 games")
+    assert not any(claim in text for claim in ("best", "worst", "good", "bad"))
+    assert (tmp_path / "balance-connect4/report.html").exists()
+
+
+def test_openings_are_merged_by_the_symmetries_that_keep_the_position():
+    def merged(**document):
+        return sorted([row.move, *row.alike] for row in Openings(trellis.load(document)).ranked())
+
+    assert merged(game="connect4") == [["1", "7"], ["2", "6"], ["3", "5"], ["4"]]
+    assert len(merged(game="connect4", moves="1")) == 7
+    assert merged(game="hex", options={"size": 2}) == [["a1", "b2"], ["a2", "b1"]]
+
+
+def test_a_budget_is_fitted_to_the_time_and_kept_when_the_study_resumes(tmp_path, monkeypatch):
+    monkeypatch.setattr(pilot, "_price", lambda thinker, parts, seconds: (thinker.effort.nodes / 4, 1))
+    monkeypatch.setattr("trellis.study.balancing.balance_page", lambda found: "")
+    settings = {"game": start(Raffle), "out": tmp_path, "skip": EVEN_ONLY, "workers": 1}
+    first = balance(**settings)
+    assert (first.engine, first.variants[0].games) == ("mcts:nodes=16", 20)  # 120 s at 5 s a game
+    monkeypatch.delattr(pilot, "_price")
+    assert balance(**settings) == first
+    assert balance(**settings, games=22).engine == first.engine
+
+
+def test_more_time_goes_to_more_thinking_and_then_to_more_games(monkeypatch):
+    def fitted(seconds):
+        effort, games = pilot.fitted(open_game("connect4"), Effort("mcts", (), None), None, ["even"], seconds, 100)
+        return effort.nodes, games
+
+    assert fitted(1e-6) == (16, 10)
+    monkeypatch.setattr(pilot, "_price", lambda thinker, parts, seconds: (thinker.effort.nodes / 1000, 0))
+    assert [fitted(seconds) for seconds in (6, 110, 2100)] == [(100, 50), (500, 210), (2000, 1020)]
+
+
+def test_a_study_can_train_first_and_resumes_with_the_same_net(tmp_path):
+    settings = {"train": 0.002, "games": 2, "skip": EVEN_ONLY, "out": tmp_path, **QUICK}
+    small = trellis.load({"game": "hex", "options": {"size": 3}})
+    found = balance(small, **settings)
+    assert (found.variants[0].evaluation, found.engine) == ("a net", "mcts:nodes=32")
+    assert balance(small, **settings) == found
+    (run_file,) = tmp_path.glob("size=3/trained-*/even/run.json")
+    assert "training/size=3/weights.npz" in json.loads(run_file.read_text())["agents"][0]
