@@ -14,7 +14,7 @@ BELOW = {
     "rules": "",
     "plugins": "",
     "kit": "",
-    "exact": "",
+    "exact": "rules",
     "vector": "rules",
     "games": "exact",
     "search": "rules vector",

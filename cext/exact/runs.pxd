@@ -6,6 +6,9 @@
 #     Run | uint32 target[steps] | float odds[steps], if chance acts
 #
 # A finished game has no number, so the three results get LONGEST_RUN numbers each, after those of the index.
+#
+# A listing (listing.pyx) has runs of one position, and may have more results. Where the odds of a run differ, one of
+# length 0 follows it, which holds in place of its targets what single precision has left of each.
 
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 

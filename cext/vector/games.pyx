@@ -6,10 +6,11 @@ take stretches of rows until none is left. Each row has its own dice, so it does
 
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
-from libc.stdlib cimport calloc, free, realloc
+from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memmove, memset
 
 from trellis.cext.bits.atomic cimport fetch_add, load_int, store_int
+from trellis.cext.bits.buffer cimport Buffer, extend
 from trellis.cext.bits.random cimport Rng, below, random_word, seeded, uniform
 from trellis.cext.bits.word cimport bit, lowest, mix, nth_bit, popcount
 from trellis.cext.game cimport CHANCE, FOR_POINTS, MAX_MOVES, NOBODY, Game, Move, State, player_for
@@ -35,11 +36,6 @@ cdef struct Row:
     int32_t steps  # Since the start
     Move action
     uint8_t turn
-
-
-cdef struct Buffer:
-    char* items
-    int count, room
 
 
 cdef struct Past:  # Rows have one only under a rule of repetition, or if their steps are recorded.
@@ -104,8 +100,8 @@ cdef class Games:
     def __dealloc__(self):
         cdef int number
         for number in range(self.count if self.pasts else 0):
-            free(self.pasts[number].keys.items)
-            free(self.pasts[number].steps.items)
+            free(self.pasts[number].keys.start)
+            free(self.pasts[number].steps.start)
         free(self.pasts)
         free(self.legal)
         free(self.states)
@@ -176,7 +172,7 @@ cdef class Games:
         if not self.records:
             raise ValueError("the steps are not recorded")
         cdef const Buffer* steps = &self.pasts[self.existing(number)].steps
-        return [(<const Move*>steps.items)[i] for i in range(max(first, 0), steps.count)]
+        return [(<const Move*>steps.start)[i] for i in range(max(first, 0), <int>(steps.size // sizeof(Move)))]
 
     cdef int existing(self, int number) except -1:
         if not 0 <= number < self.count:
@@ -246,7 +242,7 @@ cdef class Games:
         cdef Row* row = self.rows + number
         row.steps += 1
         if self.records:
-            self.insert(&self.pasts[number].steps, self.pasts[number].steps.count, &move, 1, sizeof(Move))
+            self.insert(&self.pasts[number].steps, self.pasts[number].steps.size, &move, sizeof(Move))
         if self.game.repetition:
             row.turn = self.make_with_history(self.pasts + number, self.state_at(number), move)
         else:
@@ -258,9 +254,9 @@ cdef class Games:
         cdef History history = history_of(past, &left)
         advance(self.game, &history, &past.place, state, move)
         if past.place.since != BEFORE_THE_ROOT:
-            past.keys.count = 0
+            past.keys.size = 0
         elif left:
-            self.insert(&past.keys, first_at_least(&history, left), &left, 1, 8)
+            self.insert(&past.keys, 8 * first_at_least(&history, left), &left, 8)
         past.place.depth, past.place.since = 0, BEFORE_THE_ROOT
         if not past.place.ending:
             history = history_of(past, NULL)
@@ -276,8 +272,8 @@ cdef class Games:
             row.steps, row.turn = 0, self.start_place.turn
             if self.pasts:
                 past = self.pasts + number
-                past.place, past.keys.count, past.steps.count = self.start_place, 0, 0
-                self.insert(&past.keys, 0, self.start_history.keys, self.start_history.count, 8)
+                past.place, past.keys.size, past.steps.size = self.start_place, 0, 0
+                self.insert(&past.keys, 0, self.start_history.keys, 8 * self.start_history.count)
             self.roll(number)
             if not (self.has_ended(row) and self.restarts) or self.game.failure is not None:
                 return
@@ -321,22 +317,16 @@ cdef class Games:
     cdef inline State* state_at(self, size_t number) noexcept nogil:
         return self.states + number * self.state_words
 
-    cdef void insert(self, Buffer* buffer, int place, const void* items, int count, size_t size) noexcept nogil:
-        cdef int room = 16 + 3 * (buffer.count + count) // 2
-        cdef char* grown
-        if buffer.count + count >= buffer.room:
-            grown = <char*>realloc(buffer.items, room * size)
-            if grown == NULL:
-                store_int(&self.fault, NO_MEMORY)
-                return
-            buffer.items, buffer.room = grown, room
-        memmove(buffer.items + (place + count) * size, buffer.items + place * size, (buffer.count - place) * size)
-        memcpy(buffer.items + place * size, items, count * size)
-        buffer.count += count
+    cdef void insert(self, Buffer* buffer, size_t place, const void* items, size_t size) noexcept nogil:
+        if extend(buffer, size) == NULL:
+            store_int(&self.fault, NO_MEMORY)
+            return
+        memmove(buffer.start + place + size, buffer.start + place, buffer.size - size - place)
+        memcpy(buffer.start + place, items, size)
 
 
 cdef inline History history_of(const Past* past, uint64_t* line) noexcept nogil:
-    return History(<const uint64_t*>past.keys.items, past.keys.count, line)
+    return History(<const uint64_t*>past.keys.start, past.keys.size // 8, line)
 
 
 cdef inline void pack_bits(const uint8_t* flags, size_t count, uint8_t* bits) noexcept nogil:

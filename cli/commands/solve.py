@@ -22,8 +22,8 @@ from trellis.cli.progress import interruptible, live_line, progress_bar, ticking
 def command(file: str, choice: options.Choice, moves: str | None, as_json: bool, **settings: Any) -> int:
     """Prove the exact value of a position.
 
-    A small game is solved whole, once, into a table that is kept. Any other position is searched until its value is
-    proven, --time is up, or you press Ctrl-C.
+    A game that fits into --memory is solved whole, with its cycles and dice. A larger one for two is searched until
+    its value is proven, --time is up, or you press Ctrl-C.
     """
     position = choice.position(file, moves)
     with interruptible() as stop:

@@ -1,11 +1,11 @@
-"""Tables with the exact value of every position, for games whose rules offer an index."""
+"""Tables with the exact value of every position. Those of a game with an index are kept; listed.py makes others."""
 
 import math
 from collections.abc import Callable
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from trellis.exact.errors import DamagedTable, TooLarge
+from trellis.exact.errors import DamagedTable, TooLarge, Unsettled
 from trellis.rules.contract import Rules
 from trellis.rules.traits import Trait, traits_of
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from trellis.cext.exact.index import Index
     from trellis.exact.table import Table
 
-__all__ = ["DamagedTable", "TooLarge", "build_table", "find_table"]
+__all__ = ["DamagedTable", "TooLarge", "Unsettled", "build_table", "find_table"]
 
 _ACCEPTED = Trait.CHANCE  # A table has one value for a position, whatever the path to it.
 

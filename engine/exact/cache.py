@@ -17,7 +17,7 @@ from trellis.cext.exact.solution import Solution
 from trellis.exact.errors import DamagedTable, TooLarge, Unaffordable
 from trellis.exact.solver import Solver, memory_needed
 from trellis.exact.storage import TableFile
-from trellis.exact.table import Table
+from trellis.exact.table import StoredTable
 
 if TYPE_CHECKING:
     from threading import Event
@@ -48,7 +48,7 @@ class Shelf:
         self._index = index
         self._path = cache_folder() / (re.sub(r"[^\w-]", "_", f"{game}-{index.key}")[:200] + ".table")
 
-    def open(self, *, check_all: bool = False) -> Table | None:
+    def open(self, *, check_all: bool = False) -> StoredTable | None:
         """The table, unless it is missing or is seen to be damaged."""
         file = self._file()
         changed = self._changed()
@@ -57,7 +57,7 @@ class Shelf:
             return None
         if check_all:
             _checked[self._path] = changed
-        return Table(self._index, file, self._repair)
+        return StoredTable(self._index, file, self._repair)
 
     def is_within_limits(self) -> bool:
         """Whether a build is likely to succeed with the memory and the time that is left."""
@@ -65,7 +65,7 @@ class Shelf:
         expected = max(size * _SECONDS_PER_POSITION, 2 * _too_short.get(self._path, 0))
         return size <= MAX_SIZE and memory_needed(self._index) <= self._memory and expected < seconds
 
-    def build(self) -> Table | None:
+    def build(self) -> StoredTable | None:
         """Solve the game, or wait for the process that is solving it. None if time is too short, or on `stop`."""
         self._require_room()
         began, reported = time.monotonic(), -1.0
@@ -92,7 +92,7 @@ class Shelf:
                 self._save(solver.solution)
         if on_build:
             on_build(1.0)
-        return Table(self._index, self._file(), self._repair)
+        return StoredTable(self._index, self._file(), self._repair)
 
     def _repair(self) -> TableFile:
         if not (self.is_within_limits() and self.build()):

@@ -13,3 +13,7 @@ class TooLarge(PositionError):
 
 class Unaffordable(TooLarge, OutOfMemoryError):
     """The table is within its limit, but the system refused the memory."""
+
+
+class Unsettled(PositionError):
+    """The game is small enough, but the solver finds no value for it."""

@@ -104,7 +104,7 @@ class Engine:
         progress: OnAnalysis | None = None,
         on_build: Callable[[float], None] | None = None,
     ) -> Analysis:
-        """Search until the value is exact. If `time` or `stop` ends that first, the result is not `exact`.
+        """List or search until the value is exact. If `time` or `stop` ends that first, the result is not `exact`.
 
         `on_build` gets the fraction done while a game's exact table is being built.
         """
@@ -113,7 +113,7 @@ class Engine:
         count = _read_top(top, default=1)
         kept = {name: value for name, value in self._spec.settings.items() if name in ("threads", "memory", "weights")}
         with self._exclusively():
-            session = self._session_of(rules, Spec("alphabeta", kept))
+            session = self._session_of(rules, Spec("alphabeta" if is_duel(rules) else "mcts", kept))
             seconds = read_limit("time", time)
             budget = Budget(rules.core, seconds, None, None, _checked(stop))
             return _report(position, session, budget, progress, lambda: session.solve(state, budget, count, on_build))

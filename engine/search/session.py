@@ -20,6 +20,7 @@ from trellis.search.searcher import BESIDE_A_PROOF, Searcher, at_most, rank
 from trellis.search.settings import Spec, for_game
 
 if TYPE_CHECKING:
+    from trellis.exact.listed import ListedTable
     from trellis.search.puct import PuctSearcher
 
 _PROVERS_SHARE = 1 / 8  # Of the memory
@@ -51,6 +52,7 @@ class Session:
 
             self._searcher = puct.PuctSearcher(rules, self.spec, spec.settings, evaluator, function, self._memory)
         self._searcher.clear(seed)
+        self._listed: ListedTable | None = None  # The last that `solve` made
 
     @cached_property
     def _prover(self) -> Prover:
@@ -108,9 +110,10 @@ class Session:
         return self._around(best, state, found, budget, top, effort * thorough) if best else found
 
     def solve(self, state: bytes, budget: Budget, top: int, on_build: Callable[[float], None] | None) -> SearchResult:
-        """Search until the value is exact or the budget ends. The session's search must be alpha-beta."""
+        """Work until the value is exact or the budget ends. In a duel, the session's search must be alpha-beta."""
         if budget.time_left < math.inf:
-            return self._look_up(state, budget, top, budget.time_left, on_build) or self._solve(state, budget, top)
+            found = self._look_up(state, budget, top, budget.time_left, on_build)
+            return found or self._solve_without_an_index(state, budget, top, on_build)
         try:
             with suppress(exact.DamagedTable):
                 table = exact.build_table(self.rules, state, memory=self._memory, stop=budget.stop, on_build=on_build)
@@ -123,7 +126,25 @@ class Session:
             if found.exact or budget.stopped:
                 return found
             raise
-        return self._solve(state, budget, top)
+        return self._solve_without_an_index(state, budget, top, on_build)
+
+    def _solve_without_an_index(
+        self, state: bytes, budget: Budget, top: int, on_build: Callable[[float], None] | None
+    ) -> SearchResult:
+        from trellis.search.solving import Attempt
+
+        if self._has_prover and not self.rules.has_chance and self._is_bounded(state):
+            return self._solve(state, budget, top)
+        if not (self._listed and self._listed.can_answer(state)):
+            self._listed = None
+            attempt = Attempt(self.rules, state, self._memory, budget, on_build)
+            work = attempt.in_turns if self._has_prover else attempt.listing_first
+            found = work(lambda nodes: self._solve(state, budget, top, nodes))
+            if isinstance(found, SearchResult):
+                return found
+            self._listed = found
+        self.source = "table"
+        return self._listed.look_up(state, top)
 
     def _look_up(
         self, state: bytes, budget: Budget, top: int, seconds: float, on_build: Callable[[float], None] | None = None
@@ -140,8 +161,8 @@ class Session:
 
     def _solve(self, state: bytes, budget: Budget, top: int, nodes: int | None = None) -> SearchResult:
         """`solve` without a table. The prover and the search each get `nodes`."""
-        self.source = "alphabeta"
-        if self.rules.core.turn_of(state) == CHANCE:
+        self.source = self.spec.kind
+        if self.rules.core.turn_of(state) == CHANCE or not self._has_prover:
             return self._searcher.run(state, budget, nodes, top, True)
 
         # The prover is the quicker where it can decide: without chance, and best where the end is in sight.

@@ -11,7 +11,7 @@ from trellis.base.spec import LIMITS, read_settings, split_spec
 from trellis.rules.traits import DUELS, OPEN_GAMES
 
 KINDS = ("auto", "mcts", "alphabeta")
-ACCEPTED = {"mcts": OPEN_GAMES, "alphabeta": DUELS, "solve": DUELS}  # The traits of the games that each can search
+ACCEPTED = {"mcts": OPEN_GAMES, "alphabeta": DUELS, "solve": OPEN_GAMES}  # The traits of the games that each can search
 DEFAULT_MEMORY = 256
 
 

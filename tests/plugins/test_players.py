@@ -114,7 +114,6 @@ def test_what_needs_two_players_says_so(seats, cause, tmp_path):
         ("alphabeta", lambda: trellis.analyze(position, engine="alphabeta")),
         ("alphabeta", lambda: make_agent("alphabeta").choose(position)),
         ("alphabeta", lambda: review(position, engine="alphabeta")),
-        ("solve", lambda: trellis.solve(position)),
         ("the evaluation", lambda: trellis.evaluate(position)),
         ("training", lambda: trellis.train(position, out=tmp_path / "run")),
         ("the web board", lambda: Site(Jobs(1, 1, 1), position)),
