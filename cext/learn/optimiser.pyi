@@ -1,15 +1,33 @@
-from typing import final
+from typing import Any, final
 
 from trellis.cext.game import Game
 from trellis.cext.search.limits import Limits
 
 @final
 class Optimiser:
-    def __new__(cls, game: Game, width: int, rows: int, policy_weight: float, epsilon: float) -> Optimiser: ...
+    def __new__(
+        cls,
+        game: Game,
+        width: int,
+        rows: int,
+        tuples: Any,
+        unit: float,
+        keeps_score: bool,
+        policy_weight: float,
+        epsilon: float,
+    ) -> Optimiser: ...
     @property
     def memory(self) -> memoryview: ...
     @property
+    def table_memory(self) -> bytearray: ...
+    @property
     def sample_size(self) -> int: ...
     def learn(
-        self, samples: bytes, order: bytes, rate: float, seed: int, limits: Limits | None = None
+        self,
+        samples: bytes,
+        order: bytes,
+        first_new: int,
+        rates: tuple[float, float, float, float],
+        seed: int,
+        limits: Limits | None = None,
     ) -> tuple[float, float]: ...

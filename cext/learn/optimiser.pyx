@@ -1,30 +1,39 @@
 """Fits a net's parameters, as floats, to samples: the gradient of layout.pxd's formula, and Adam.
 
-Both losses are cross-entropies, which keeps the logit calibrated. A position has few of the features and few of the
-moves, so the gradient is sparse, and a step of Adam visits only the blocks of parameters that its batch touched.
+Both losses are cross-entropies, which keeps the logits calibrated; for points the value's is the squared error.
+A position has few of the features and few of the moves, so the gradient is sparse, and a step of Adam visits only the
+blocks of parameters that its batch touched. tables.pxd says how the tuples learn.
 
 While it learns, a feature that is usually on counts as 0 when on and as -1 when off, and the biases make up for that.
 The net is the same, but far fewer features have a gradient, and they do not all pull the hidden layer one way.
 """
 
+import math
+
+from trellis.cext.net.network import table_shapes
+
 cimport cython
 from libc.math cimport expf, logf, sqrtf
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from trellis.cext.bits.lanes cimport LANES, Lanes, from_floats, to_floats
-from trellis.cext.bits.logistic cimport sigmoid
 from trellis.cext.bits.random cimport Rng, below, seeded
 from trellis.cext.bits.word cimport lowest
-from trellis.cext.game cimport MAX_STATE_WORDS, MAX_TERMS, Game, State, set_watch
+from trellis.cext.game cimport (
+    FOR_POINTS, MAX_PLAYERS, MAX_STATE_WORDS, MAX_TERMS, Game, State, is_duel, player_for, set_watch,
+)
 from trellis.cext.learn.sample cimport BREADTH, Sample, sample_size
-from trellis.cext.net.layout cimport BLOCK, MAX_FEATURE_WORDS, MAX_FEATURES, MAX_WIDTH, Layout, lay_out, policy_row
+from trellis.cext.learn.tables cimport MoveEntry, ValueEntry, look_up, move_logit, move_values
+from trellis.cext.net.layout cimport (
+    BLOCK, MAX_FEATURE_WORDS, MAX_FEATURES, MAX_WIDTH, Layout, lay_out, policy_row, to_shares,
+)
+from trellis.cext.net.tuples cimport MAX_TUPLES, Tuples, add_steps, list_move_entries, phase_of, view_tuples
+from trellis.cext.search.limits cimport Limits, NodeCounter, Watcher, may_step, may_visit
 
 
 cdef extern from *:
     void prefetch "__builtin_prefetch"(const void* address) noexcept nogil
-
-from trellis.cext.search.limits cimport Limits, NodeCounter, Watcher, may_step, may_visit
 
 cdef enum:
     BATCH = 512
@@ -36,6 +45,9 @@ cdef enum:
 
 cdef struct Pass:  # One position on its way through the net
     int stage
+    bint is_new  # The net has not learned it before.
+    float phase
+    uint16_t indices[MAX_TUPLES]
     int count
     int features[MAX_FEATURES]  # Those that are not as usual
     float signs[MAX_FEATURES]
@@ -65,7 +77,10 @@ cdef inline void add_scaled(float* sums, float scale, const float* addends, int 
 
 @cython.final
 cdef class Optimiser:
-    """Its `memory` is four rows of floats: the parameters, Adam's two moments, and the gradient."""
+    """Its `memory` is four rows of floats: the parameters, Adam's two moments, and the gradient.
+
+    `table_memory` holds the entries of the tables, and then those of the move tables.
+    """
 
     cdef Game game
     cdef Limits limits
@@ -82,11 +97,27 @@ cdef class Optimiser:
     cdef float policy_weight  # How much the moves may shape the hidden layer
     cdef float epsilon
     cdef double value_loss, policy_loss
-    cdef Py_ssize_t policy_count
+    cdef Py_ssize_t value_count, policy_count
+    cdef object description  # Of the tuples
+    cdef Tuples tuples
+    cdef readonly bytearray table_memory
+    cdef ValueEntry* tables
+    cdef MoveEntry* move_tables
+    cdef float table_rate, table_reach, move_table_rate
+    cdef float unit
+    cdef bint keeps_score
 
-    def __cinit__(self, Game game not None, int width, int rows, float policy_weight, float epsilon):
-        self.game = game
+    def __cinit__(
+        self, Game game not None, int width, int rows, tuples, float unit, bint keeps_score, float policy_weight,
+        float epsilon,
+    ):
+        self.game, self.unit, self.keeps_score = game, unit, keeps_score
         self.at = lay_out(game, width, rows)
+        self.description, self.tuples = tuples, view_tuples(game, tuples)
+        values, priors = map(math.prod, table_shapes(game, tuples).values())
+        self.table_memory = bytearray(values // 2 * sizeof(ValueEntry) + priors * sizeof(MoveEntry))
+        self.tables = <ValueEntry*><char*>self.table_memory
+        self.move_tables = <MoveEntry*>(self.tables + <Py_ssize_t>(values // 2))
         self.policy_weight, self.epsilon = policy_weight, epsilon
         cdef Py_ssize_t stride = (self.at.size + BLOCK - 1) // BLOCK * BLOCK
         self.storage = bytearray(4 * stride * sizeof(float) + CACHE_LINE)
@@ -100,12 +131,18 @@ cdef class Optimiser:
         self.touched_storage = bytearray(stride // BLOCK)
         self.touched = self.touched_storage
 
-    def learn(self, bytes samples not None, bytes order not None, float rate, uint64_t seed, Limits limits=None):
+    def learn(
+        self, bytes samples not None, bytes order not None, Py_ssize_t first_new, rates, uint64_t seed,
+        Limits limits=None,
+    ):
         """Learn the samples whose 32-bit indices are in `order`, each in a random one of its symmetries.
 
-        Returns the mean loss of the values and of the moves, each sample's as it was before the net learned it.
-        The limits may end it after any sample.
+        `rates` are those of the net, of one entry of the tables, of all entries of a position at most, and of the move
+        tables. Returns the mean loss of the values and of the moves in the samples from `first_new` on, each before
+        the net learned it. The limits may end it after any sample.
         """
+        cdef float rate
+        rate, self.table_rate, self.table_reach, self.move_table_rate = rates
         cdef const char* first = samples
         cdef const uint32_t* indices = <const uint32_t*><const char*>order
         cdef Py_ssize_t i, size = sample_size(self.game), count = len(order) // sizeof(uint32_t)
@@ -118,7 +155,7 @@ cdef class Optimiser:
         for i in range(count):
             if indices[i] >= available:
                 raise IndexError(f"there are only {available} samples")
-        self.value_loss = self.policy_loss = self.policy_count = 0
+        self.value_loss = self.policy_loss = self.value_count = self.policy_count = 0
         with nogil:
             self.limits.watch(&self.counter, &watcher)  # An interpreted game may have to replay a sample's moves.
             self.survey(first, size, indices, min(count, SURVEYED))
@@ -127,7 +164,7 @@ cdef class Optimiser:
                 if i + 1 < count:
                     prefetch(first + indices[i + 1] * size)
                     prefetch(first + indices[i + 1] * size + sizeof(Sample) + CACHE_LINE // 2)
-                if not self.backpropagate(<const Sample*>(first + indices[i] * size), &rng):
+                if not self.backpropagate(<const Sample*>(first + indices[i] * size), indices[i] >= first_new, &rng):
                     break
                 done += 1
                 if done % BATCH == 0:
@@ -137,7 +174,7 @@ cdef class Optimiser:
             self.shift_biases(-1)
             set_watch(NULL)
         self.limits.check()
-        return self.value_loss / max(done, 1), self.policy_loss / max(self.policy_count, 1)
+        return self.value_loss / max(self.value_count, 1), self.policy_loss / max(self.policy_count, 1)
 
     @property
     def sample_size(self):
@@ -167,7 +204,7 @@ cdef class Optimiser:
                     add_scaled(self.parameters + self.at.biases + stage * width, sign,
                                self.parameters + feature * width, width)
 
-    cdef bint backpropagate(self, const Sample* original, Rng* rng) noexcept nogil:
+    cdef bint backpropagate(self, const Sample* original, bint is_new, Rng* rng) noexcept nogil:
         """Return whether there was time."""
         cdef uint64_t image[MAX_STATE_WORDS]
         cdef Pass work
@@ -180,14 +217,15 @@ cdef class Optimiser:
             sample.count = 0
         if symmetry >= 0:
             if self.game.reflect(state, symmetry, image):
-                sample.target = 1 - sample.target
+                sample.targets[0], sample.targets[1] = sample.targets[1], sample.targets[0]
             for i in range(sample.count):
                 sample.moves[i] = self.game.reflect_move(state, symmetry, sample.moves[i])
             state = image
         self.forward(state, &work)
         if self.counter.cut:
             return False
-        self.backpropagate_value(sample.target, &work)
+        work.is_new = is_new
+        self.backpropagate_value(state, sample.targets, &work)
         if sample.count:
             self.backpropagate_policy(state, &sample, &work)
         self.backward(&work)
@@ -210,6 +248,8 @@ cdef class Optimiser:
                 word &= word - 1
         work.count = count
         work.stage = self.game.stage(state)
+        if self.tuples.count:
+            self.find_indices(words, work)
         for block in range(width // BLOCK):
             row = self.parameters + self.at.biases + work.stage * width + block * BLOCK
             for i in range(VECTORS):
@@ -226,41 +266,86 @@ cdef class Optimiser:
             level = work.levels[i]
             work.hidden[i] = min(<float>1, <float>0.25 * (level + abs(level)) * (level + abs(level)))
 
-    cdef void backpropagate_value(self, float target, Pass* work) noexcept nogil:
-        cdef int i, width = self.at.width
-        cdef int outputs = self.at.outputs + work.stage * width, offset = self.at.offsets + work.stage
-        cdef int scales = self.at.scales + work.stage * self.game.term_count
-        cdef float logit = self.parameters[offset] + dot(self.parameters + outputs, work.hidden, width)
-        for i in range(self.game.term_count):
-            logit += self.parameters[scales + i] * work.terms[i]
-        cdef float error = sigmoid(logit) - target
-        self.value_loss += error * error
+    cdef void find_indices(self, const uint64_t* words, Pass* work) noexcept nogil:
+        cdef uint64_t word
+        cdef int place, active = 0
+        memset(work.indices, 0, self.tuples.stride * sizeof(uint16_t))
+        for place in range(self.game.feature_words):
+            word = words[place]
+            while word:
+                add_steps(&self.tuples, work.indices, 64 * place + lowest(word), 1)
+                active += 1
+                word &= word - 1
+        work.phase = phase_of(&self.tuples, active)
 
-        self.gradient[offset] += error
-        add_scaled(self.gradient + scales, error, work.terms, self.game.term_count)
-        add_scaled(self.claim(outputs, width), error, work.hidden, width)
-        for i in range(width):
-            work.slopes[i] = error * self.parameters[outputs + i]
+    cdef void backpropagate_value(self, const State* state, const float* targets, Pass* work) noexcept nogil:
+        cdef float errors[MAX_PLAYERS]
+        cdef ValueEntry found = ValueEntry(0, 0, 0)
+        cdef int i, head, row, width = self.at.width, heads = self.at.heads
+        cdef int scales = self.at.scales + work.stage * self.game.term_count
+        cdef int term_count = self.game.term_count if is_duel(self.game) else 0
+        cdef ValueEntry* table = self.tables + <Py_ssize_t>work.stage * self.tuples.entries * heads
+        for head in range(heads):
+            row = work.stage * heads + head
+            errors[head] = (self.parameters[self.at.offsets + row]
+                            + dot(self.parameters + self.at.outputs + row * width, work.hidden, width))
+            if self.tuples.count:
+                found = look_up(&self.tuples, work.indices, table + head, heads)
+                errors[head] += found.early + work.phase * (found.late - found.early)
+        for i in range(term_count):
+            errors[0] += self.parameters[scales + i] * work.terms[i]
+        self.compare(state, targets, errors)
+        self.value_count += work.is_new
+
+        # Where most entries are new, their steps together would overshoot.
+        cdef float rate = self.table_rate / max(1, self.table_rate * found.rate / self.table_reach)
+        add_scaled(self.gradient + scales, errors[0], work.terms, term_count)
+        memset(work.slopes, 0, width * sizeof(float))
+        for head in range(heads):
+            row = work.stage * heads + head
+            self.value_loss += work.is_new * errors[head] * errors[head] / heads
+            self.gradient[self.at.offsets + row] += errors[head]
+            add_scaled(self.claim(self.at.outputs + row * width, width), errors[head], work.hidden, width)
+            add_scaled(work.slopes, errors[head], self.parameters + self.at.outputs + row * width, width)
+            move_values(&self.tuples, work.indices, table + head, heads, work.phase, -rate * errors[head])
+
+    cdef inline void compare(self, const State* state, const float* targets, float* outputs) noexcept nogil:
+        """Turn each output into its error, which is also the slope of the loss."""
+        cdef float scores[MAX_PLAYERS]
+        cdef int head
+        memset(scores, 0, sizeof(scores))
+        if not self.game.traits & FOR_POINTS:
+            to_shares(outputs, self.at.heads)
+        elif self.keeps_score:
+            self.game.returns(state, scores)
+        for head in range(self.at.heads):
+            outputs[head] -= (targets[head] - scores[head]) / self.unit
 
     cdef void backpropagate_policy(self, const State* state, const Sample* sample, Pass* work) noexcept nogil:
         cdef float hints[BREADTH]
         cdef float weights[BREADTH]
         cdef int rows[BREADTH]
-        cdef int i, policy, player = self.game.turn(state), scale = self.at.prior_scales + work.stage
-        cdef float error, top = -1e30, total = 0, shares = 0
+        cdef int entries[BREADTH][2]
+        cdef int entry_counts[BREADTH]
+        cdef int i, part, policy, player = player_for(self.game.turn(state)), scale = self.at.prior_scales + work.stage
+        cdef float error, top = -1e30, total = 0, shares = 0, loss = 0
         self.game.priors(state, sample.moves, sample.count, hints)
         for i in range(sample.count):
             rows[i] = policy_row(&self.at, player, sample.moves[i])
             weights[i] = (self.parameters[scale] * hints[i] + self.parameters[self.at.policy_offsets + rows[i]]
                           + dot(self.parameters + self.at.policy + rows[i] * BLOCK, work.hidden, BLOCK))
+            entry_counts[i] = self.tuples.count and list_move_entries(
+                &self.tuples, work.indices, player, self.game.parts(state, sample.moves[i]), entries[i])
+            for part in range(entry_counts[i]):
+                weights[i] += self.move_tables[entries[i][part]].logit
             top = max(top, weights[i])
             shares += sample.shares[i]
         for i in range(sample.count):
-            self.policy_loss += sample.shares[i] / shares * (top - weights[i])
+            loss += sample.shares[i] / shares * (top - weights[i])
             weights[i] = expf(weights[i] - top)
             total += weights[i]
-        self.policy_loss += logf(total)
-        self.policy_count += 1
+        self.policy_loss += work.is_new * (loss + logf(total))
+        self.policy_count += work.is_new
 
         for i in range(sample.count):
             error = weights[i] / total - sample.shares[i] / shares
@@ -269,6 +354,8 @@ cdef class Optimiser:
             self.gradient[self.at.policy_offsets + rows[i]] += error
             add_scaled(self.claim(policy, BLOCK), error, work.hidden, BLOCK)
             add_scaled(work.slopes, self.policy_weight * error, self.parameters + policy, BLOCK)
+            for part in range(entry_counts[i]):
+                move_logit(&self.move_tables[entries[i][part]], -self.move_table_rate * error)
 
     cdef void backward(self, Pass* work) noexcept nogil:
         cdef float slopes[BLOCK]

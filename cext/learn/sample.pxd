@@ -1,9 +1,9 @@
 # What self-play hands to the fit. Samples lie side by side in one buffer, each followed by its state, and both fill
 # whole words.
 
-from libc.stdint cimport uint16_t
+from libc.stdint cimport int64_t, uint16_t
 
-from trellis.cext.game cimport Game, Move
+from trellis.cext.game cimport MAX_PLAYERS, Game, Move
 
 cdef enum:
     BREADTH = 16  # The most moves that self-play looks at in one position
@@ -11,8 +11,8 @@ cdef enum:
 
 
 cdef struct Sample:
-    float target  # The first player's expected score; being an estimate without bias, it may lie outside 0 to 1.
-    int count  # Of moves; 0 where there was no choice
+    float targets[MAX_PLAYERS]  # Expected returns. Being estimates without bias, they may lie outside the possible.
+    int64_t count  # Of moves; 0 where there was no choice
     Move moves[BREADTH]
     uint16_t shares[BREADTH]  # How likely each is to be the best, out of ALL_SHARES
 

@@ -16,16 +16,21 @@ from libc.math cimport expf, fabsf, logf
 from libc.stdint cimport uint16_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from trellis.cext.bits.logistic cimport sigmoid
 from trellis.cext.bits.random cimport Rng, below, seeded, uniform, weighted
-from trellis.cext.game cimport CHANCE, FIRST, MAX_MOVES, MAX_STATE_WORDS, MAX_TERMS, NOBODY, Game, Move, Outlook, State
+from trellis.cext.game cimport (
+    CHANCE, FIRST, FOR_POINTS, MAX_MOVES, MAX_PLAYERS, MAX_STATE_WORDS, MAX_TERMS, NOBODY, SECOND, Game, Move, Outlook,
+    State, is_duel,
+)
 from trellis.cext.learn.sample cimport ALL_SHARES, BREADTH, Sample, sample_size
 from trellis.cext.search.evaluator cimport Evaluator
 from trellis.cext.search.limits cimport Limits, NodeCounter, may_step, may_visit
 from trellis.cext.search.line cimport follow, root_of
 
 cdef enum:
-    MAX_SAMPLES = 1000  # Of one game, which is then left unfinished
+    MAX_SAMPLES = 8000  # Of one game for points, which is then left unfinished
+    MAX_SAMPLES_TO_WIN = 1000  # Of any other game, which is probably going round in circles by then
+    WIDEST_DRAW = 8  # Of more outcomes of chance,
+    STRATA = 4  # so many are looked at.
     SHORT_OPENING = 8  # Most games begin with up to this many random moves,
     LONG_OPENING = 60  # and the rest with up to this many, so that the net meets lopsided positions too.
     LONG_OPENING_ONE_IN = 6
@@ -33,11 +38,22 @@ cdef enum:
     CERTAIN = 30  # The logit of a win
 
 
+cdef struct Values:
+    float of[MAX_PLAYERS]
+
+
 cdef struct Choice:  # The moves that were looked at in a position
     int count
     int best
     Move moves[BREADTH]
-    float logits[BREADTH]  # For the player who chooses
+    Values values[BREADTH]
+    float own[BREADTH]  # The values for the player who chooses
+
+
+cdef struct Draw:  # The outcomes of chance that were looked at
+    int count
+    Move outcomes[WIDEST_DRAW]
+    double odds[WIDEST_DRAW]
 
 
 cdef inline float logit_of(float score) noexcept nogil:
@@ -92,6 +108,8 @@ cdef class SelfPlay:
     cdef float rivalry  # The share of games in which a rival plays one side
     cdef Rival rival
     cdef int rivals_side
+    cdef float unit  # Of the returns
+    cdef int longest
     cdef Rng rng
     cdef Limits limits
     cdef NodeCounter counter
@@ -99,16 +117,18 @@ cdef class SelfPlay:
     cdef bytearray samples
 
     def __cinit__(
-        self, Evaluator evaluator not None, int depth, float td_lambda, float epsilon, float temperature, float rivalry
+        self, Evaluator evaluator not None, int depth, float td_lambda, float epsilon, float temperature, float rivalry,
+        float unit=1,
     ):
         if depth <= 0 or temperature <= 0:
             raise ValueError("the depth and the temperature must be positive")
         self.game = follow(evaluator.game, strict=True)
         self.evaluator = evaluator
         self.depth, self.td_lambda, self.epsilon, self.temperature = depth, td_lambda, epsilon, temperature
-        self.rival, self.rivalry = Rival(evaluator.game), rivalry if evaluator.game.term_count else 0
+        self.rival, self.rivalry = Rival(evaluator.game), rivalry * is_duel(self.game) * (evaluator.game.term_count > 0)
+        self.unit, self.longest = unit, MAX_SAMPLES if self.game.traits & FOR_POINTS else MAX_SAMPLES_TO_WIN
         self.sample_size = sample_size(evaluator.game)
-        self.samples = bytearray(MAX_SAMPLES * self.sample_size)
+        self.samples = bytearray(self.longest * self.sample_size)
 
     def play(self, bytes start, uint64_t seed, Limits limits=None):
         """The samples of one game, or None if the limits cut it short."""
@@ -135,7 +155,7 @@ cdef class SelfPlay:
         cdef int count, index, turn = self.game.turn(state)
         cdef int longest = SHORT_OPENING if below(&self.rng, LONG_OPENING_ONE_IN) else LONG_OPENING
         cdef int left = below(&self.rng, longest + 1)
-        for _ in range(MAX_SAMPLES):
+        for _ in range(MAX_SAMPLES_TO_WIN):
             if left == 0 or turn == NOBODY or not may_step(self.limits, &self.counter):
                 return
             count = self.game.moves(state, moves)
@@ -152,76 +172,85 @@ cdef class SelfPlay:
 
     cdef int play_out(self, State* state, char* samples) noexcept nogil:
         """Write a sample for each position until the winner is certain, and return how many."""
-        cdef float expected[MAX_SAMPLES]
+        cdef Values expected[MAX_SAMPLES]
+        cdef Values value
         cdef Sample* sample
-        cdef Outlook outlook
-        cdef Move move
+        cdef Move move = 0
+        cdef bint is_certain = False
         cdef int count = 0, turn = self.game.turn(state)
-        while turn != NOBODY and count < MAX_SAMPLES and may_visit(self.limits, &self.counter):
+        while turn != NOBODY and count < self.longest and not is_certain and may_visit(self.limits, &self.counter):
             sample = <Sample*>(samples + count * self.sample_size)
             memset(sample, 0, self.sample_size)
             memcpy(sample + 1, state, self.evaluator.game.state_size)
+            is_certain = self.knows_winner(state, &value)
+            if not is_certain:
+                move = (self.roll(state, &value, &expected[count]) if turn == CHANCE
+                        else self.choose(state, sample, &value, &expected[count]))
+            memcpy(sample.targets, value.of, self.game.player_count * sizeof(float))
             count += 1
-            self.game.outlook(state, &outlook)
-            if outlook.winner != NOBODY:
-                sample.target = outlook.winner == FIRST
-                break
-            if turn == CHANCE:
-                move = self.roll(state, sample, &expected[count - 1])
-            else:
-                move = self.choose(state, sample, &expected[count - 1])
-            if may_step(self.limits, &self.counter):
+            if not is_certain and may_step(self.limits, &self.counter):
                 turn = self.game.play(state, move)
+        self.pass_surprises_back(samples, count, expected)
+        return count
 
+    cdef void pass_surprises_back(self, char* samples, int count, const Values* expected) noexcept nogil:
+        cdef Sample* sample
         cdef const Sample* following
-        cdef float swing
-        cdef int index
+        cdef float swing, trust
+        cdef int index, player
         for index in range(count - 2, -1, -1):
             sample = <Sample*>(samples + index * self.sample_size)
             following = <const Sample*>(<char*>sample + self.sample_size)
             # What follows a blunder says little about the position before it.
-            swing = fabsf(sample.target - expected[index]) if sample.count else 0
-            sample.target += self.td_lambda * max(0, 1 - 4 * swing) * (following.target - expected[index])
-        return count
+            swing = 0
+            for player in range(self.game.player_count if sample.count else 0):
+                swing = max(swing, fabsf(sample.targets[player] - expected[index].of[player]) / self.unit)
+            trust = self.td_lambda * max(0, 1 - 4 * swing)
+            for player in range(self.game.player_count):
+                sample.targets[player] += trust * (following.targets[player] - expected[index].of[player])
 
-    cdef Move roll(self, const State* state, Sample* sample, float* expected) noexcept nogil:
-        cdef Move outcomes[MAX_MOVES]
-        cdef double odds[MAX_MOVES]
-        cdef int i, count = self.game.moves(state, outcomes)
-        self.game.odds(state, outcomes, count, odds)
-        cdef int drawn = weighted(&self.rng, odds, count)
-        cdef float score
-        for i in range(count):
-            score = sigmoid(self.logit_after(self.evaluator, state, outcomes[i], self.depth - 1))
-            sample.target += odds[i] * score
-            if i == drawn:
-                expected[0] = score
-        return outcomes[drawn]
+    cdef inline bint knows_winner(self, const State* state, Values* value) noexcept nogil:
+        cdef Outlook outlook
+        if not is_duel(self.game):
+            return False
+        self.game.outlook(state, &outlook)
+        value.of[FIRST], value.of[SECOND] = outlook.winner == FIRST, outlook.winner == SECOND
+        return outlook.winner != NOBODY
 
-    cdef Move choose(self, const State* state, Sample* sample, float* expected) noexcept nogil:
+    cdef Move roll(self, const State* state, Values* mean, Values* expected) noexcept nogil:
+        cdef Values values[WIDEST_DRAW]
+        cdef Draw draw
+        self.average(self.evaluator, state, self.depth, &draw, values, mean)
+        cdef int drawn = weighted(&self.rng, draw.odds, draw.count)
+        expected[0] = values[drawn]
+        return draw.outcomes[drawn]
+
+    cdef Move choose(self, const State* state, Sample* sample, Values* value, Values* expected) noexcept nogil:
         cdef Choice choice
-        cdef float side = 1 if self.game.turn(state) == FIRST else -1
         self.consider(self.evaluator, state, self.depth, &choice)
-        sample.target = sigmoid(side * choice.logits[choice.best])
+        value[0] = choice.values[choice.best]
         if choice.count > 1:
             self.set_policy_target(&choice, sample)
         if self.game.turn(state) == self.rivals_side:
             self.consider(self.rival, state, self.depth, &choice)
-            expected[0] = sigmoid(self.logit_after(self.evaluator, state, choice.moves[choice.best], self.depth - 1))
+            self.look_after(self.evaluator, state, choice.moves[choice.best], self.depth - 1, expected)
             return choice.moves[choice.best]
         cdef int chosen = below(&self.rng, choice.count) if uniform(&self.rng) < self.epsilon else choice.best
-        expected[0] = sigmoid(side * choice.logits[chosen])
+        expected[0] = choice.values[chosen]
         return choice.moves[chosen]
 
     cdef void set_policy_target(self, const Choice* choice, Sample* sample) noexcept nogil:
         """Moves are measured against each other, since one game's blunder is smaller than another's nuance."""
         cdef float weights[BREADTH]
-        cdef float best = choice.logits[choice.best], shortfalls = 0.01, total = 0
+        cdef float logits[BREADTH]
         cdef int i
         for i in range(choice.count):
-            shortfalls += min(best - choice.logits[i], <float>BLUNDER)
+            logits[i] = choice.own[i] / self.unit if self.game.traits & FOR_POINTS else logit_of(choice.own[i])
+        cdef float best = logits[choice.best], shortfalls = 0.01, total = 0
         for i in range(choice.count):
-            weights[i] = expf((choice.logits[i] - best) * (choice.count - 1) / (self.temperature * shortfalls))
+            shortfalls += min(best - logits[i], <float>BLUNDER)
+        for i in range(choice.count):
+            weights[i] = expf((logits[i] - best) * (choice.count - 1) / (self.temperature * shortfalls))
             total += weights[i]
         sample.count = choice.count
         for i in range(choice.count):
@@ -231,18 +260,17 @@ cdef class SelfPlay:
     cdef void consider(self, Evaluator judge, const State* state, int depth, Choice* choice) noexcept nogil:
         """Evaluate some moves, and look deeper at whichever seems best until one stays so."""
         cdef bint deepened[BREADTH]
-        cdef float side = 1 if self.game.turn(state) == FIRST else -1
-        cdef int i
+        cdef int i, player = self.game.owner(state)
         choice.count = self.shortlist(judge, state, choice.moves)
         for i in range(choice.count):
-            choice.logits[i] = side * self.logit_after(judge, state, choice.moves[i], 0)
-            deepened[i] = depth == 1
+            self.look_after(judge, state, choice.moves[i], 0, &choice.values[i])
+            choice.own[i], deepened[i] = choice.values[i].of[player], depth == 1
         while True:
-            i = choice.best = largest(choice.logits, choice.count)
+            i = choice.best = largest(choice.own, choice.count)
             if deepened[i]:
                 return
-            choice.logits[i] = side * self.logit_after(judge, state, choice.moves[i], depth - 1)
-            deepened[i] = True
+            self.look_after(judge, state, choice.moves[i], depth - 1, &choice.values[i])
+            choice.own[i], deepened[i] = choice.values[i].of[player], True
 
     cdef int shortlist(self, Evaluator judge, const State* state, Move* kept) noexcept nogil:
         """All the candidates or, where they are too many, a draw by their priors."""
@@ -266,33 +294,58 @@ cdef class SelfPlay:
             ranks[place], kept[place] = rank, moves[i]
         return BREADTH
 
-    cdef float logit_after(self, Evaluator judge, const State* parent, Move move, int depth) noexcept nogil:
-        """The first player's logit after a move, looking `depth` steps further."""
+    cdef void look_after(
+        self, Evaluator judge, const State* parent, Move move, int depth, Values* value
+    ) noexcept nogil:
+        """The values after a move, looking `depth` steps further."""
         cdef uint64_t state[MAX_STATE_WORDS]
-        cdef Outlook outlook
+        cdef Values values[WIDEST_DRAW]
         cdef Choice choice
+        cdef Draw draw
+        memset(value, 0, sizeof(Values))
         if not may_step(self.limits, &self.counter):
-            return 0
+            return
         memcpy(state, parent, self.game.state_size)
         cdef int turn = self.game.play(state, move)
         if turn == NOBODY:
-            return logit_of(self.game.result(state))
-        self.game.outlook(state, &outlook)
-        if outlook.winner != NOBODY:
-            return logit_of(outlook.winner == FIRST)
-        if depth == 0:
-            return judge.logit(state)
-        if turn == CHANCE:
-            return logit_of(self.mean_score(judge, state, depth))
-        self.consider(judge, state, depth, &choice)
-        return choice.logits[choice.best] if turn == FIRST else -choice.logits[choice.best]
+            self.game.returns(state, value.of)
+        elif self.knows_winner(state, value):
+            pass
+        elif depth == 0:
+            judge.values(state, value.of)
+        elif turn == CHANCE:
+            self.average(judge, state, depth, &draw, values, value)
+        else:
+            self.consider(judge, state, depth, &choice)
+            value[0] = choice.values[choice.best]
 
-    cdef float mean_score(self, Evaluator judge, const State* state, int depth) noexcept nogil:
+    cdef void average(
+        self, Evaluator judge, const State* state, int depth, Draw* draw, Values* values, Values* mean
+    ) noexcept nogil:
+        cdef int i, player
+        self.narrow(state, draw)
+        memset(mean, 0, sizeof(Values))
+        for i in range(draw.count):
+            self.look_after(judge, state, draw.outcomes[i], depth - 1, &values[i])
+            for player in range(self.game.player_count):
+                mean.of[player] += draw.odds[i] * values[i].of[player]
+
+    cdef void narrow(self, const State* state, Draw* draw) noexcept nogil:
+        """All the outcomes or, where they are too many, a systematic sample."""
         cdef Move outcomes[MAX_MOVES]
         cdef double odds[MAX_MOVES]
-        cdef float mean = 0
-        cdef int i, count = self.game.moves(state, outcomes)
+        cdef int i, place = 0, count = self.game.moves(state, outcomes)
         self.game.odds(state, outcomes, count, odds)
-        for i in range(count):
-            mean += odds[i] * <float>sigmoid(self.logit_after(judge, state, outcomes[i], depth - 1))
-        return mean
+        if count <= WIDEST_DRAW:
+            draw.count = count
+            memcpy(draw.outcomes, outcomes, count * sizeof(Move))
+            memcpy(draw.odds, odds, count * sizeof(double))
+            return
+        cdef double left = uniform(&self.rng) / STRATA
+        draw.count = STRATA
+        for i in range(STRATA):
+            while place < count - 1 and left >= odds[place]:
+                left -= odds[place]
+                place += 1
+            draw.outcomes[i], draw.odds[i] = outcomes[place], 1.0 / STRATA
+            left += 1.0 / STRATA

@@ -1,18 +1,28 @@
-"""A small net as an evaluator, in the manner of NNUE. layout.pxd gives its formula.
+"""A small net as an evaluator, in the manner of NNUE. layout.pxd and tuples.pxd give its formula.
 
 The first layer's sum is kept from one call to the next, and only the features that differ from those seen last are
 added or taken away. Integers wrap exactly, so an answer depends neither on what was asked before nor on the build.
 Where a hidden unit's level may have left the range of 16 bits, it is summed again in 32.
 """
 
+import math
+
 cimport cython
-from libc.stdint cimport int16_t, uint64_t, uintptr_t
+from libc.stdint cimport int16_t, uint16_t, uint64_t, uintptr_t
 from libc.string cimport memcmp, memcpy
 
 from trellis.cext.bits.lanes cimport SHORT_LANES, Shorts, from_shorts, plus_scaled, to_shorts
 from trellis.cext.bits.word cimport lowest, mix
-from trellis.cext.game cimport MAX_MOVES, MAX_STATE_WORDS, MAX_TERMS, NOBODY, Game, Move, State
-from trellis.cext.net.layout cimport BLOCK, MAX_FEATURE_WORDS, MAX_FEATURES, MAX_WIDTH, Layout, lay_out, policy_row
+from trellis.cext.game cimport (
+    FOR_POINTS, MAX_MOVES, MAX_PLAYERS, MAX_STATE_WORDS, MAX_TERMS, NOBODY, Game, Move, Parts, State, is_duel,
+    player_for,
+)
+from trellis.cext.net.layout cimport (
+    BLOCK, MAX_FEATURE_WORDS, MAX_FEATURES, MAX_WIDTH, Layout, head_count, lay_out, policy_row, to_shares,
+)
+from trellis.cext.net.tuples cimport (
+    MAX_TUPLES, ROLES, TABLE_ONE, TUPLE_LANES, Tuples, add_steps, entry_of, list_move_entries, phase_of, view_tuples,
+)
 from trellis.cext.search.evaluator cimport Evaluator
 
 cdef enum:
@@ -20,12 +30,19 @@ cdef enum:
     VECTORS = 4  # Of short integers in a block
     CACHE_LINE = 64
     SIGNATURE_STEPS = 400
+    KEPT_PARTS = 2048
     NEAR = 1 << 14  # A level that has wrapped to within this of 0
     FAR = 3 << 14  # was at least this far from it.
 
-UNIT = ONE
+UNIT, TABLE_UNIT = ONE, TABLE_ONE
+TUPLE_LIMIT, TUPLE_PADDING = MAX_TUPLES, TUPLE_LANES
 WIDTHS = tuple(range(BLOCK, MAX_WIDTH + 1, BLOCK))
 FEATURE_WORD_LIMIT = MAX_FEATURE_WORDS
+
+
+cdef struct KeptParts:
+    int key  # Of the stage and the move; 0 for none
+    Parts parts
 
 
 cdef inline float dot(const int16_t* weights, const int16_t* hidden) noexcept nogil:
@@ -52,7 +69,14 @@ cdef class Network(Evaluator):
     cdef int active  # The number of features in `seen`
     cdef bytearray storage  # Shared with forks
     cdef const int16_t* parameters
-    cdef readonly dict corrections
+    cdef readonly object weights
+    cdef Tuples tuples
+    cdef const int16_t* tables
+    cdef const int16_t* move_tables
+    cdef float unit  # The points that an output of 1 stands for
+    cdef bint keeps_score  # Outputs are the points still to come.
+    cdef uint16_t indices[MAX_TUPLES]  # For the features in `seen`
+    cdef KeptParts kept_parts[KEPT_PARTS]
     cdef uint64_t seen[MAX_FEATURE_WORDS]
     cdef int16_t sums[MAX_WIDTH]  # Of the inputs of the features in `seen`
     cdef int16_t hidden[MAX_WIDTH]
@@ -62,19 +86,24 @@ cdef class Network(Evaluator):
     cdef int stage
     cdef float terms[MAX_TERMS]
 
-    def __init__(self, Game game, bytes parameters not None, int width, int rows, dict corrections not None,
-                 Game lens=None):
-        """The parameters are 16-bit integers in the machine's byte order."""
-        self.at = lay_out(game, width, rows)
+    def __init__(self, Game game, weights, Game lens not None, bint keeps_score):
+        """`weights` are a `trellis.net.weights_file.Weights`."""
+        cdef bytes parameters = weights.parameters, tables = weights.tables
+        self.at, self.tuples = lay_out(game, weights.width, weights.rows), view_tuples(game, weights.tuples)
         if len(parameters) != 2 * self.at.size:
             raise ValueError(f"a net of this shape has {self.at.size} parameters")
+        values, priors = (math.prod(shape) for shape in table_shapes(game, weights.tuples).values())
+        if len(tables) != 2 * (values + priors):
+            raise ValueError(f"tables of this shape have {values + priors} entries")
+        self.weights, self.unit, self.keeps_score = weights, weights.header.unit, keeps_score
+        self.tables = <const int16_t*><const char*>tables
+        self.move_tables = self.tables + <Py_ssize_t>values
         self.storage = bytearray(len(parameters) + CACHE_LINE)
         cdef char* start = self.storage
         start += -<uintptr_t>start % CACHE_LINE
         memcpy(start, <const char*>parameters, len(parameters))
         self.parameters = <const int16_t*>start
-        self.corrections = corrections
-        self.lens = game if lens is None else lens
+        self.lens = lens
         self.safe_count = max([self.count_within_reach(1 << shift) for shift in range(3, 10)])
 
     cdef int count_within_reach(self, int usual) noexcept:
@@ -101,7 +130,8 @@ cdef class Network(Evaluator):
         twin.at, twin.lens, twin.safe_count = self.at, self.lens, self.safe_count
         twin.storage = self.storage
         twin.parameters = self.parameters
-        twin.corrections = self.corrections
+        twin.weights, twin.unit, twin.keeps_score = self.weights, self.unit, self.keeps_score
+        twin.tuples, twin.tables, twin.move_tables = self.tuples, self.tables, self.move_tables
         return twin
 
     cdef int find_changes(self, const uint64_t* words, int* changes) noexcept nogil:
@@ -124,7 +154,7 @@ cdef class Network(Evaluator):
         return count
 
     cdef void activate(self, const uint64_t* words) noexcept nogil:
-        """Bring `hidden` up to date with some features and with `stage`."""
+        """Bring `hidden` and `indices` up to date with some features and with `stage`."""
         cdef int changes[MAX_FEATURES]
         cdef Shorts lanes[VECTORS]
         cdef int16_t squares[BLOCK]
@@ -151,6 +181,8 @@ cdef class Network(Evaluator):
                 squares[i] = activation(level)
             for i in range(BLOCK):
                 self.hidden[start + i] = squares[i]
+        for change in range(count if self.tuples.count else 0):
+            add_steps(&self.tuples, self.indices, changes[change] >> 1, 2 * (changes[change] & 1) - 1)
         self.active = active
         if far < 0 or active > self.safe_count:
             self.activate_widely()
@@ -182,34 +214,77 @@ cdef class Network(Evaluator):
         self.stage = self.game.stage(state)
         self.activate(words)
 
-    cdef float output(self) noexcept nogil:
-        cdef const int16_t* outputs = self.parameters + self.at.outputs + self.stage * self.at.width
-        cdef float total = real(self.parameters[self.at.offsets + self.stage])
+    cdef inline float output(self, int head) noexcept nogil:
+        cdef int row = self.stage * self.at.heads + head
+        cdef const int16_t* outputs = self.parameters + self.at.outputs + row * self.at.width
+        cdef float total = real(self.parameters[self.at.offsets + row])
         cdef int block
         for block in range(self.at.width // BLOCK):
             total += dot(outputs + block * BLOCK, self.hidden + block * BLOCK)
-        return total
+        return total + self.look_up(head) if self.tuples.count else total
+
+    cdef float look_up(self, int head) noexcept nogil:
+        cdef Tuples tuples = self.tuples
+        cdef Py_ssize_t stride = 2 * self.at.heads
+        cdef const int16_t* table = self.tables + stride * self.stage * tuples.entries + 2 * head
+        cdef const int16_t* entry
+        cdef int number, early = 0, late = 0
+        for number in range(tuples.count):
+            entry = table + stride * entry_of(&tuples, self.indices, number)
+            early += entry[0]
+            late += entry[1]
+        return (early + phase_of(&tuples, self.active) * (late - early)) * <float>(1.0 / TABLE_ONE)
 
     cdef float scaled_term(self, int index) noexcept nogil:
         return real(self.parameters[self.at.scales + self.stage * self.game.term_count + index]) * self.terms[index]
 
     cdef float logit(self, const State* state) noexcept nogil:
         self.look_at(state)
-        cdef float total = self.output()
+        cdef float total = self.output(0)
         cdef int i
         for i in range(self.game.term_count):
             total += self.scaled_term(i)
         return total
 
+    cdef void values(self, const State* state, float* values) noexcept nogil:
+        cdef float scores[MAX_PLAYERS]
+        cdef int head
+        if is_duel(self.game):
+            Evaluator.values(self, state, values)
+            return
+        self.look_at(state)
+        for head in range(self.at.heads):
+            values[head], scores[head] = self.output(head), 0
+        if not self.game.traits & FOR_POINTS:
+            to_shares(values, self.at.heads)
+            return
+        if self.keeps_score:
+            self.game.returns(state, scores)
+        for head in range(self.at.heads):
+            values[head] = scores[head] + self.unit * values[head]
+
     cdef void priors(self, const State* state, const Move* moves, int count, float* priors) noexcept nogil:
         self.look_at(state)
-        cdef int i, row, player = self.game.turn(state)
+        cdef int i, row, player = player_for(self.game.turn(state))
         cdef float scale = real(self.parameters[self.at.prior_scales + self.stage])
         self.game.priors(state, moves, count, priors)
         for i in range(count):
             row = policy_row(&self.at, player, moves[i])
             priors[i] = (scale * priors[i] + real(self.parameters[self.at.policy_offsets + row])
                          + dot(self.parameters + self.at.policy + row * BLOCK, self.hidden))
+        for i in range(count if self.tuples.count else 0):
+            priors[i] += self.look_up_move(state, player, moves[i])
+
+    cdef inline float look_up_move(self, const State* state, int player, Move move) noexcept nogil:
+        """In a game with tuples, a move's parts depend on the stage alone."""
+        cdef int entries[2]
+        cdef int i, total = 0, key = 1 + move * self.game.stage_count + self.stage
+        cdef KeptParts* kept = &self.kept_parts[<unsigned>(move + 997 * self.stage) % KEPT_PARTS]
+        if kept.key != key:
+            kept.key, kept.parts = key, self.game.parts(state, move)
+        for i in range(list_move_entries(&self.tuples, self.indices, player, kept.parts, entries)):
+            total += self.move_tables[entries[i]]
+        return total * <float>(1.0 / TABLE_ONE)
 
     def terms_of(self, bytes state):
         """The terms of an unfinished game, each times its learned scale."""
@@ -225,7 +300,7 @@ cdef class Network(Evaluator):
         self.knows_last = False
         self.stage = stage
         self.activate(words)
-        return self.output()
+        return self.output(0)
 
     def priors_of(self, bytes state):
         """Each candidate move with its prior; empty unless a player acts."""
@@ -243,16 +318,25 @@ cdef class Network(Evaluator):
 def shapes(Game game not None, int width, int rows):
     """The name and shape of each part of a net, in the order of its parameters."""
     lay_out(game, width, rows)
-    stages = game.stage_count
+    stages, heads = game.stage_count, head_count(game)
     return {
         "inputs": (64 * game.feature_words, width),
         "biases": (stages, width),
-        "outputs": (stages, width),
+        "outputs": (stages * heads, width),
         "policy": (rows, <int>BLOCK),
         "policy_offsets": (rows,),
         "scales": (stages, game.term_count),
-        "offsets": (stages,),
+        "offsets": (stages * heads,),
         "prior_scales": (stages,),
+    }
+
+
+def table_shapes(Game game not None, tuples):
+    """The same for the tables of some tuples."""
+    view_tuples(game, tuples)
+    return {
+        "tables": (game.stage_count, tuples.entries, head_count(game), 2),
+        "move_tables": (game.player_count, <int>ROLES, tuples.site_entries),
     }
 
 

@@ -26,6 +26,10 @@ if TYPE_CHECKING:
 @click.option("--option", "assignments", metavar="NAME=VALUE", multiple=True, help="Set an option; may be repeated.")
 @click.option("--also", metavar="'NAME=VALUE ...'", multiple=True,
               help="Let the weights cover these options too, if they win a test there; may be repeated.")  # fmt: skip
+@click.option(
+    "--data", metavar="DIR", multiple=True, help="Learn the games of `trellis selfplay` too; may be repeated."
+)
+@click.option("--weights", metavar="FILE", help="Begin a new run with these weights.")
 @click.option("--width", metavar="N", help="Hidden units: 64, 128, 192 or 256.  [default: 64]")
 @click.option("--depth", metavar="D", help="Steps that self-play looks ahead, 1 to 4.  [default: 2]")
 @click.option("--seed", metavar="N", help="Seed for the net and the games.  [default: 0]")
@@ -42,8 +46,12 @@ def command(game: str, assignments: tuple[str, ...], also: tuple[str, ...], as_j
 
     start = sources.with_options(sources.open_game(game), read_assignments(assignments, "--option"))
     variants = [read_assignments(changes.split(), "--also") for changes in also]
-    flags = [("option", assignments), ("also", also)]
-    flags += [(name, (settings[name],)) for name in ("minutes", "games", "width", "depth", "seed") if settings[name]]
+    flags = [("option", assignments), ("also", also), ("data", settings["data"])]
+    flags += [
+        (name, (settings[name],))
+        for name in ("minutes", "games", "width", "depth", "seed", "weights")
+        if settings[name]
+    ]
     words = [word for name, values in flags for value in values for word in (f"--{name}", value)]
     origin = shlex.join(["trellis", "train", game, *words, "--out", "DIR"])
     shown = 0

@@ -75,10 +75,13 @@ class LiveGame:
 
     def play(self, move: int) -> None:
         core = self.rules.core
-        self.tokens.append(self.rules.token(self.state, move))
+        self.tokens.append(self._token(move))
         self._unapplied.append(move)
         self.state = core.after(self.state, move)
         self.turn = core.turn_of(self.state)
+
+    def _token(self, move: int) -> str:
+        return self.rules.token(self.state, move)
 
     def position(self) -> Position:
         for move in self._unapplied:

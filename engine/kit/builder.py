@@ -35,6 +35,7 @@ _SAMPLE = 300, 8000  # The games, and the steps, in which a symmetry must hold
 class Builder:
     def __init__(self, name: str, game: BoardGame[Any], layout: Layout) -> None:
         self._name, self._game, self._layout = name, game, layout
+        self.symmetries: list[int] = []  # Those that hold, as table.h numbers them, once the rules are compiled
         self._compiler = cache.find_compiler()
         mark = fingerprint((game, layout.board_class, cache.toolchain(self._compiler)))
         self._note = cache.folder() / f"{mark}.note" if mark else None
@@ -66,8 +67,8 @@ class Builder:
             advice = f"compiled rules do not print or stop; set {INTERPRET_VARIABLE}=1 to run them as Python"
             _warn(f"{self.outline.first_print}: {advice}")
         try:
-            symmetries = self._known["symmetries"] if self._known else self._sample_and_note(path, start, admits)
-            return Library(path, lambda status, _: self._program.explain(status), symmetries)
+            self.symmetries = self._known["symmetries"] if self._known else self._sample_and_note(path, start, admits)
+            return Library(path, lambda status, _: self._program.explain(status), self.symmetries)
         except LibraryError as error:
             raise PositionError(
                 printable(f"{path}: {error}; set TRELLIS_CACHE to a folder that allows programs")

@@ -1,6 +1,7 @@
 """What the engine asks of a game's rules. The interpreter runs these functions, and the compiler translates them."""
 
 from collections.abc import Mapping, MutableSequence
+from itertools import accumulate, pairwise
 from typing import Any
 
 from trellis.kit.board import Board
@@ -88,11 +89,17 @@ def write_features(game: Game, board: Board, planes: MutableSequence[Cells], lev
     return len(pieces)
 
 
+def planes_by_field(layout: Layout) -> dict[Field, range]:
+    """The numbers of the planes that each of the author's fields gives."""
+    ends = accumulate((_planes_of(layout, field) for field in layout.own_fields), initial=0)
+    return {field: range(*bounds) for field, bounds in zip(layout.own_fields, pairwise(ends), strict=True)}
+
+
 def plane_names(layout: Layout) -> list[str]:
     """Of the planes that come from the author's fields. Those of the pieces follow."""
     names = []
-    for field in layout.own_fields:
-        for index in range(_planes_of(layout, field)):
+    for field, planes in planes_by_field(layout).items():
+        for index in range(len(planes)):
             number = index + 1 if field.shape == "cells" else index
             names.append(field.name if field.shape == "one" else f"{field.name} {number}")
     return names

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from trellis.rules.narrator import Narrator
     from trellis.rules.planes import Planes
     from trellis.rules.scene import Scene
+    from trellis.rules.tuples import Tuples
 
 _MOST_REMEMBERED = 256
 
@@ -33,6 +34,7 @@ class KitRules(Rules):
     """Each kit game gets a subclass, with the attributes from `attributes_for`."""
 
     author: ClassVar[type[BoardGame[Any]]]
+    keeps_score = True
 
     def __init__(self, options: Mapping[str, Any]) -> None:
         super().__init__(options)
@@ -51,6 +53,7 @@ class KitRules(Rules):
         self.interpreter.skip_blocked_turns(board)
         self._start = self.layout.pack(board)
         self.core = builder.compiled(self._start, self._admits) or self.interpreted
+        self._symmetries = builder.symmetries
         self.parallel = not self.core.interpreted  # type: ignore[misc]
 
     @cached_property
@@ -63,6 +66,13 @@ class KitRules(Rules):
 
     def identity(self, state: bytes) -> Hashable:
         return state[: self.layout.size]
+
+    def tuples(self) -> "Tuples":
+        from trellis.kit.tuples import tuples_of
+
+        images, sides = self.layout.grid.symmetries, 1 + (len(self.players) == 2)
+        kept = [images[(number + 1) // sides] for number in self._symmetries if (number + 1) % sides == 0]
+        return tuples_of(self.core, self._start, self.layout, self.interpreter.outline.piece_planes, [images[0], *kept])
 
     # ---- Setups
 

@@ -15,7 +15,8 @@ from trellis.net import npz, weights_file
 from trellis.net.weights_file import Weights
 from trellis.rules.contract import Rules
 
-FORMAT = 1
+FORMAT = 2
+LOG_FORMAT = 1
 CHECKPOINT = "checkpoint.npz"
 WEIGHTS = "weights.npz"
 LOG = "generations.jsonl"
@@ -47,6 +48,8 @@ class TrainingState(msgspec.Struct):
     games: int = 0
     positions: int = 0
     generations: list[Generation] = []
+    nodes: int = 0  # Of the search that plays; 0 while the lookahead does
+    tuned_games: int = 0  # The games that had been played when the search was last tuned
 
     def best_elo(self) -> float:
         return next((generation.elo for generation in reversed(self.generations) if generation.kept), 0.0)
@@ -60,11 +63,13 @@ def require_own(folder: Path) -> None:
 
 
 def save(folder: Path, rules: Rules, state: TrainingState, model: Model, best: Weights) -> None:
-    """A checkpoint is the best weights, with the training state and the model as two more arrays."""
+    """A checkpoint is the best weights, with the training state and the model as more arrays."""
     extras = {"ledger": np.frombuffer(msgspec.json.encode(state), np.uint8), "memory": model.memory.astype("<f4")}
+    if model.table_memory.size:
+        extras["table_memory"] = model.table_memory.astype("<f4")
     write_atomically(folder / CHECKPOINT, weights_file.encode(best, rules, **extras))
     write_atomically(folder / WEIGHTS, weights_file.encode(best, rules))
-    lines = [{"format": FORMAT, **msgspec.structs.asdict(generation)} for generation in state.generations]
+    lines = [{"format": LOG_FORMAT, **msgspec.structs.asdict(generation)} for generation in state.generations]
     write_atomically(folder / LOG, msgspec.json.Encoder().encode_lines(lines))
 
 
@@ -78,18 +83,20 @@ def load(folder: Path, rules: Rules) -> tuple[TrainingState, Model, Weights] | N
             raise PositionError("holds a run with other options")
         with npz.opened(path) as archive:
             state = _read_state(npz.read_array(archive, "ledger", "|u1").data)
-            memory = npz.read_array(archive, "memory", "<f4")
-        model = Model(rules, best.width, state.seed, best.header.feature_version)
-        values = np.frombuffer(memory.data, "<f4")
-        if memory.shape != model.memory.shape or not np.isfinite(values).all():
-            raise PositionError("memory: damaged")
-        model.memory[:] = values.reshape(memory.shape)
+            model = Model(rules, best.width, state.seed, like=best)
+            for name, memory in (("memory", model.memory), ("table_memory", model.table_memory)):
+                if memory.size:
+                    stored = npz.read_array(archive, name, "<f4")
+                    values = np.frombuffer(stored.data, "<f4")
+                    if stored.shape != memory.shape or not np.isfinite(values).all():
+                        raise PositionError(f"{name}: damaged")
+                    memory[:] = values.reshape(stored.shape)
     return state, model, best
 
 
 def _read_state(data: bytes) -> TrainingState:
     try:
         Field(msgspec.json.decode(data, type=dict).get("format"), "ledger: format").require_format(FORMAT, FORMAT)
-        return msgspec.json.decode(data, type=TrainingState)
+        return msgspec.structs.replace(msgspec.json.decode(data, type=TrainingState), format=FORMAT)
     except msgspec.DecodeError as error:
         raise PositionError(f"ledger: damaged: {error}") from None

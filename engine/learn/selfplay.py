@@ -1,18 +1,29 @@
-"""The task that gives a net its samples: quick games against itself and against rivals."""
+"""The task that gives a net its samples: games against itself, by a short lookahead or by the engine's search."""
 
+import random
 import time
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
+from trellis.arena.openings import draw_outcome, random_steps
 from trellis.cext.learn.selfplay import SelfPlay
 from trellis.learn.cutoff import NEVER, Cutoff
+from trellis.learn.samples import Step, pack
+from trellis.learn.trials import Player, longest_game
 from trellis.net.weights_file import Weights
+from trellis.rules.contract import CHANCE, NOBODY, Rules
 from trellis.rules.position import Position, unwrap
+from trellis.rules.result import values_of
+from trellis.search.engine import Engine
 
 DEFAULT_DEPTH, MAX_DEPTH = 2, 4
-_LAMBDA = 0.7
+_LAMBDA, _LAMBDA_WITH_TERMS = 0.88, 0.7  # Without terms a net begins blind, and needs results sooner.
 _EPSILON = 0.08
 _TEMPERATURE = 0.12
 _RIVALRY = 0.5
+_OPENING_ACTIONS = 8  # At most, before a search takes over
+_MOVES_RANKED = 12  # By MCTS
 
 
 class Task(NamedTuple):
@@ -22,18 +33,60 @@ class Task(NamedTuple):
     seeds: list[int]  # One for each game
     seconds: float  # No game begins after this long.
     cutoff: Cutoff = NEVER  # A game that is going on then is dropped.
+    nodes: int = 0  # If any, a search of so many plays in place of the lookahead.
 
 
 def play_games(task: Task) -> list[bytes]:
     """The samples of each game that was played."""
-    rules, state = unwrap(task.start)
-    selfplay = SelfPlay(task.weights.network(rules), task.depth, _LAMBDA, _EPSILON, _TEMPERATURE, _RIVALRY)
+    play = _by_search(task) if task.nodes else _by_lookahead(task)
     deadline = time.monotonic() + task.seconds
     games = []
     for seed in task.seeds:
-        if (samples := selfplay.play(state, seed, task.cutoff.limits(rules.core))) is None:
+        if (samples := play(seed)) is None:
             break
         games.append(samples)
         if time.monotonic() > deadline:
             break
     return games
+
+
+def _epsilon(rules: Rules) -> float:
+    """Alone against chance a player sees variety enough, and random moves would end each game early."""
+    return 0 if rules.has_chance and len(rules.players) == 1 else _EPSILON
+
+
+def _by_lookahead(task: Task) -> Callable[[int], bytes | None]:
+    rules, state = unwrap(task.start)
+    network, unit = task.weights.network(rules), task.weights.header.unit
+    td_lambda = _LAMBDA_WITH_TERMS if rules.terms else _LAMBDA
+    selfplay = SelfPlay(network, task.depth, td_lambda, _epsilon(rules), _TEMPERATURE, _RIVALRY, unit)
+    return lambda seed: selfplay.play(state, seed, task.cutoff.limits(rules.core))
+
+
+def _by_search(task: Task) -> Callable[[int], bytes | None]:
+    rules, _ = unwrap(task.start)
+    player = Player.of(rules, task.nodes, task.weights)
+    return partial(_searched_game, task, player.engine_for(rules), _MOVES_RANKED if player.engine == "mcts" else 1)
+
+
+def _searched_game(task: Task, engine: Engine, top: int, seed: int) -> bytes | None:
+    rules, state = unwrap(task.start)
+    core, rng, steps = rules.core, random.Random(seed), list[Step]()
+    epsilon, longest = _epsilon(rules), longest_game(rules)
+    engine.reset(seed)
+    for move in random_steps(task.start, rng.randint(0, _OPENING_ACTIONS), rng):
+        state = core.after(state, move)
+    while (turn := core.turn_of(state)) != NOBODY and len(steps) < longest:
+        if turn == CHANCE:
+            steps.append(Step(state, draw_outcome(core, state, rng)))
+        else:
+            found = engine.search(rules, state, top=top, stop=task.cutoff.alarm, hurry=False)
+            if task.cutoff.passed:
+                return None
+            best = found.lines[0].moves[0]
+            visits = {line.moves[0]: line.visits for line in found.lines if not found.exact}
+            visits[best] = max(visits.values(), default=0) + 1
+            move = rng.choice(core.moves_of(state)) if rng.random() < epsilon else best
+            steps.append(Step(state, move, values_of(found), visits))
+        state = core.after(state, steps[-1].move)
+    return pack(core, steps, core.returns_of(state), rng)

@@ -5,10 +5,13 @@ import math
 import random
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+
+import numpy as np
 
 from trellis.arena.ratings import Results, difference
 from trellis.base.storage import write_atomically
@@ -19,23 +22,31 @@ from trellis.learn.cutoff import Cutoff, Overdue
 from trellis.learn.model import Model
 from trellis.learn.selfplay import Task, play_games
 from trellis.learn.trials import Outcome, Player
+from trellis.learn.tuning import Tuner
 from trellis.net.weights_file import ENGINES, Weights
 from trellis.rules.position import Position, unwrap
+from trellis.rules.traits import is_duel
 from trellis.workers.executor import Executor, Pending
 
-_GENERATIONS = 6  # In a whole budget
+_GENERATIONS = (6, 24)  # In a whole budget, at least and at most
+_GENERATION_SECONDS = 300
 _ROUND_POSITIONS = 32_000
 _FEWEST_ROUNDS = 100  # In a whole budget, since a result reaches early positions only round by round
+_ROUNDS_KEPT, _SEARCHED_ROUNDS_KEPT = 3, 8  # A sample is learned so many times; those of a search are dearer.
+_STORED_EPOCHS = 8
+_SEARCH_NODES = (256, 1024, 4096)  # Self-play takes the next of these when a test shows
+_PLATEAU = 25  # that the net has gained less Elo than this.
 _SAVE_SECONDS = 15.0
-_LEARNING_SHARE = 0.92  # Of the minutes. The last test and the calibration take the rest.
-_FITTING_SHARE = 0.96  # The fit of the last round may go on until then.
+_LEARNING_SHARE = 0.92  # Of the minutes. The last test and the calibration take the rest,
+_TUNING_SHARE, _SHORTEST_TUNED = 0.08, 60  # and in a run of so many seconds the tuning takes this from the learning.
+_FITTING_SHARE = 0.04  # The fit of the last round may take this much more.
 _TEST_SHARE = 0.02  # No opening of a test is waited for after this,
 _PATIENCE = 4  # and one that is going on is dropped after this many times as long.
 _TEST_NODES = 500
 CALIBRATION_NODES = {"mcts": 200, "alphabeta": 1500}
 # Searches are far dearer than self-play. These many games of self-play pay for one opening of each kind.
 _GAMES_PER_TEST = 500
-_GAMES_PER_CALIBRATION = 3000
+_GAMES_PER_CALIBRATION = 1000
 _VARIANT_OPENINGS = 100
 _HAND_WRITTEN_ODDS = 2  # It is faster than a net, so it gets this many times the nodes.
 
@@ -74,20 +85,28 @@ class Trainer:
         self._executor, self._stop, self._progress = executor, stop, progress
         self._saved_at = self._plotted_at = began
         self._began = began - self.state.seconds
-        self._was_spent = self.state.seconds >= _LEARNING_SHARE * budget.seconds
+        self._tuning_share = _TUNING_SHARE if _SHORTEST_TUNED <= budget.seconds < math.inf else 0
+        self._learning_share = _LEARNING_SHARE - self._tuning_share
+        self._was_spent = self.state.seconds >= self._learning_share * budget.seconds
+        self._rounds: deque[bytes] = deque()
         self._losses = (0.0, 0.0)
 
-    def run(self, variants: Sequence[Position]) -> None:
+    def run(self, variants: Sequence[Position], stored: bytes) -> None:
+        """`stored` holds samples of other games, which are learned beside those of self-play."""
         self._save()
         tests = len(self.state.generations)
+        by_time = self._budget.seconds / _GENERATION_SECONDS if self._budget.seconds < math.inf else 0
+        generations = min(max(by_time, _GENERATIONS[0]), _GENERATIONS[1])
         while self._done() < 1 and not self._stop.is_set():
-            self._learn(until=min(self._done() + 1 / _GENERATIONS, 1))
+            self._learn(min(self._done() + 1 / generations, 1), stored)
             self._test()
         self._test()
+        if self.state.tuned_games < self.state.games:
+            self._tune(self._tuning_share)
         for place, variant in enumerate(variants):
             # A run that has had its minutes is started again only for the sake of these tests.
             self._try_variant(variant, math.inf if self._was_spent else self._left() / (len(variants) - place + 1))
-        if not self.best.header.corrections and not self._stop.is_set():
+        if is_duel(self._rules) and not self.best.header.corrections and not self._stop.is_set():
             self._calibrate()
         self._save()
         if len(self.state.generations) > tests:
@@ -103,7 +122,7 @@ class Trainer:
         return time.monotonic() - self._began
 
     def _done(self) -> float:
-        by_time = self._seconds() / (_LEARNING_SHARE * self._budget.seconds)
+        by_time = self._seconds() / (self._learning_share * self._budget.seconds)
         return min(max(by_time, self.state.games / self._budget.games), 1)
 
     def _tested_games(self) -> int:
@@ -126,9 +145,9 @@ class Trainer:
         rng = random.Random(f"{self.state.seed} {purpose} {self.state.games}")
         return [rng.getrandbits(63) for _ in range(count)]
 
-    def _learn(self, until: float) -> None:
+    def _learn(self, until: float, stored: bytes) -> None:
         """Workers play the next round while this one is fitted."""
-        state, pending = self.state, self._order_round()
+        state, done, pending = self.state, self._done(), self._order_round()
         while pending:
             games = []
             for task in pending:
@@ -138,13 +157,27 @@ class Trainer:
                 return
             samples = b"".join(games)
             state.games += len(games)
-            state.positions += self._model.count(samples)
+            state.positions += len(samples) // self._model.sample_size
             pending = self._order_round() if self._done() < until and not self._stop.is_set() else []
-            cutoff = Cutoff(self._left(_FITTING_SHARE), self._stop)
-            self._losses = self._model.learn(samples, self._done(), self._seeds("fit", 1)[0], cutoff)
+            cutoff = Cutoff(self._left(self._learning_share + _FITTING_SHARE), self._stop)
+            before, done = done, self._done()
+            self._losses = self._model.learn(samples, done, self._seeds("fit", 1)[0], cutoff, self._rounds)
+            self._rounds.append(samples)
+            while len(self._rounds) >= (_SEARCHED_ROUNDS_KEPT if state.nodes else _ROUNDS_KEPT):
+                self._rounds.popleft()
+            self._learn_stored(stored, before, done, cutoff)
             self._report()
             if time.monotonic() - self._saved_at > _SAVE_SECONDS:
                 self._save()
+
+    def _learn_stored(self, stored: bytes, before: float, done: float, cutoff: Cutoff) -> None:
+        """Learn the part of the stored samples that is due between two shares of the budget, drawn at random."""
+        rows = np.frombuffer(stored, np.uint8).reshape(-1, self._model.sample_size)
+        due = math.ceil(_STORED_EPOCHS * len(rows) * (done - before))
+        for first, seed in enumerate(self._seeds("stored", math.ceil(due / _ROUND_POSITIONS))):
+            count = min(_ROUND_POSITIONS, due - first * _ROUND_POSITIONS)
+            drawn = rows[np.random.default_rng(seed).integers(len(rows), size=count)]
+            self._model.learn(drawn.tobytes(), before + (done - before) * first * _ROUND_POSITIONS / due, seed, cutoff)
 
     def _order_round(self) -> list[Pending]:
         state, budget = self.state, self._budget
@@ -154,8 +187,8 @@ class Trainer:
         share = math.ceil(count / max(self._executor.slots, 1))
         weights, seconds = self._model.weights(self.best.header), budget.seconds / _FEWEST_ROUNDS
         parts = (seeds[first : first + share] for first in range(0, count, share))
-        cutoff = Cutoff(self._left(_LEARNING_SHARE), self._stop)
-        tasks = (Task(self._start, weights, state.depth, part, seconds, cutoff) for part in parts)
+        cutoff = Cutoff(self._left(self._learning_share), self._stop)
+        tasks = (Task(self._start, weights, state.depth, part, seconds, cutoff, state.nodes) for part in parts)
         return [cutoff.watch(self._executor).submit(play_games, task) for task in tasks]
 
     def _test(self) -> None:
@@ -165,7 +198,7 @@ class Trainer:
             return
         candidate = self._model.weights(self.best.header._replace(corrections={}, also=[]))
         openings = max(10, min((state.games - self._tested_games()) // _GAMES_PER_TEST, 500))
-        players = [Player("alphabeta", _TEST_NODES, weights) for weights in (candidate, self.best)]
+        players = [Player.of(self._rules, _TEST_NODES, weights) for weights in (candidate, self.best)]
         outcomes = self._play(self._start, players, "test", openings, _TEST_SHARE * self._budget.seconds)
         if self._stop.is_set():
             return
@@ -186,10 +219,28 @@ class Trainer:
         state.generations.append(generation)
         if generation.kept:
             self.best = candidate
+        if lead.high < _PLATEAU and self._done() < 1:
+            self._search_harder()
         self._save()
         if time.monotonic() - self._plotted_at > _SAVE_SECONDS and self._left() > _SAVE_SECONDS:
             self._plot()
         self._report()
+
+    def _search_harder(self) -> None:
+        """The net has learned what this self-play can teach it."""
+        if not self.best.header.tuning:
+            self._tune(self._tuning_share / 4)
+        self.state.nodes = next((nodes for nodes in _SEARCH_NODES if nodes > self.state.nodes), self.state.nodes)
+
+    def _tune(self, share: float) -> None:
+        if not share or self._stop.is_set():
+            return
+        cutoff = Cutoff(min(share * self._budget.seconds, self._left()), self._stop)
+        with suppress(Overdue):
+            tuning = Tuner(self._executor, self._start, self.best, self._seeds("tuning", 1)[0], cutoff).tune()
+            if not self._stop.is_set():
+                self.best = self.best._replace(header=self.best.header._replace(tuning=tuning, corrections={}))
+                self.state.tuned_games = self.state.games
 
     def _calibrate(self) -> None:
         games = min(self.state.games // _GAMES_PER_CALIBRATION, 2000)
@@ -206,10 +257,8 @@ class Trainer:
         header, rules = self.best.header, unwrap(variant)[0]
         if header.covers(rules) or self._stop.is_set():
             return
-        players = [
-            Player("alphabeta", _TEST_NODES, self.best),
-            Player("alphabeta", _HAND_WRITTEN_ODDS * _TEST_NODES, None),
-        ]
+        ours = Player.of(rules, _TEST_NODES, self.best)
+        players = [ours, Player(ours.engine, _HAND_WRITTEN_ODDS * ours.nodes, None)]
         outcomes = self._play(variant, players, "variant", _VARIANT_OPENINGS, seconds)
         if difference(Results(trials.pentanomial(outcomes))).low > 0 and not self._stop.is_set():
             self.best = self.best._replace(header=header._replace(also=[*header.also, rules.changed_options()]))

@@ -19,6 +19,7 @@ from trellis.learn import checkpoint
 from trellis.learn.checkpoint import Generation, TrainingState
 from trellis.learn.model import Model
 from trellis.learn.selfplay import DEFAULT_DEPTH, MAX_DEPTH
+from trellis.learn.stored import read_samples
 from trellis.learn.trainer import Budget, Trainer, TrainingProgress
 from trellis.net import weights_file
 from trellis.net.correction import Correction
@@ -26,7 +27,7 @@ from trellis.net.weights_file import Weights
 from trellis.rules import sources
 from trellis.rules.contract import Rules
 from trellis.rules.position import Position, unwrap
-from trellis.rules.traits import require
+from trellis.rules.traits import OPEN_GAMES, require
 from trellis.workers.opening import open_executor
 
 DEFAULT_MINUTES = 10.0
@@ -64,6 +65,8 @@ def train(
     also: Sequence[Mapping[str, Any]] = (),
     workers: int | None = None,
     cluster: str | None = None,
+    data: Sequence[str | os.PathLike[str]] = (),
+    weights: str | os.PathLike[str] | None = None,
     command: str | None = None,
     stop: threading.Event | None = None,
     progress: Callable[[TrainingProgress], object] | None = None,
@@ -75,7 +78,7 @@ def train(
     """
     start = sources.open_game(game)
     rules, _ = unwrap(start)
-    require(rules, "training")
+    require(rules, "training", OPEN_GAMES)
     weights_file.require_features(rules)
     if start.result is not None:
         raise PositionError("game: the game is already over in this position")
@@ -84,17 +87,19 @@ def train(
         math.inf if games is None else Field(games, "games").integer(1, 10**12),
     )
     variants = [_variant(start, changes.value) for changes in Field(also, "also").items(100)]
-    folder = _folder(Field(os.fspath(out) if isinstance(out, os.PathLike) else out, "out"))
+    folder = _path(Field(out, "out"))
+    first = None if weights is None else _path(Field(weights, "weights"))
     asked = _read_settings(Field(width, "width"), Field(depth, "depth"), Field(seed, "seed"))
     origin = command or f"trellis.train({rules.name!r}, {minutes=}, {games=}, {width=}, {depth=}, {seed=})"
     stop = stop or threading.Event()
 
     checkpoint.require_own(folder)
+    stored = read_samples([_path(one) for one in Field(data, "data").items(1000)], rules)
     with open_executor(workers, cluster) as executor, claimed(folder):
         began = time.monotonic()
-        resumed = _resume(folder, rules, origin, asked)
+        resumed = _resume(folder, rules, origin, asked, first)
         trainer = Trainer(start, folder, budget, resumed, executor, stop, progress or (lambda _: None), began)
-        trainer.run(variants)
+        trainer.run(variants, stored)
     state, header = trainer.state, trainer.best.header
     return Training(
         game=rules.name,
@@ -110,13 +115,17 @@ def train(
     )
 
 
-def _resume(folder: Path, rules: Rules, command: str, asked: dict[str, int]) -> tuple[TrainingState, Model, Weights]:
-    """The run in a folder, or a new one."""
+def _resume(
+    folder: Path, rules: Rules, command: str, asked: dict[str, int], first: Path | None
+) -> tuple[TrainingState, Model, Weights]:
+    """The run in a folder, or a new one, which may begin with the weights in `first`."""
     stored = checkpoint.load(folder, rules)
     if stored is None:
         state = TrainingState(seed=asked.get("seed", 0), depth=asked.get("depth", DEFAULT_DEPTH))
-        model = Model(rules, asked.get("width", network.WIDTHS[0]), state.seed)
-        return state, model, model.weights(weights_file.new_header(rules, command))
+        if first is None:
+            model = Model(rules, asked.get("width", network.WIDTHS[0]), state.seed)
+            return state, model, model.weights(weights_file.new_header(rules, command))
+        stored = state, *_begun_with(first, rules, asked.get("width"))
     state, model, best = stored
     for name, kept in (("width", model.width), ("depth", state.depth), ("seed", state.seed)):
         if asked.get(name, kept) != kept:
@@ -125,6 +134,18 @@ def _resume(folder: Path, rules: Rules, command: str, asked: dict[str, int]) -> 
     if commands[-1] != command:
         best = best._replace(header=best.header._replace(command="\n".join([*commands, command])))
     return state, model, best
+
+
+def _begun_with(path: Path, rules: Rules, width: int | None) -> tuple[Model, Weights]:
+    with document.located(str(path)):
+        weights = weights_file.read(str(path), rules)
+        if weights.header.options != rules.changed_options():
+            raise PositionError("made for other options, though it covers these")
+        if width not in (None, weights.width):
+            raise PositionError(f"its width is {weights.width}, not {width}")
+    model = Model(rules, weights.width, 0, like=weights)
+    model.take(weights)
+    return model, weights
 
 
 def _read_settings(width: Field, depth: Field, seed: Field) -> dict[str, int]:
@@ -136,7 +157,8 @@ def _read_settings(width: Field, depth: Field, seed: Field) -> dict[str, int]:
     return given
 
 
-def _folder(out: Field) -> Path:
+def _path(given: Field) -> Path:
+    out = Field(os.fspath(given.value), given.path) if isinstance(given.value, os.PathLike) else given
     if not out.text().strip() or "\0" in out.text():
         out.fail(f"expected a path, not {quote(out.value)}")
     return Path(os.path.expanduser(out.text()))  # noqa: PTH111 - Path's can raise

@@ -14,13 +14,15 @@ from trellis.arena.referee import play_game
 from trellis.cext.search.evaluator import Evaluator
 from trellis.learn.cutoff import NEVER, Cutoff, Overdue
 from trellis.net.weights_file import Weights
-from trellis.rules.contract import Rules
+from trellis.rules.contract import FOR_POINTS, Rules, by_side, sides_of
 from trellis.rules.position import Position, unwrap
+from trellis.rules.traits import is_duel
 from trellis.search.engine import Engine
 from trellis.workers.executor import Executor
 
-_OPENING_ACTIONS = 4
-_MAX_STEPS = 1000  # A game that is still going by then counts as a draw.
+_OPENING_ACTIONS = (4, 9)  # At least and at most. With few, many games would be alike.
+_MAX_STEPS, _MAX_STEPS_FOR_POINTS = 1000, 8000  # A game that is still going by then counts as a draw.
+_NODES_A_SIMULATION = 5  # MCTS evaluates several positions in each.
 _MEMORY = 8  # MB
 _OPENINGS_PER_TASK = 5
 
@@ -30,15 +32,28 @@ class Player(NamedTuple):
     nodes: int
     weights: Weights | None  # None for the hand-written evaluation
 
+    @classmethod
+    def of(cls, rules: Rules, nodes: int, weights: Weights) -> "Player":
+        """The search that suits a net as far as is known, with the effort of so many nodes of alpha-beta."""
+        engine = weights.header.tuning.get("auto", "alphabeta" if is_duel(rules) else "mcts")
+        return cls(engine, nodes // _NODES_A_SIMULATION if engine == "mcts" else nodes, weights)
+
+    def engine_for(self, rules: Rules) -> Engine:
+        spec = f"{self.engine}{',' if ':' in self.engine else ':'}nodes={self.nodes},table=0"
+        engine = Engine(spec, memory=_MEMORY, weights="none")
+        engine.evaluator = self.weights.network(rules) if self.weights else Evaluator(rules.core)
+        return engine
+
 
 class Outcome(NamedTuple):
-    """One game. The score and the values are for the first player."""
+    """One game. The score is the watched side's. In a duel that is the first player, whose values these are too."""
 
     score: float
     values: list[float]  # Those that the searches gave and did not prove
+    actions: int = 0
 
 
-class _Task(NamedTuple):
+class Task(NamedTuple):
     start: Position
     players: list[Player]
     seeds: list[int]
@@ -53,14 +68,16 @@ def play(
     give_up: Callable[[], bool],
     cutoff: Cutoff = NEVER,
 ) -> list[Outcome]:
-    """Each player begins once from each seed's opening. A single player takes both sides.
+    """From each seed's opening each player takes the watched side once, and the other one all the rest.
+
+    A single player takes all sides. In a game for points, the two games of an opening score 1 and 0 by their points.
 
     An opening counts only if all its games end before the cutoff.
     """
     size = max(1, min(_OPENINGS_PER_TASK, len(seeds) // 20))
-    tasks = (_Task(start, players, seeds[first : first + size], cutoff) for first in range(0, len(seeds), size))
+    tasks = (Task(start, players, seeds[first : first + size], cutoff) for first in range(0, len(seeds), size))
     outcomes = []
-    with suppress(Overdue), closing(cutoff.watch(executor).map(_play_task, tasks)) as results:
+    with suppress(Overdue), closing(cutoff.watch(executor).map(play_openings, tasks)) as results:
         for result in results:
             outcomes += result
             if give_up() or cutoff.passed:
@@ -75,29 +92,48 @@ def pentanomial(outcomes: list[Outcome]) -> list[int]:
     return [half_points.count(index) for index in range(5)]
 
 
-def _play_task(task: _Task) -> list[Outcome]:
+def longest_game(rules: Rules) -> int:
+    return _MAX_STEPS_FOR_POINTS if rules.core.traits & FOR_POINTS else _MAX_STEPS
+
+
+def play_openings(task: Task) -> list[Outcome]:
     rules, _ = unwrap(task.start)
-    engines = []
-    for player in task.players:
-        engines.append(Engine(f"{player.engine}:nodes={player.nodes},table=0", memory=_MEMORY, weights="none"))
-        engines[-1].evaluator = player.weights.network(rules) if player.weights else Evaluator(rules.core)
-    seatings = [engines, engines[::-1]] if len(engines) == 2 else [engines * 2]
+    engines, sides = [player.engine_for(rules) for player in task.players], list(sides_of(rules).values())
     outcomes = []
     with suppress(Overdue):
         for seed in task.seeds:
-            outcomes += [play_trial(task.start, seating, seed, task.cutoff) for seating in seatings]
+            watched = seed % len(sides) if len(sides) > 2 else 0
+            games = []
+            for ours, theirs in zip(engines, reversed(engines), strict=True):
+                seating = [ours if seat in sides[watched] else theirs for seat in range(len(rules.players))]
+                games.append(play_trial(task.start, seating, seed, task.cutoff, watched))
+            if rules.core.traits & FOR_POINTS:
+                scores = [game.score for game in games]
+                games = [
+                    game._replace(score=(1 + (game.score > min(scores)) - (game.score < max(scores))) / 2)
+                    for game in games
+                ]
+            outcomes += games
     return outcomes
 
 
-def play_trial(start: Position, engines: list[Engine], seed: int, cutoff: Cutoff = NEVER) -> Outcome:
+def play_trial(start: Position, engines: list[Engine], seed: int, cutoff: Cutoff = NEVER, watched: int = 0) -> Outcome:
     cutoff.check()
-    game, rng = LiveGame(start), random.Random(seed)
-    for move in random_steps(start, _OPENING_ACTIONS, rng):
+    game, rng = _TrialGame(start), random.Random(seed)
+    for move in random_steps(start, rng.randint(*_OPENING_ACTIONS), rng):
         game.play(move)
     values: list[float] = []
-    sides = [_RecordingAgent(engine, cutoff, values) for engine in engines]
-    played = play_game(game, sides, (seed, seed), lambda: rng, len(game.tokens) + _MAX_STEPS, poll=cutoff.check)
-    return Outcome(played.returns[0], values)
+    agents = [_RecordingAgent(engine, cutoff, values) for engine in engines]
+    last_step = len(game.tokens) + longest_game(game.rules)
+    played = play_game(game, agents, [seed] * len(agents), lambda: rng, last_step, poll=cutoff.check)
+    return Outcome(by_side(game.rules, played.returns)[watched], values, sum(agent.actions for agent in agents))
+
+
+class _TrialGame(LiveGame):
+    """Nobody reads its record, and writing a step may take longer than a small search."""
+
+    def _token(self, move: int) -> str:
+        return ""
 
 
 class _RecordingAgent(Agent):
@@ -106,6 +142,7 @@ class _RecordingAgent(Agent):
     def __init__(self, engine: Engine, cutoff: Cutoff, values: list[float]) -> None:
         super().__init__(0)
         self._engine, self._cutoff, self._values = engine, cutoff, values
+        self.actions = 0
 
     def new_game(self, rules: Rules, seed: int) -> None:
         self._engine.reset(seed)
@@ -113,6 +150,7 @@ class _RecordingAgent(Agent):
     def pick(self, game: LiveGame, limits: Limits) -> int:
         found = self._engine.search(game.rules, game.state, stop=self._cutoff.alarm)
         self._cutoff.check()
+        self.actions += 1
         if not found.exact:
             self._values.append(found.value)
         return found.lines[0].moves[0]

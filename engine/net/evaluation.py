@@ -3,9 +3,11 @@
 import os
 from typing import Any, NamedTuple
 
+from trellis.base.errors import PositionError
 from trellis.base.numerics import sigmoid
+from trellis.rules.contract import Rules
 from trellis.rules.position import Position, owner, unwrap
-from trellis.rules.traits import require
+from trellis.rules.traits import OPEN_GAMES, is_duel, require
 
 
 class Term(NamedTuple):
@@ -15,7 +17,10 @@ class Term(NamedTuple):
 
 
 class Evaluation(NamedTuple):
-    """The expected score of `player` without any search: the logistic function of the sum of the terms."""
+    """The expected score of `player` without any search: the logistic function of the sum of the terms.
+
+    In a game that is no duel it is the expected return, and has no terms.
+    """
 
     game: str
     to_move: str | None
@@ -37,8 +42,11 @@ def evaluate(position: Position, *, weights: str | os.PathLike[str] | None = Non
     from trellis.net.weights import explain, meanings
 
     rules, state = unwrap(position)
-    require(rules, "the evaluation")
+    require(rules, "the evaluation", OPEN_GAMES)
     player = owner(position)
+    if not is_duel(rules):
+        value = _returns(rules, state, weights)[position.players.index(player)]
+        return Evaluation(position.game, position.to_move, position.result, player, value, ())
     sign = 1 if player == position.players[0] else -1
     score = rules.core.result_of(state)
     if score is None:
@@ -48,3 +56,16 @@ def evaluate(position: Position, *, weights: str | os.PathLike[str] | None = Non
     else:
         terms, value = (), score if sign == 1 else 1 - score
     return Evaluation(position.game, position.to_move, position.result, player, value, terms)
+
+
+def _returns(rules: Rules, state: bytes, weights: str | os.PathLike[str] | None) -> list[float]:
+    from trellis.cext.net.network import Network
+    from trellis.net.weights import evaluator_for
+
+    if (returns := rules.core.returns_of(state)) is not None:
+        return returns
+    if not isinstance(evaluator := evaluator_for(rules, weights), Network):
+        raise PositionError(
+            f"{rules.name} is no duel, so only a net can evaluate it; `trellis train` makes the weights"
+        )
+    return evaluator.values_of(state)

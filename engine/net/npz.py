@@ -11,7 +11,7 @@ from typing import NamedTuple
 from trellis.base.errors import PositionError, quote
 
 MAX_BYTES = 64 * 2**20  # Of one array
-_ITEM_SIZES = {"|u1": 1, "<i2": 2, "<f4": 4}
+_ITEM_SIZES = {"|u1": 1, "<i2": 2, "<u2": 2, "<i4": 4, "<f4": 4}
 _HEADER = re.compile(
     rb"\x93NUMPY\x01\x00..\{'descr': '([^']*)', 'fortran_order': False, 'shape': \(([\d, ]{0,40})\), \} *\n", re.DOTALL
 )

@@ -1,6 +1,7 @@
 """Chooses the evaluator for a game: from a user's weights, from those that ship, or the hand-written one."""
 
 import os
+from collections.abc import Mapping
 from functools import lru_cache
 
 from trellis.base import document
@@ -11,6 +12,7 @@ from trellis.cext.search.evaluator import Evaluator
 from trellis.net import shipped
 from trellis.net.correction import Correction
 from trellis.rules.contract import NOBODY, Rules
+from trellis.rules.registry import LIBRARY
 
 HAND_WRITTEN = "none"
 _REST, _MEANING_OF_REST = "patterns", "whose turn it is, and whatever else self-play taught"
@@ -69,12 +71,20 @@ def _weigh_patterns(rules: Rules, state: bytes, network: Network) -> dict[str, f
 
 def calibrated(evaluator: Evaluator, engine: str, value: float) -> float:
     """An engine's unproven value as the score that follows it in self-play. The order of values is kept."""
-    corrections: dict[str, Correction] = evaluator.corrections if isinstance(evaluator, Network) else {}
+    corrections: dict[str, Correction] = evaluator.weights.header.corrections if isinstance(evaluator, Network) else {}
     return corrections[engine].apply(value) if engine in corrections else value
+
+
+def learned_tuning(evaluator: Evaluator) -> Mapping[str, str]:
+    """What training found to suit a net, in the form of `Rules.tuning`."""
+    tuning: Mapping[str, str] = evaluator.weights.header.tuning if isinstance(evaluator, Network) else {}
+    return tuning
 
 
 def shipped_path(rules: Rules) -> str | None:
     """The file that ships for this game and its options."""
+    if rules.name in LIBRARY and not rules.in_library:  # A user's own game has taken the name.
+        return None
     folder = shipped.__path__[0]
     for name in sorted(os.listdir(folder)):  # noqa: PTH208
         if name.endswith(".npz") and name.startswith((f"{rules.name}.", f"{rules.name}-")):

@@ -1,10 +1,12 @@
-"""The file that holds a net: a .npz with a JSON `header` and one array of 16-bit integers for each part."""
+"""The file that holds a net: a .npz with a JSON `header` and an array of integers for each part."""
 
 import io
 import json
 import math
 import sys
+import zipfile
 from array import array
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from trellis.base import document
@@ -14,10 +16,12 @@ from trellis.cext.net import network
 from trellis.net import npz
 from trellis.net.correction import RANGES, Correction
 from trellis.rules.contract import Rules
+from trellis.rules.traits import is_duel
+from trellis.rules.tuples import Tuples
 
-FORMAT = 1
+FORMAT = 2
 ENGINES = ("mcts", "alphabeta")
-_KEYS = ("format", "game", "options", "also", "features", "terms", "corrections", "command", "feature_version")
+_SIZES = ("entries", "site_entries", "fewest", "most")
 _TERM_TOLERANCE = 1e-3
 
 
@@ -30,6 +34,8 @@ class Header(NamedTuple):
     corrections: dict[str, Correction]  # Each engine's values go through its own before they are reported.
     command: str
     feature_version: int = 1
+    tuning: Mapping[str, str] = {}  # As `Rules.tuning`, over which it is laid
+    unit: float = 1.0  # The points that an output of 1 stands for
 
     def covers(self, rules: Rules) -> bool:
         return self.game == rules.name and rules.changed_options() in (self.options, *self.also)
@@ -39,11 +45,12 @@ class Weights(NamedTuple):
     header: Header
     width: int
     rows: int
-    parameters: bytes  # In the machine's byte order
+    parameters: bytes  # 16-bit integers, in the machine's byte order
+    tuples: Tuples = Tuples()
+    tables: bytes = b""  # The same, for the tuples
 
     def network(self, rules: Rules) -> network.Network:
-        lens = rules.lens(self.header.feature_version)
-        return network.Network(rules.core, self.parameters, self.width, self.rows, self.header.corrections, lens)
+        return network.Network(rules.core, self, rules.lens(self.header.feature_version), rules.keeps_score)
 
 
 def new_header(rules: Rules, command: str) -> Header:
@@ -58,7 +65,7 @@ def read_header(path: str) -> Header:
         data = document.parse(text)
         if isinstance(data, dict):
             Field(data.get("format"), "format").require_format(FORMAT)
-        fields = Field(data).entries(_KEYS)
+        fields = Field(data).entries(("format", *Header._fields))
         corrections = fields["corrections"].entries(ENGINES)
         return Header(
             game=fields["game"].text(),
@@ -71,6 +78,8 @@ def read_header(path: str) -> Header:
             },
             command=fields["command"].text(),
             feature_version=fields["feature_version"].integer(1, 10**9, default=1),
+            tuning=_tuning(fields["tuning"]),
+            unit=fields["unit"].number(1e-12, 1e12, default=1.0),
         )
 
 
@@ -81,34 +90,71 @@ def read(path: str, rules: Rules) -> Weights:
     with npz.opened(path) as archive:
         width = math.prod(npz.read_array(archive, "biases", "<i2").shape[1:])
         rows = math.prod(npz.read_array(archive, "policy_offsets", "<i2").shape)
-        if width not in network.WIDTHS or not 0 < rows <= 2 * rules.core.action_count:
+        if width not in network.WIDTHS or not 0 < rows <= max(len(rules.players), 2) * rules.core.action_count:
             raise PositionError(f"no net of {rules.name} has {width} hidden units and {rows} policy rows")
-        parameters = array("h")
-        for name, shape in network.shapes(rules.core, width, rows).items():
-            part = npz.read_array(archive, name, "<i2")
-            if part.shape != shape:
-                raise PositionError(f"{name}: made for another feature set: its shape is {part.shape}, not {shape}")
-            parameters.frombytes(part.data)
-    if sys.byteorder == "big":
-        parameters.byteswap()
-    return Weights(header, width, rows, parameters.tobytes())
+        parameters = _read_parts(archive, network.shapes(rules.core, width, rows))
+        if "starts.npy" not in archive.namelist():
+            return Weights(header, width, rows, parameters)
+        tuples = _read_tuples(archive)
+        try:
+            shapes = network.table_shapes(rules.core, tuples)
+        except ValueError as error:
+            raise PositionError(f"damaged: {error}") from None
+        return Weights(header, width, rows, parameters, tuples, _read_parts(archive, shapes))
 
 
 def encode(weights: Weights, rules: Rules, **extras: Any) -> bytes:
     """The content of a file of weights. A reader passes over any extra arrays."""
     import numpy as np
 
-    corrections = {engine: correction._asdict() for engine, correction in weights.header.corrections.items()}
-    fields = {"format": FORMAT, **weights.header._asdict(), "corrections": corrections}
-    if weights.header.feature_version == 1:
-        del fields["feature_version"]  # So that a Trellis which knows no other can read the file
-    header = json.dumps(fields).encode()
-    arrays: dict[str, Any] = {"header": np.frombuffer(header, np.uint8)}
-    rest = np.frombuffer(weights.parameters, np.int16).astype("<i2")
-    for name, shape in network.shapes(rules.core, weights.width, weights.rows).items():
+    header, tuples = weights.header, weights.tuples
+    corrections = {engine: correction._asdict() for engine, correction in header.corrections.items()}
+    fields = {**header._asdict(), "corrections": corrections}
+    # What is not used is left out, so that an older Trellis can read the file if it has all that this needs.
+    fields = {key: value for key, value in fields.items() if value != Header._field_defaults.get(key)}
+    needed = FORMAT if tuples.starts or fields.keys() & {"tuning", "unit"} or not is_duel(rules) else 1
+    arrays: dict[str, Any] = {"header": np.frombuffer(json.dumps({"format": needed, **fields}).encode(), np.uint8)}
+    shapes = network.shapes(rules.core, weights.width, weights.rows)
+    if tuples.starts:
+        shapes |= network.table_shapes(rules.core, tuples)
+        arrays["steps"] = np.frombuffer(tuples.steps, np.uint16).astype("<u2").reshape(shapes["inputs"][0], -1)
+        arrays["starts"] = np.frombuffer(tuples.starts, np.int32).astype("<i4")
+        arrays["sizes"] = np.array([getattr(tuples, name) for name in _SIZES], "<i4")
+    rest = np.frombuffer(weights.parameters + weights.tables, np.int16).astype("<i2")
+    for name, shape in shapes.items():
         arrays[name], rest = rest[: math.prod(shape)].reshape(shape), rest[math.prod(shape) :]
-    np.savez(file := io.BytesIO(), **arrays, **extras)
+    # Most entries of the tables are never met. A checkpoint is written too often to be compressed.
+    save = np.savez_compressed if tuples.starts and not extras else np.savez
+    save(file := io.BytesIO(), **arrays, **extras)
     return file.getvalue()
+
+
+def _read_parts(archive: zipfile.ZipFile, shapes: dict[str, tuple[int, ...]]) -> bytes:
+    parts = []
+    for name, shape in shapes.items():
+        part = npz.read_array(archive, name, "<i2")
+        if part.shape != shape:
+            raise PositionError(f"{name}: made for another feature set: its shape is {part.shape}, not {shape}")
+        parts.append(part.data)
+    return _native("h", b"".join(parts)).tobytes()
+
+
+def _read_tuples(archive: zipfile.ZipFile) -> Tuples:
+    sizes = _native("i", npz.read_array(archive, "sizes", "<i4").data)
+    if len(sizes) != len(_SIZES) or min(sizes) < 0:
+        raise PositionError(f"sizes: expected {len(_SIZES)} counts")
+    return Tuples(
+        steps=_native("H", npz.read_array(archive, "steps", "<u2").data).tobytes(),
+        starts=_native("i", npz.read_array(archive, "starts", "<i4").data).tobytes(),
+        **dict(zip(_SIZES, sizes, strict=True)),
+    )
+
+
+def _native(code: str, data: bytes) -> "array[int]":
+    numbers = array(code, data)
+    if sys.byteorder == "big":
+        numbers.byteswap()
+    return numbers
 
 
 def require_features(rules: Rules) -> None:
@@ -143,6 +189,11 @@ def require_fit(header: Header, rules: Rules) -> None:
 def _correction(correction: Field) -> Correction:
     parameters = correction.entries(tuple(RANGES))
     return Correction(*(parameters[name].number(*limits) for name, limits in RANGES.items()))
+
+
+def _tuning(tuning: Field) -> dict[str, str]:
+    """The engine checks the settings when it uses them."""
+    return {kind: spec.text() for kind, spec in tuning.entries(("auto", *ENGINES)).items() if not spec.missing}
 
 
 def _options(options: Field) -> dict[str, Any]:

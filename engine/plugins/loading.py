@@ -107,8 +107,8 @@ def _program_rules(program: Program) -> type[Rules]:
 @cache
 def shipped(name: str) -> type[Rules]:
     """A game of the library. It is not remembered, since a user's own game of that name wins over it."""
-    game = _only_game(import_module(f"trellis.games.{name}"))
-    return derive(*_base_for(game), lambda: (shipped, (name,)))
+    base, attributes = _base_for(_only_game(import_module(f"trellis.games.{name}")))
+    return derive(base, attributes | {"in_library": True}, lambda: (shipped, (name,)))
 
 
 def _base_for(game: GameClass) -> tuple[type[Rules], dict[str, Any]]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 from trellis.base.fields import Field
 from trellis.base.options import Option, read_options
 from trellis.cext.game import Game
+from trellis.rules.tuples import Tuples
 
 if TYPE_CHECKING:
     from trellis.cext.exact.index import Index
@@ -52,6 +53,8 @@ class Rules(ABC):
     revision: ClassVar[str] = ""  # Changes when the rules may have, so that old results are not taken for new ones.
     file_digest: ClassVar[str] = ""  # Of a plug-in's whole file. A folder may hold it in place of the revision.
     feature_version: ClassVar[int] = 1  # Of the features that `core` gives
+    in_library: ClassVar[bool] = False  # Whether it is one of the games written with the kit that Trellis ships
+    keeps_score: ClassVar[bool] = False  # Whether the core's `returns` tells the points so far in an unfinished game
 
     core: Game
 
@@ -141,6 +144,10 @@ class Rules(ABC):
     def lens(self, version: int) -> Game:
         """A core for the same states that gives the features of a version up to `feature_version`."""
         return self.core
+
+    def tuples(self) -> Tuples:
+        """Groups of cells that a new net gets tables for. The parts of a move must then depend on the stage alone."""
+        return Tuples()
 
     def kind_of(self, state: bytes, move: int) -> str:
         """The kind of a player's move, in a word or two, for reports."""

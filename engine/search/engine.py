@@ -11,7 +11,7 @@ from trellis.base.errors import OutOfMemoryError, PositionError, quote
 from trellis.base.fields import Field
 from trellis.base.spec import LIMITS
 from trellis.cext.search.evaluator import Evaluator
-from trellis.net.weights import evaluator_for
+from trellis.net.weights import evaluator_for, learned_tuning
 from trellis.rules.contract import FIRST, Rules
 from trellis.rules.position import Position, unwrap
 from trellis.rules.result import SearchResult
@@ -20,7 +20,7 @@ from trellis.search.analysis import Analysis
 from trellis.search.budget import Budget
 from trellis.search.reporting import describe
 from trellis.search.session import Session, lacks_hints
-from trellis.search.settings import ACCEPTED, Spec, for_game, read_limit, read_spec
+from trellis.search.settings import ACCEPTED, Spec, as_learned, for_game, read_limit, read_spec
 
 DEFAULT_SECONDS = 1.0
 _MAX_TOP = 10**6
@@ -185,7 +185,7 @@ class Engine:
 
             if fitted := fitted_evaluator(rules):
                 return Spec("alphabeta", {"table": True} | spec.settings), fitted
-        return spec, evaluator
+        return as_learned(spec, learned_tuning(evaluator)), evaluator
 
     def _budget(self, rules: Rules, stop: Event | None, **given: float | None) -> Budget:
         limits: dict[str, Any] = {

@@ -72,6 +72,19 @@ def read_limit(name: str, value: object) -> Any:
     return math.inf if endless else LIMITS[name].read(Field(value, name))
 
 
+def as_learned(spec: Spec, learned: Mapping[str, str]) -> Spec:
+    """A spec with the engine and the settings that a net's weights hold, as far as it leaves them open."""
+    place = "weights: header: tuning"
+    if spec.kind == "auto" and "auto" in learned:
+        spec = Spec(Field(learned["auto"], f"{place}.auto").choice(KINDS[1:]), {"table": True} | spec.settings)
+    if spec.kind == "auto" or spec.kind not in learned:
+        return spec
+    known = TUNABLES[spec.kind]
+    fields = read_settings(Field(learned[spec.kind], f"{place}.{spec.kind}"), [*known])
+    settings = {name: known[name].read(field) for name, field in fields.items() if not field.missing}
+    return Spec(spec.kind, settings | spec.settings)
+
+
 def for_game(spec: Spec, tuning: Mapping[str, str], evaluates: bool, learns: bool = False) -> Spec:
     """The search that runs, with all its settings: the spec's first, then the game's, then the defaults."""
     kind, chosen = read_spec(Field(tuning.get("auto", "mcts"))) if spec.kind == "auto" else (spec.kind, {})

@@ -21,7 +21,9 @@ from trellis.rules.position import unwrap
 
 def samples_in(data, core):
     state = ("state", f"V{math.ceil(core.state_size / 8) * 8}")
-    return np.frombuffer(data, [("target", "f4"), ("count", "i4"), ("moves", "16u2"), ("shares", "16u2"), state])
+    return np.frombuffer(
+        data, [("target", "f4"), ("others", "5f4"), ("count", "i8"), ("moves", "16u2"), ("shares", "16u2"), state]
+    )
 
 
 def state_in(sample, core):
@@ -90,16 +92,20 @@ def test_a_rival_plays_one_side_by_the_hand_written_terms():
 def test_the_fit_sees_the_same_net_as_the_search():
     rules = rules_of("connect4")
     weights = random_weights(rules)
-    net, optimiser = weights.network(rules), Optimiser(rules.core, 64, weights.rows, 0.1, 0.02)
+    net, optimiser = (
+        weights.network(rules),
+        Optimiser(rules.core, 64, weights.rows, weights.tuples, 1, False, 0.1, 0.02),
+    )
     parameters = np.frombuffer(weights.parameters, np.int16) / UNIT
     np.frombuffer(optimiser.memory, np.float32)[: len(parameters)] = parameters
     sample = np.zeros(1, samples_in(b"", rules.core).dtype)
     _, state = unwrap(trellis.load({"game": "connect4", "moves": "1474"}))  # Its own mirror image
     sample["state"] = state
-    error, _ = optimiser.learn(sample.tobytes(), bytes(4), 0, 0)
+    sample["others"][0, 0] = 1
+    error, _ = optimiser.learn(sample.tobytes(), bytes(4), 0, (0, 0, 1, 0), 0)
     assert math.sqrt(error) == pytest.approx(1 / (1 + math.exp(-net.logit_of(state))), abs=0.002)
     with pytest.raises(IndexError):
-        optimiser.learn(sample.tobytes(), np.uint32(1).tobytes(), 0, 0)
+        optimiser.learn(sample.tobytes(), np.uint32(1).tobytes(), 0, (0, 0, 1, 0), 0)
 
 
 @pytest.mark.slow
@@ -108,10 +114,12 @@ def test_self_play_approaches_the_exact_values_and_moves_of_a_game_with_dice():
     rules, state = unwrap(start)
     core, model, header = rules.core, Model(rules, 64, seed=0), weights_file.new_header(rules, "")
     table, untrained, rounds = build_table(rules, state, memory=256), model.weights(header), 60
+    earlier = []
     for number in range(rounds):
         seeds = list(range(200 * number, 200 * (number + 1)))
         samples = b"".join(play_games(Task(start, model.weights(header), 1, seeds, math.inf)))
-        model.learn(samples, number / rounds, number)
+        model.learn(samples, number / rounds, number, earlier=earlier)
+        earlier = [*earlier[-1:], samples]
     fresh = b"".join(play_games(Task(start, model.weights(header), 1, list(range(10**6, 10**6 + 50)), math.inf)))
     states = [state_in(sample, core) for sample in samples_in(fresh, core)]
 

@@ -9,7 +9,7 @@ import pytest
 
 from tests.net.nets import random_weights, rules_of, saved
 from tests.support import GAMES, ROOT, random_game
-from trellis.cext.net.network import UNIT, Network, signature
+from trellis.cext.net.network import UNIT, signature
 from trellis.cext.search.evaluator import Evaluator
 from trellis.learn.model import Model
 from trellis.net import weights_file
@@ -90,8 +90,9 @@ def test_the_signature_of_a_released_game_stays_as_it_is():
 
 @pytest.mark.parametrize(("size", "width", "rows"), [(10, 64, 1), (0, 65, 1), (0, 320, 1), (0, 64, 0), (0, 64, 15)])
 def test_parameters_of_the_wrong_shape_are_refused(size, width, rows):
+    rules = rules_of("connect4")
     with pytest.raises(ValueError, match="shape"):
-        Network(rules_of("connect4").core, bytes(size), width, rows, {})
+        random_weights(rules)._replace(parameters=bytes(size), width=width, rows=rows).network(rules)
 
 
 @pytest.mark.parametrize("largest", [1500, 6000, 32767])

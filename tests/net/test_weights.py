@@ -39,7 +39,7 @@ def test_weights_survive_numpy(tmp_path, save):
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({"header": {"format": 2, "new": 1}}, "format 2 needs a newer Trellis"),
+        ({"header": {"format": 3, "new": 1}}, "format 3 needs a newer Trellis"),
         ({"header": {"game": "cups"}}, "made for the game 'cups', not 'connect4'"),
         ({"header": {"features": "0" * 16}}, "another feature set"),
         ({"header": {"terms": [1, 2, 3]}}, "another feature set"),

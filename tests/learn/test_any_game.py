@@ -1,0 +1,141 @@
+"""Learning from the rules alone: for any number of players, from a search, from stored games, and the tuning."""
+
+import json
+import math
+import random
+import threading
+
+import numpy as np
+import pytest
+
+import trellis
+from tests.learn.test_selfplay import samples_in
+from tests.net.nets import rules_of
+from trellis import PositionError
+from trellis.learn import checkpoint, trials
+from trellis.learn.cutoff import NEVER, Cutoff
+from trellis.learn.model import Model
+from trellis.learn.samples import Step, pack
+from trellis.learn.selfplay import Task, play_games
+from trellis.learn.tuning import Tuner
+from trellis.net import weights_file
+from trellis.rules.position import unwrap
+from trellis.workers.executor import InlineExecutor
+
+
+@pytest.fixture(autouse=True)
+def no_plots(monkeypatch):
+    monkeypatch.setattr("trellis.learn.trainer.Trainer._plot", lambda self: None)
+
+
+def taught(start, rounds, games, nodes=0):
+    """The weights before and after."""
+    rules, _ = unwrap(start)
+    model, header = Model(rules, 64, 0), weights_file.new_header(rules, "")
+    untrained = model.weights(header)
+    for number in range(rounds):
+        seeds = list(range(games * number, games * (number + 1)))
+        samples = b"".join(play_games(Task(start, model.weights(header), 1, seeds, math.inf, nodes=nodes)))
+        model.learn(samples, number / rounds, number)
+    return untrained, model.weights(header)
+
+
+@pytest.mark.parametrize(
+    ("game", "options", "rounds", "games", "nodes"),
+    [
+        ("hex", {"size": 4}, 10, 100, 0),
+        ("hex", {"size": 4}, 10, 50, 60),
+        ("yavalath", {"players": 3, "side": 4}, 20, 150, 0),
+    ],
+)
+def test_self_play_teaches_a_game_from_its_rules(game, options, rounds, games, nodes):
+    start = trellis.load({"game": game, "options": options})
+    untrained, trained = taught(start, rounds, games, nodes)
+    players = [trials.Player.of(unwrap(start)[0], 40, weights) for weights in (trained, untrained)]
+    pairs = trials.pentanomial(trials.play(InlineExecutor(), start, players, [*range(60)], bool))
+    assert pairs[4] > 3 * pairs[0] + 3
+
+
+def test_self_play_teaches_a_game_for_points():
+    start = trellis.load({"game": "2048"})
+    before, after = (
+        len(b"".join(play_games(Task(start, weights, 1, [*range(999, 1020)], math.inf))))
+        for weights in taught(start, 80, 5)
+    )
+    assert after > 1.3 * before  # A longer game has more points.
+
+
+def test_a_target_blends_the_search_with_what_followed_up_to_an_exploring_move():
+    core, states = rules_of("connect4").core, [rules_of("connect4").start()]
+    for move in (0, 1, 2):
+        states.append(core.after(states[-1], move))
+    searches = [(0, 0.5, {0: 3, 1: 1}), (1, 0.4, {6: 9}), (2, 0.8, {2: 1})]
+    steps = [Step(state, move, (v, 1 - v), visits) for state, (move, v, visits) in zip(states, searches, strict=False)]
+    samples = samples_in(pack(core, steps, [1, 0], random.Random(0)), core)
+    assert samples["target"] == pytest.approx([0.5 + 0.7 * (0.4 - 0.5), 0.4, 0.8 + 0.7 * 0.2])
+    assert dict(zip(samples["moves"][0][:7], samples["shares"][0], strict=False)) == dict.fromkeys(range(7), 0) | {
+        0: 48750,
+        1: 16250,
+    }
+
+
+@pytest.fixture(scope="module")
+def stored(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("stored")
+    trellis.selfplay("connect4", "mcts:nodes=100", games=150, out=folder, workers=1)
+    return folder
+
+
+def test_stored_games_are_learned(tmp_path, stored):
+    rules, agreed = rules_of("connect4"), []
+    record = json.loads((stored / "games.jsonl").read_text().splitlines()[0])
+    for data in ([], [stored]):
+        training = trellis.train("connect4", out=tmp_path / str(len(data)), games=1, data=data, workers=1)
+        net = checkpoint.load(tmp_path / str(len(data)), rules)[1].weights(weights_file.read_header(training.weights))
+        chances = []
+        for note in record["info"]["search"]:
+            _, state = unwrap(trellis.load({"game": "connect4", "moves": record["moves"][: note["step"]]}))
+            chances.append(1 / (1 + math.exp(-net.network(rules).logit_of(state))) - note["value"])
+        agreed.append(np.abs(chances).mean())
+    assert agreed[1] < agreed[0]
+
+
+def test_stored_games_that_do_not_fit_are_refused_before_anything_is_written(tmp_path, stored):
+    with pytest.raises(PositionError, match="line 1: a game of 'connect4', not of 'breakthrough'"):
+        trellis.train("breakthrough", out=tmp_path / "run", games=1, data=[stored], workers=1)
+    with pytest.raises(PositionError, match="not the folder of a run"):
+        trellis.train("connect4", out=tmp_path / "run", games=1, data=[tmp_path], workers=1)
+    assert not (tmp_path / "run").exists()
+
+
+def test_a_run_with_tables_resumes_and_another_begins_with_its_weights(tmp_path):
+    start = trellis.load({"game": "hex", "options": {"size": 4}})
+    rules, stop = unwrap(start)[0], threading.Event()
+    first = trellis.train(start, out=tmp_path / "first", games=30, workers=1)
+    _, model, best = checkpoint.load(tmp_path / "first", rules)
+    assert any(best.tables)
+    assert model.weights(best.header) == best
+    stop.set()
+    trellis.train(start, out=tmp_path / "second", weights=first.weights, workers=1, stop=stop)
+    _, model, begun = checkpoint.load(tmp_path / "second", rules)
+    assert model.weights(best.header) == begun._replace(header=best.header) == best
+
+
+def test_self_play_searches_once_the_tests_show_no_more_gain(tmp_path, monkeypatch):
+    monkeypatch.setattr(trials, "play", lambda *arguments: [trials.Outcome(score, []) for score in (1, 0, 0, 1) * 2000])
+    trellis.train("connect4", out=tmp_path, games=18, workers=1)
+    assert checkpoint.load(tmp_path, rules_of("connect4"))[0].nodes > 0
+
+
+@pytest.mark.parametrize(("scores", "tuning"), [((0, 1), {"auto": "alphabeta"}), ((1, 0), {"mcts": "playout=0.5"})])
+def test_the_engine_that_wins_is_chosen(monkeypatch, scores, tuning):
+    monkeypatch.setattr(trials, "play", lambda *arguments: [trials.Outcome(score, []) for score in scores * 20])
+    monkeypatch.setattr(Tuner, "_pace", lambda self, player: (player.nodes * 1e-6, 10**6))
+    assert Tuner(InlineExecutor(), trellis.load({"game": "hex"}), None, 0, Cutoff(600)).tune().items() >= tuning.items()
+
+
+def test_spsa_mends_a_bad_setting():
+    start = trellis.load({"game": "connect4"})
+    tuner = Tuner(InlineExecutor(), start, None, 0, NEVER)
+    *_, tuned = tuner.spsa(trials.Player("mcts:proof=0,exploration=8", 100, None), 300)
+    assert float(tuned.engine.split("exploration=")[1].split(",")[0]) < 6
