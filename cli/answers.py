@@ -1,20 +1,31 @@
 """Words an analysis for the terminal."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import click
 
 from trellis.base.errors import counted
-from trellis.cli.output import print_board, print_json, table
+from trellis.cli.output import paragraph, print_board, print_json
 from trellis.cli.progress import on_terminal
 from trellis.cli.streams import echo
 from trellis.rules.contract import is_for_points
+from trellis.rules.narration import by_player, ending_words, line_words, turn_words, turns_of
 from trellis.rules.position import Position, unwrap
-from trellis.rules.record import turns
-from trellis.rules.wording import game_over, percent, prospects, side_name, side_value, worth
+from trellis.rules.wording import game_over, percent, prospects, side_value, worth
 from trellis.search.analysis import Analysis, RankedMove
 
 _LINE_WIDTH = 56
+_REPLIES, _REPLY_WIDTH = 3, 80  # After the first reply, turns are said while they fit.
+
+
+class Remark(NamedTuple):
+    """An answer to a further question, in JSON and in words."""
+
+    key: str
+    data: object
+    title: str
+    text: str
 
 
 def proof(position: Position, player: str, found: Analysis | RankedMove) -> str:
@@ -29,7 +40,7 @@ def proof(position: Position, player: str, found: Analysis | RankedMove) -> str:
 
 def by_turns(position: Position, line: tuple[str, ...]) -> str:
     """A line with a bar between its turns, cut after the last turn that fits, or within a very long first one."""
-    text = " | ".join(" ".join(steps) for _, steps in turns(*unwrap(position), line))
+    text = " | ".join(" ".join(step.token for step in turn) for turn in turns_of(position, line))
     if len(text) <= _LINE_WIDTH:
         return text
     fitting = text[:_LINE_WIDTH]
@@ -40,10 +51,10 @@ def headline(position: Position, analysis: Analysis) -> str:
     """The whole answer in one line."""
     if analysis.result:
         return game_over(position)
-    advice = f"best turn {' '.join(analysis.turn)}" if analysis.best else "chance to move"
+    turn = analysis.turn[: 1 if len(position.players) == 1 else None]
+    advice = f"best turn: {turn_words(position, turn)} ({' '.join(turn)})" if analysis.best else "chance to move"
     value = prospects(position, {analysis.player: analysis.value}, analysis.exact)
-    parts = [value, proof(position, analysis.player, analysis), advice]
-    return ", ".join(filter(None, parts))
+    return ", ".join(filter(None, [value, proof(position, analysis.player, analysis), advice]))
 
 
 def effort(analysis: Analysis) -> str:
@@ -58,32 +69,57 @@ def watcher(position: Position, show: Callable[[str], None]) -> Callable[[Analys
     return (lambda so_far: show(f"{headline(position, so_far)} ({effort(so_far)})")) if on_terminal() else None
 
 
-def report(position: Position, search: Callable[[], Analysis], as_json: bool) -> Analysis:
+def report(
+    position: Position,
+    search: Callable[[], Analysis],
+    as_json: bool,
+    remarks: Callable[[Analysis], Sequence[Remark]] = lambda _: (),
+) -> Analysis:
     """Run a search and print its result. A person sees the board while waiting; a script gets all or nothing."""
     if not as_json and on_terminal():
         print_board(position)
     analysis = search()
     if as_json:
-        print_json(analysis.to_dict())
+        print_json(analysis.to_dict() | {remark.key: remark.data for remark in remarks(analysis)})
         return analysis
     if not on_terminal():
         print_board(position)
-    if not analysis.result:
+    if analysis.result:
+        echo(str(ending_words(position)))
+    else:
         _print_moves(position, analysis)
+    for remark in remarks(analysis):
+        echo(f"\n{click.style(paragraph(remark.title), bold=True)}\n{paragraph(remark.text)}")
     return analysis
 
 
 def _print_moves(position: Position, analysis: Analysis) -> None:
-    player, side = analysis.player, side_name(position, analysis.player)
-    rows = [["#" if analysis.best else "chance", "move" if analysis.best else "outcome", side, "", "line"]]
-    for rank, move in enumerate(analysis.moves, start=1):
-        lead = str(rank) if move.probability is None else percent(move.probability, exact=True)
-        value, proven = worth(position, player, move.value, move.exact), proof(position, player, move)
-        rows.append([lead, click.style(move.move, bold=True), value, proven, by_turns(position, move.line)])
-    if not any(move.exact for move in analysis.moves):
-        rows = [[*row[:3], row[4]] for row in rows]
-    echo(f"\n{table(rows, '><><<'[: len(rows[0])])}\n")
-    echo(click.style(headline(position, analysis), bold=True))
+    """For each line the turn in words, the replies, and the tokens. Two orders of one turn are one line."""
+    moves = [move for move in analysis.moves if move.same_as is None]
+    leads = [
+        f"{rank}." if move.probability is None else f"{percent(move.probability, exact=True):>6} likely:"
+        for rank, move in enumerate(moves, start=1)
+    ]
+    values = [worth(position, analysis.player, move.value, move.exact) for move in moves]
+    echo()
+    for move, lead, value in zip(moves, leads, values, strict=True):
+        front = f"{lead:>{max(map(len, leads))}} {value:>{max(map(len, values))}}  "
+        indent, (turn, *replies) = " " * len(front), line_words(position, move.line[: _shown(position, move)])
+        proven = proof(position, analysis.player, move)
+        words = paragraph(turn.words + f": {proven}" * bool(proven), indent)
+        echo(front + click.style(words.lstrip(), bold=True))
+        while len(replies) > 1 and len(by_player(position, replies)) > _REPLY_WIDTH:
+            replies.pop()
+        if replies:
+            echo(paragraph(by_player(position, replies), indent))
+        orders = "".join(f"; or {other.move} first" for other in analysis.moves if other.same_as == move.move)
+        echo(click.style(indent + by_turns(position, move.line) + orders, dim=True))
+    echo(f"\n{click.style(headline(position, analysis), bold=True)}")
     if len(position.teams or position.players) > (1 if is_for_points(unwrap(position)[0]) else 2):
         echo(prospects(position, analysis.values, analysis.exact))
     echo(click.style(effort(analysis), dim=True))
+
+
+def _shown(position: Position, move: RankedMove) -> int:
+    """How many steps of a line may be put into words."""
+    return sum(map(len, turns_of(position, move.line)[: 1 + _REPLIES]))

@@ -77,6 +77,8 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, and 
 moves = click.option("--moves", metavar="STEPS", multiple=True, callback=_joined, help="Play these steps first.")
 weights = click.option("--weights", metavar="FILE", help="Trained weights; 'none' for the hand-written evaluation.")
 engine = click.option("--engine", metavar="SPEC", default="auto", help="auto, mcts or alphabeta, with any settings.")
+effort = click.option("--effort", type=click.Choice(["quick", "normal", "deep"], case_sensitive=False),
+                      default="normal", help="How many nodes each search gets.  [default: normal]")  # fmt: skip
 nodes = _setting("nodes", "N", "Stop after N nodes; for MCTS, simulations.")
 depth = _setting("depth", "D", "Stop at a depth of D steps.")
 threads = _setting("threads", "N", "Search threads.  [default: all cores, if timed]")

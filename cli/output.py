@@ -1,13 +1,16 @@
 """Prints JSON, tables and boards."""
 
 import json
+import textwrap
 from collections.abc import Sequence
 
 import click
 
-from trellis.cli.streams import echo
+from trellis.cli.streams import columns, echo
 from trellis.rules.position import Position
 from trellis.rules.wording import status
+
+_WIDEST = 100  # Characters in a line of prose
 
 
 def complain(message: str) -> None:
@@ -29,6 +32,17 @@ def table(rows: Sequence[Sequence[str]], alignments: str) -> str:
         ]
         lines.append("  ".join(cells).rstrip())
     return "\n".join([click.style(lines[0], dim=True), *lines[1:]])
+
+
+def wrapped(text: str, width: int, indent: str = "") -> list[str]:
+    """Lines of words. A token is never broken."""
+    return textwrap.wrap(
+        text, width, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False, break_long_words=False
+    )
+
+
+def paragraph(text: str, indent: str = "") -> str:
+    return "\n".join(wrapped(text, min(columns(_WIDEST), _WIDEST), indent))
 
 
 def print_board(position: Position) -> None:

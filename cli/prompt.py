@@ -6,14 +6,14 @@ import textwrap
 from collections.abc import Callable
 from contextlib import suppress
 
-import click
-
 import trellis
 from trellis.base.errors import PositionError, nearest
 from trellis.cli import answers
-from trellis.cli.output import complain, print_board
+from trellis.cli.output import complain, paragraph, print_board
 from trellis.cli.progress import interruptible, live_line
+from trellis.cli.questions import Questions
 from trellis.cli.streams import ask, echo
+from trellis.rules.narration import ending_words, prompt, turn_words
 from trellis.rules.position import owner
 from trellis.rules.wording import percent
 from trellis.study.playing import SECONDS, Match, moves_by_kind
@@ -22,7 +22,8 @@ _HELP = """\
 Type a step, or several of one turn. Tab completes.
   moves  list the legal steps      hint   ask the engine
   undo   take back your last step  board  show the board again
-  quit   leave; the game is saved  help   this text
+  quit   leave; the game is saved  threat what is threatened
+  help   this text
 A / before a command tells it from a step of the same name."""
 _FEW = 8  # So few legal steps are listed unasked.
 
@@ -33,6 +34,7 @@ class Prompt:
         self._commands: dict[str, Callable[[], None]] = {
             "moves": self._list_moves,
             "hint": self._hint,
+            "threat": self._threat,
             "undo": self._undo,
             "board": self._show,
             "help": lambda: echo(_HELP),
@@ -78,7 +80,7 @@ class Prompt:
         """One line for each turn of the opponent's, or for the rolls in the person's."""
         match = self._match
         while not match.waits:
-            player = owner(match.position)
+            start, player = match.position, owner(match.position)
             steps: list[str] = []
             actors = set()
             with live_line() as show:
@@ -87,11 +89,12 @@ class Prompt:
                     actors.add(match.position.to_move)
                     steps.append(match.advance())
             who = player if player in actors else "chance" + f", for {player}" * (len(match.position.players) > 1)
-            echo(f"{who}: {click.style(' '.join(steps), bold=True)}")
+            echo(paragraph(f"{who}: {turn_words(start, steps)} ({' '.join(steps)})"))
 
     def _show(self) -> None:
         echo()
         print_board(self._match.position)
+        echo(paragraph(ending_words(self._match.position) or prompt(self._match.position)))
         if 0 < len(self._match.position.moves()) <= _FEW:
             self._list_moves()
 
@@ -109,8 +112,14 @@ class Prompt:
     def _hint(self) -> None:
         position = self._match.position
         with interruptible() as stop, live_line() as show:
-            analysis = trellis.analyze(position, time=SECONDS, stop=stop, progress=answers.watcher(position, show))
+            watch = answers.watcher(position, show)
+            analysis = trellis.analyze(position, time=SECONDS, stop=stop, progress=watch)
         echo(answers.headline(position, analysis))
+
+    def _threat(self) -> None:
+        with interruptible() as stop:
+            for remark in Questions(threat=True).answer(self._match.position, {}, stop):
+                echo(paragraph(remark.text))
 
     def _undo(self) -> None:
         echo(f"took back {' '.join(self._match.undo())}")

@@ -22,11 +22,14 @@ if TYPE_CHECKING:
     from trellis.net.correction import Correction
     from trellis.net.evaluation import Evaluation, Term, evaluate
     from trellis.plugins.headers import get_include
+    from trellis.rules.narration import turn_words
     from trellis.rules.position import Position, load, perft
     from trellis.search.analysis import Analysis, RankedMove
     from trellis.search.engine import Engine, analyze, solve
     from trellis.study.balancing import balance
     from trellis.study.estimates import Estimate
+    from trellis.study.facts import Fact
+    from trellis.study.judging import Effort
     from trellis.study.measures import (
         Action,
         Balance,
@@ -40,15 +43,19 @@ if TYPE_CHECKING:
         Pie,
         Seat,
     )
+    from trellis.study.puzzle import Puzzle, Verdict
+    from trellis.study.puzzling import puzzles, puzzles_from
+    from trellis.study.reasons import Explanation, explain, threat
     from trellis.study.reviewing import Review, Total, Turn, review
 
 __all__ = [
-    "Action", "Analysis", "Balance", "Batch", "BusyError", "Candidate", "Correction", "Difference", "Duel", "Ending",
-    "Engine", "Estimate", "Evaluation", "Generation", "Lead", "Level", "Measures", "Opening", "OperationalError",
-    "OutOfMemoryError", "Pairing", "Pie", "Position", "PositionError", "RankedMove", "Review", "RunProgress", "Score",
-    "Seat", "Side", "SprtState", "Standing", "Standings", "Term", "Total", "Training", "TrainingProgress", "Turn",
-    "VectorEnv", "WorkerError", "WriteError", "__version__", "analyze", "balance", "evaluate", "get_include", "load",
-    "perft", "review", "selfplay", "solve", "standings", "tournament", "train",
+    "Action", "Analysis", "Balance", "Batch", "BusyError", "Candidate", "Correction", "Difference", "Duel", "Effort",
+    "Ending", "Engine", "Estimate", "Evaluation", "Explanation", "Fact", "Generation", "Lead", "Level", "Measures",
+    "Opening", "OperationalError", "OutOfMemoryError", "Pairing", "Pie", "Position", "PositionError", "Puzzle",
+    "RankedMove", "Review", "RunProgress", "Score", "Seat", "Side", "SprtState", "Standing", "Standings", "Term",
+    "Total", "Training", "TrainingProgress", "Turn", "VectorEnv", "Verdict", "WorkerError", "WriteError", "__version__",
+    "analyze", "balance", "evaluate", "explain", "get_include", "load", "perft", "puzzles", "puzzles_from", "review",
+    "selfplay", "solve", "standings", "threat", "tournament", "train", "turn_words",
 ]  # fmt: skip
 
 _HOMES = {
@@ -62,12 +69,18 @@ _HOMES = {
     "net.correction": "Correction",
     "net.evaluation": "Evaluation Term evaluate",
     "plugins.headers": "get_include",
+    "rules.narration": "turn_words",
     "rules.position": "Position load perft",
     "search.analysis": "Analysis RankedMove",
     "search.engine": "Engine analyze solve",
     "study.balancing": "balance",
     "study.estimates": "Estimate",
+    "study.facts": "Fact",
+    "study.judging": "Effort",
     "study.measures": "Action Balance Candidate Difference Duel Ending Level Measures Opening Pie Seat",
+    "study.puzzle": "Puzzle Verdict",
+    "study.puzzling": "puzzles puzzles_from",
+    "study.reasons": "Explanation explain threat",
     "study.reviewing": "Review Total Turn review",
 }
 

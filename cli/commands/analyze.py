@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
 from threading import Event
 from typing import Any
@@ -13,6 +14,7 @@ from trellis.base.errors import PositionError, printable
 from trellis.cli import answers, interruption, options
 from trellis.cli.output import complain, print_json
 from trellis.cli.progress import interruptible, live_line
+from trellis.cli.questions import Questions
 from trellis.cli.streams import echo
 from trellis.rules import sources
 
@@ -36,6 +38,9 @@ from trellis.rules import sources
     metavar="PICTURE",
     help="Also draw the board with the best turn, as .svg or .png.",
 )
+@click.option("--why", is_flag=True, help="Say what speaks for the best turn.")
+@click.option("--why-not", metavar="STEPS", help="Say what speaks against these steps.")
+@click.option("--threat", is_flag=True, help="Say what another player threatens.")
 @options.as_json
 def command(
     files: tuple[str, ...], choice: options.Choice, moves: str | None, out: str | None, as_json: bool, **settings: Any
@@ -45,14 +50,17 @@ def command(
     FILE is a position file, - for standard input, or a game's name for its start. Several files, a .jsonl file or
     a run's folder get one line for each position. Ctrl-C prints the best result so far.
     """
+    asked = Questions(*map(settings.pop, Questions._fields))
     entries = _entries(files, choice)
     first = list(islice(entries, 2 if files == ("-",) else 1))
     if len(first) == len(files) == 1 and (choice.singles_out or not sources.holds_lines(files[0])):
         if isinstance(first[0], PositionError):
             raise first[0]
-        return _analyze_one(choice.load(first[0], moves), out, as_json, settings)
+        return _analyze_one(choice.load(first[0], moves), out, as_json, asked, settings)
     if out is not None:
         raise click.UsageError("--out draws one position, and there are several")
+    if asked != Questions():
+        raise click.UsageError("--why, --why-not and --threat are about one position, and there are several")
     return _analyze_many(chain(first, entries), choice, moves, as_json, settings)
 
 
@@ -69,13 +77,21 @@ def _search(position: trellis.Position, stop: Event, settings: dict[str, Any]) -
         return trellis.analyze(position, stop=stop, progress=answers.watcher(position, show), **settings)
 
 
-def _analyze_one(position: trellis.Position, out: str | None, as_json: bool, settings: dict[str, Any]) -> int:
+def _analyze_one(
+    position: trellis.Position, out: str | None, as_json: bool, asked: Questions, settings: dict[str, Any]
+) -> int:
+    asked.check(position)
     if out is not None:
         from trellis.draw import save_picture
 
         save_picture(position, out)  # What cannot be drawn is refused now, and not after a long search.
     with interruptible() as stop:
-        analysis = answers.report(position, lambda: _search(position, stop, settings), as_json)
+        analysis = answers.report(
+            position,
+            lambda: _search(position, stop, settings),
+            as_json,
+            partial(asked.answer, position, settings, stop),
+        )
     if out is not None:
         save_picture(position, out, analysis)
     awaited = settings["time"] == math.inf  # Then Ctrl-C is the limit that was asked for.

@@ -10,6 +10,7 @@ from trellis.base.document import located
 from trellis.base.errors import PositionError
 from trellis.base.storage import write_atomically
 from trellis.draw.marks import last_turn_highlights, scene_of, turn_marks
+from trellis.rules.narration import turn_words
 from trellis.rules.position import Position, unwrap
 from trellis.rules.scene import Panel, Scene
 from trellis.rules.shapes import INK, Shape, box, circle, group, markup, place, text
@@ -90,7 +91,7 @@ def _verdict(position: Position, analysis: Analysis) -> list[str]:
         f"Expected score of {side_name(position, player)}: {worth(position, player, analysis.value, analysis.exact)}"
     )
     value += ", exactly" * analysis.exact
-    return [value, f"Best turn: {' '.join(analysis.turn)}"] if analysis.turn else [value]
+    return [value, f"Best turn: {turn_words(position, analysis.turn)}"] if analysis.turn else [value]
 
 
 def _page(content: Shape, width: float, height: float, caption: Sequence[str]) -> str:

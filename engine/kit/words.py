@@ -1,5 +1,6 @@
 """A kit game in words, derived from how a move was offered and from what it changes on the board."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from trellis.base.errors import PositionError
@@ -9,7 +10,7 @@ from trellis.kit.cells import Cell
 from trellis.kit.diagram import counted_field
 from trellis.kit.moves import Family, Move
 from trellis.kit.pieces import STONE, Piece
-from trellis.rules.contract import CHANCE
+from trellis.rules.contract import CHANCE, is_for_points
 from trellis.rules.narrator import Narrator, listed, some, whose
 
 if TYPE_CHECKING:
@@ -28,9 +29,12 @@ class KitNarrator(Narrator):
         if self._authors("step_words", board, step):
             return []
         after = self.rules.layout.unpack(self.rules.core.after(state, move))
-        changes = self._changes(board, after, step)
-        # A score that counts what is on the board changes with every piece that is placed, which is no news.
-        return changes if changes or step._family.verb == "place" else super().effects(state, move)
+        return self._changes(board, after, step) or super().effects(state, move)
+
+    def points(self, state: bytes) -> Mapping[str, int] | None:
+        """Where pieces are placed for a win, the scores count what is on the board, and so come and go."""
+        places = any(family.verb == "place" for family in self.rules.numbering.families)
+        return None if places and not is_for_points(self.rules) else super().points(state)
 
     def prompt(self, state: bytes) -> str:
         if own := self._authors("step_prompt", self.rules.layout.unpack(state)):

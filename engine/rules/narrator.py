@@ -35,8 +35,8 @@ class Narrator:
     def effects(self, state: bytes, move: int) -> list[str]:
         """What a step scores or takes, if `action` does not say it."""
         rules = self.rules
-        before = rules.scores(state)
-        after = before and rules.scores(rules.core.after(state, move))
+        before = self.points(state)
+        after = before and self.points(rules.core.after(state, move))
         player = rules.players[rules.core.owner_of(state)]
         change = after[player] - before[player] if before and after else 0
         return [f"{'+' if change > 0 else '-'}{counted(abs(change), 'point')}"] if change else []
@@ -81,6 +81,13 @@ class Narrator:
     def cause(self, state: bytes, move: int) -> str | None:
         """What makes a step possible that wins or takes something, where a newcomer would not see it."""
         return None
+
+    def points(self, state: bytes) -> Mapping[str, int] | None:
+        """The scores, if they are whole points that a player earns and keeps."""
+        scores = self.rules.scores(state)
+        if scores is None or any(points % 1 for points in scores.values()):
+            return None
+        return {player: int(points) for player, points in scores.items()}
 
     def material(self, state: bytes) -> Mapping[str, Sequence[int]]:
         """How many each player has of each thing that others can take, by its name in the singular."""

@@ -109,6 +109,22 @@ def entries(path: str | os.PathLike[str]) -> Iterator[Entry]:
         yield from (Entry(source, number, text) for number, text in lines)
 
 
+def records(path: str) -> Iterator[Entry]:
+    """As `entries`, but any other folder gives each of its .json files too."""
+    if not is_plain_folder(path):
+        return entries(path)
+    names = sorted(name for name in os.listdir(path) if name.lower().endswith(".json") and name[0] != ".")  # noqa: PTH208
+    if not names:
+        raise PositionError(f"{printable(path)}: holds no .json file and no {RUN_GAMES}")
+    return (Entry(os.path.join(path, name)) for name in names)  # noqa: PTH118
+
+
+def is_plain_folder(path: str) -> bool:
+    """Whether an argument names a folder that is no run's. A game's own name still means the game."""
+    is_name = os.sep not in path and bare(path) in map(bare, registry.names())
+    return os.path.isdir(path) and not is_name and not holds_lines(path)  # noqa: PTH112
+
+
 def holds_lines(source: str) -> bool:
     return source.lower().endswith(_LINE_FORMATS) or _games_in(source) is not None
 

@@ -84,6 +84,13 @@ def points(change: float) -> str:
     return signed(100 * change, 1)
 
 
+def change_words(position: Position, player: str, change: float) -> str:
+    """A change of a player's `worth`: in percentage points, or in the game's own."""
+    if is_for_points(unwrap(position)[0]):
+        return signed(change, 1)
+    return points(change * len(position.teams.get(side_name(position, player), [player])))
+
+
 def signed(number: float, decimals: int) -> str:
     """A number with its sign, unless it is rounded to zero."""
     text = f"{number:+.{decimals}f}"

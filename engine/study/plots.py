@@ -17,23 +17,29 @@ _MARKERS = {"inaccuracy": ("o", "#f0e442"), "mistake": ("s", "#e69f00"), "blunde
 _WIDE, _NARROW = 7.0, 5.0  # Inches
 
 
-def course(values: Sequence[float], marks: Mapping[int, str], player: str) -> Markup:
-    """A player's expected score after each turn, with a marker on each marked turn."""
+def course(values: Mapping[str, Sequence[float]], marks: Mapping[int, tuple[str, str]], in_points: bool) -> Markup:
+    """Some players' expected scores after each turn. `marks` has a turn's mark, and the player whose line gets it."""
     axes = _axes(_NARROW, 3.0)
-    numbers = range(len(values))
-    axes.fill_between(numbers, values, 0.5, color=_BLUE, alpha=0.15, linewidth=0)
-    axes.plot(numbers, values, color=_BLUE, clip_on=False)
-    axes.axhline(0.5, color=_GREY, linewidth=0.8)
+    first = next(iter(values.values()))
+    numbers = range(len(first))
+    for player, line in values.items():
+        several = len(values) > 1
+        axes.plot(numbers, line, clip_on=False, color=None if several else _BLUE, label=_literal(player) * several)
+    if len(values) == 1 and not in_points:
+        axes.fill_between(numbers, first, 0.5, color=_BLUE, alpha=0.15, linewidth=0)
+        axes.axhline(0.5, color=_GREY, linewidth=0.8)
     for mark, (marker, color) in _MARKERS.items():
-        if turns := [number for number in marks if marks[number] == mark]:
-            heights = [values[number] for number in turns]
+        if turns := [number for number in marks if marks[number][0] == mark]:
+            heights = [values.get(marks[number][1], first)[number] for number in turns]
             axes.plot(turns, heights, marker, color=color, markeredgecolor=_INK, ms=7, label=mark, clip_on=False)
-    if marks:
+    if marks or len(values) > 1:
         axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, frameon=False, handletextpad=0, columnspacing=1)
-    axes.set(xlim=(0, max(len(values) - 1, 1)), ylim=(0, 1), xlabel="turn")
+    axes.set(xlim=(0, max(len(first) - 1, 1)), xlabel="turn")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
-    return _image(axes, f"The expected score of {player} after each turn")
+    if not in_points:
+        axes.set(ylim=(0, 1))
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+    return _image(axes, f"The expected score of {', '.join(values)} after each turn")
 
 
 def scores(

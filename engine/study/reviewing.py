@@ -1,33 +1,31 @@
-"""Goes through a game's record and tells errors from luck.
-
-A *decision* is a player's steps up to the next chance step or the end of the turn. Its loss is the value after the best
-steps minus the value after those played. Both positions get a search of their own, so that the estimates have the same
-depth and the same side to move, and an order of steps that leads to the same board loses nothing.
-
-A search may prove a position that the search of the one before it left open. What follows from that is carried back: a
-player who has a step to a won position has won, and one whose every step leads to a lost position has lost. And where
-the best steps prove to lose too, the others are tried, since bad advice must not excuse a blunder.
+"""Goes through a game's record and tells errors from luck. `judging` says how a decision's loss is found.
 
 The luck of a chance step is the value of its outcome minus the mean over all outcomes, as in GNU Backgammon.
+
+A turn over which the value jumps, by an error or by something that the search had not foreseen, is judged again with
+deeper searches. If those change its mark, it is judged once more.
 """
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from threading import Event
 from typing import Any, NamedTuple
 
-from trellis.rules.position import Position, origin_of, unwrap
-from trellis.rules.record import turns
-from trellis.search.analysis import Analysis
-from trellis.search.engine import Engine
-from trellis.study.solved import table_for
+from trellis.base.fields import Field
+from trellis.rules.narration import turn_words, turns_of
+from trellis.rules.position import Position, origin_of, owner, rewind, unwrap
+from trellis.rules.traits import is_duel
+from trellis.study import reasons
+from trellis.study.facts import Fact
+from trellis.study.judging import MARKS, Effort, Judge, distance, mark_for, steps_between
+from trellis.study.tactics import Stopped
 
 FORMAT = 1
-SECONDS = 0.25  # For each search, if no limit is given
-MARKS = {"blunder": 0.08, "mistake": 0.04, "inaccuracy": 0.02}  # The least loss that earns each
+SECONDS = 0.25
 _NEGLIGIBLE = 1e-6  # The precision of an exact table
-_SECOND_THOUGHTS = 10  # Looking for steps that do not lose may take the nodes of so many searches.
+_JUMP = MARKS["blunder"]  # What a search must have failed to foresee to be made deeper
+_DEEPEST = 2
 
 
 class Turn(NamedTuple):
@@ -46,20 +44,35 @@ class Turn(NamedTuple):
     agrees_for: int  # How many steps at the start of `better` come before the costliest decision
     exact: bool  # All its figures are.
     after_exact: bool  # `after` is, as when a blunder ends in a proof.
+    words: str = ""
+    values: Mapping[str, float] = {}  # Each player's, after it
+    by_errors: Mapping[str, float] = {}  # What its errors, and its luck, did to each player's value
+    by_luck: Mapping[str, float] = {}
+    decisions: int = 0  # That left a choice
+    deepened: int = 0  # How many times its searches were made deeper
+    # Only a marked turn has the rest.
+    better_words: str = ""  # From the costliest decision on
+    faulty: int | None = None  # The index of the step at which the value fell most
+    kind: str | None = None  # Of mistake
+    why: str = ""
+    refutation: tuple[str, ...] = ()  # Follows the whole turn.
+    facts: tuple[Fact, ...] = ()  # Their lines begin at the costliest decision.
 
     def to_dict(self) -> dict[str, Any]:
-        return self._asdict() | {"steps": list(self.steps), "better": list(self.better)}
+        lists = {name: list(getattr(self, name)) for name in ("steps", "better", "refutation")}
+        return self._asdict() | lists | {"facts": [fact.to_dict() for fact in self.facts]}
 
 
 class Total(NamedTuple):
-    """One player's game: `start + luck - errors + the other's errors + unexplained = end`."""
+    """One player's game: `start + luck - errors + gifts + unexplained = end`."""
 
     start: float
     end: float
     errors: float
-    luck: float  # From the rolls and draws of both sides, so one player's is minus the other's
+    luck: float  # From the rolls and draws of all sides
     unexplained: float  # Where the search changed its mind; 0 if all values are exact
     marks: dict[str, int]
+    gifts: float = 0.0  # From the errors of the others
 
 
 class Review(NamedTuple):
@@ -68,6 +81,8 @@ class Review(NamedTuple):
     position: Position  # At the end of the record
     start: float  # The first player's expected score before the first step
     turns: tuple[Turn, ...]
+    starts: Mapping[str, float] = {}  # Each player's
+    effort: Effort | None = None
 
     @property
     def fraction(self) -> float:
@@ -82,20 +97,36 @@ class Review(NamedTuple):
     @property
     def values(self) -> list[float]:
         """The first player's expected score at the start and after each turn."""
-        first = self.position.players[0]
-        return [self.start, *(turn.after if turn.player == first else 1 - turn.after for turn in self.turns)]
+        return self.values_of(self.position.players[0])
+
+    @property
+    def costliest(self) -> list[Turn]:
+        """The marked turns, from the worst down."""
+        return sorted((turn for turn in self.turns if turn.mark), key=lambda turn: -turn.loss)
+
+    def before(self, turn: Turn) -> Position:
+        """The position at a turn's costliest decision."""
+        return rewind(self.position, Field(turn.start + turn.agrees_for, "turn"))
+
+    def values_of(self, player: str) -> list[float]:
+        """A player's expected score at the start and after each turn. An older review holds only one player's."""
+        start = self.starts.get(player, self.start if player == self.position.players[0] else 1 - self.start)
+        afters = (
+            turn.values.get(player, turn.after if turn.player == player else 1 - turn.after) for turn in self.turns
+        )
+        return [start, *afters]
 
     def total(self, player: str) -> Total:
         own = [turn for turn in self.turns if turn.player == player]
         other = [turn for turn in self.turns if turn.player != player]
-        start, end = self.start, self.values[-1]
-        if player != self.position.players[0]:
-            start, end = 1 - start, 1 - end
+        values = self.values_of(player)
         errors = sum((turn.loss for turn in own), 0.0)
-        luck = sum((turn.luck for turn in own), 0.0) - sum(turn.luck for turn in other)
-        unexplained = end - (start + luck - errors + sum(turn.loss for turn in other))
+        gifts = sum((turn.by_errors.get(player, turn.loss) for turn in other), 0.0)
+        luck = sum((turn.luck for turn in own), 0.0) + sum(turn.by_luck.get(player, -turn.luck) for turn in other)
         marks = {mark: sum(turn.mark == mark for turn in own) for mark in reversed(MARKS)}
-        return Total(start, end, errors, luck, unexplained, marks)
+        return Total(
+            values[0], values[-1], errors, luck, values[-1] - (values[0] + luck - errors + gifts), marks, gifts
+        )
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -104,8 +135,10 @@ class Review(NamedTuple):
             "result": self.position.result,
             "complete": self.fraction == 1,
             "exact": self.exact,
+            "effort": self.effort and self.effort.to_dict(),
             "values": self.values,
             "turns": [turn.to_dict() for turn in self.turns],
+            "costliest": [turn.number for turn in self.costliest],
             "players": {player: self.total(player)._asdict() for player in self.position.players},
         }
 
@@ -113,6 +146,7 @@ class Review(NamedTuple):
 def review(
     position: Position,
     *,
+    effort: str = "normal",
     engine: str = "auto",
     time: float | None = None,
     nodes: int | None = None,
@@ -124,152 +158,134 @@ def review(
     stop: Event | None = None,
     progress: Callable[[Review], None] | None = None,
 ) -> Review:
-    """Review the steps that led to a position. The limits are for each search, and a turn takes a few.
+    """Review the steps that led to a position. Without `time` and `threads`, every run gives the same figures.
 
+    `effort` is quick, normal or deep. Any limits take its place; they are for each search, and a turn takes a few.
     `progress` gets the review so far after each turn. Setting `stop` returns the turns that were finished.
     """
     unwrap(position)
-    searcher = Engine(engine, threads=threads, memory=memory, seed=seed, weights=weights)
-    if time is None and nodes is None and depth is None and not searcher.limited:
-        time = SECONDS
-    here = origin_of(position)
-    if engine == "auto":
-        table_for(here, memory=memory, stop=stop)  # Once it is built, the engine answers from it.
-    origin, first = here, position.players[0]
+    origin = origin_of(position)
+    turns = [[step.token for step in turn] for turn in turns_of(origin, position.history)]
+    judge = Judge(
+        origin, effort=effort, engine=engine, time=time, nodes=nodes, depth=depth, threads=threads, memory=memory,
+        seed=seed, weights=weights, stop=stop,
+    )  # fmt: skip
+    judge.analysis(origin, even_if_stopped=True)
 
-    def search(at: Position) -> Analysis:
-        found = searcher.analyze(at, time=time, nodes=nodes, depth=depth, top=1, stop=stop)
-        if at is not origin and stop is not None and stop.is_set():
-            raise _Stopped
-        return found
+    def of(judged: Sequence[Turn]) -> Review:
+        values = judge.values(origin)
+        return Review(position, values[position.players[0]], tuple(judged), values, judge.effort)
 
-    judge = _Judge(search)
-    so_far = Review(position, judge.value(origin, first), ())
-    starts: list[Position] = []
-    with suppress(_Stopped):
-        for number, (player, steps) in enumerate(turns(*unwrap(here), position.history), start=1):
-            if stop is not None and stop.is_set():
-                break
-            starts.append(here)
-            turn, here = judge.turn(number, player, here, steps)
-            judged = judge.revised([*so_far.turns, turn], starts)
-            so_far = Review(position, judge.value(origin, first), judged)
+    so_far, starts = of([]), [origin]
+    with suppress(Stopped):
+        for number, steps in enumerate(turns, start=1):
+            starts.append(judge.play(starts[-1], steps))
+            turn = _settled(judge, number, starts[-2], starts[-1])
+            so_far = of(_revised(judge, [*so_far.turns, turn], starts))
             if progress is not None:
                 progress(so_far)
     return so_far
 
 
-class _Stopped(Exception):
-    """Spares the rest of a turn's searches."""
+def _settled(judge: Judge, number: int, start: Position, end: Position) -> Turn:
+    """A turn, judged as deeply as it needs, with its reasons."""
+    turn = _judged(judge, number, start, end)
+    unforeseen = turn.after - (turn.before + turn.luck - turn.loss)
+    doubtful = bool(turn.mark) or abs(unforeseen) >= _JUMP * judge.unit(start, turn.player)
+    while doubtful and not turn.exact and turn.deepened < _DEEPEST:
+        with judge.at_level(turn.deepened + 1):
+            shallow, turn = turn, _judged(judge, number, start, end)
+        doubtful = turn.mark is not None and turn.mark != shallow.mark
+    return _explained(judge, turn, start, end) if turn.mark else turn
 
 
-class _Judge:
-    """Searches each position once."""
-
-    def __init__(self, search: Callable[[Position], Analysis]) -> None:
-        self._search = search
-        self._known: dict[Position, Analysis] = {}
-
-    def analysis(self, position: Position) -> Analysis:
-        if position not in self._known:
-            self._known[position] = self._search(position)
-        return self._known[position]
-
-    def value(self, position: Position, player: str) -> float:
-        found = self.analysis(position)
-        return found.value if found.player == player else 1 - found.value
-
-    def revised(self, judged: list[Turn], starts: Sequence[Position]) -> tuple[Turn, ...]:
-        """The turns, with those judged again whose end the turns after them have proven."""
-        for index in reversed(range(len(judged) - 1)):
-            turn = judged[index]
-            if turn.after_exact == self.analysis(starts[index + 1]).exact:
-                break
-            judged[index], _ = self.turn(turn.number, turn.player, starts[index], turn.steps)
-        return tuple(judged)
-
-    def turn(self, number: int, player: str, start: Position, steps: Sequence[str]) -> tuple[Turn, Position]:
-        """A reviewed turn, and the position after it."""
-        here, done = start, 0
-        loss = luck = worst = 0.0
-        better: tuple[str, ...] = ()
-        agrees_for, exact = 0, True
-        while done < len(steps):
-            after = here.play(steps[done])
-            if here.chances():
-                luck += self._luck(here, steps[done], player)
-            else:
-                while after.to_move == player and (played := _distance(start, after)) < len(steps):
-                    after = after.play(steps[played])
-                lost, best = self._loss(here, after, player)
-                loss += lost
-                if lost > max(worst, _NEGLIGIBLE):
-                    worst, better, agrees_for = lost, (*steps[:done], *best), done
-            exact &= self.analysis(here).exact and self.analysis(after).exact
-            here, done = after, _distance(start, after)
-        mark = next((mark for mark, least in MARKS.items() if loss >= least), None)
-        return Turn(
-            number, player, len(start.history), tuple(steps), self.value(start, player), self.value(here, player),
-            loss, luck, mark, better, agrees_for, exact, after_exact=self.analysis(here).exact,
-        ), here  # fmt: skip
-
-    def _luck(self, position: Position, outcome: str, player: str) -> float:
-        found = self.analysis(position)
-        values = {row.move: row.value for row in found.moves}
-        gain = values[outcome] - sum(odds * values[token] for token, odds in position.chances().items())
-        return gain if found.player == player else -gain
-
-    def _loss(self, before: Position, played: Position, player: str) -> tuple[float, tuple[str, ...]]:
-        """What a decision lost, and the best steps in its place."""
-        best = self._best_end(before, before, played)
-        if not self.analysis(before).exact and all(self._is_proven(end, player, 0) for end in (played, best)):
-            best = self._escape(before, played) or best
-        for end in (played, best):
-            if not self.analysis(before).exact and self._is_proven(end, player, 1):
-                self._note_proof(before, 1.0, end)
-                best = end
-        possible = self.value(before if self.analysis(before).exact else best, player)
-        lost = 0.0 if best == played else max(possible - self.value(played, player), 0.0)
-        return lost, best.history[len(before.history) :]
-
-    def _best_end(self, before: Position, best: Position, played: Position) -> Position:
-        """Where the engine ends a decision that began at `before` and has come as far as `best`."""
-        player = before.to_move
-        while best.to_move == player:
-            if played.to_move == player and _distance(before, best) >= _distance(before, played):
-                break  # The record ends within the turn.
-            steps = self.analysis(best).turn
-            for step in steps[:1] if played.to_move == player else steps:
-                best = best.play(step)
-        return best
-
-    def _escape(self, before: Position, played: Position) -> Position | None:
-        """The end of a decision that is not proven to lose. If every first step is, the position counts as lost."""
-        rules, state = unwrap(before)
-        found, priors = self.analysis(before), rules.core.candidates_of(state)
-        nodes, all_lose = _SECOND_THOUGHTS * found.nodes, True
-        for move in sorted(priors, key=priors.__getitem__, reverse=True):
-            child = before.play(rules.token(state, move))
-            end = self._best_end(before, child, played)
-            if not self._is_proven(end, found.player, 0):
-                return end
-            all_lose &= self._is_proven(child, found.player, 0)
-            if self.analysis(child).ends_in != 1:  # A win in one takes no search.
-                nodes -= sum(self.analysis(searched).nodes for searched in {child, end})
-            if nodes < 0:
-                return None
-        if all_lose:
-            self._note_proof(before, 0.0, played)
-        return None
-
-    def _is_proven(self, position: Position, player: str, value: float) -> bool:
-        return self.analysis(position).exact and self.value(position, player) == value
-
-    def _note_proof(self, position: Position, value: float, end: Position) -> None:
-        """Keep the value that later positions have proven for the player to move, and the steps that attain it."""
-        steps = end.history[len(position.history) :]
-        self._known[position] = self.analysis(position)._replace(value=value, exact=True, turn=steps)
+def _revised(judge: Judge, judged: list[Turn], starts: Sequence[Position]) -> list[Turn]:
+    """The turns with what the latest has shown: each is judged again if its end is now proven, or has jumped."""
+    for index in reversed(range(len(judged) - 1)):
+        turn, start, end = judged[index], starts[index], starts[index + 1]
+        after = judge.value(end, turn.player)
+        jumped = not turn.deepened and abs(after - turn.after) >= _JUMP * judge.unit(start, turn.player)
+        if turn.after_exact == judge.analysis(end).exact and not jumped:
+            judged[index] = turn._replace(after=after, values=judge.values(end))
+            break
+        with judge.at_level(turn.deepened + jumped):
+            turn = _judged(judge, turn.number, start, end)
+        judged[index] = _explained(judge, turn, start, end) if turn.mark else turn
+    return judged
 
 
-def _distance(earlier: Position, later: Position) -> int:
-    return len(later.history) - len(earlier.history)
+def _judged(judge: Judge, number: int, start: Position, end: Position) -> Turn:
+    player, steps = owner(start), steps_between(start, end)
+    by_errors, by_luck = dict.fromkeys(start.players, 0.0), dict.fromkeys(start.players, 0.0)
+    better: tuple[str, ...] = ()
+    here, worst, agrees_for, decisions, exact = start, _NEGLIGIBLE, 0, 0, True
+    while (done := distance(start, here)) < len(steps):
+        if here.chances():
+            after = judge.play(here, [steps[done]])
+            with judge.at_level(0):  # Luck is nobody's fault, and not worth a deeper search.
+                _add(by_luck, _luck(judge, here, after))
+                exact &= judge.analysis(here).exact and judge.analysis(after).exact
+        else:
+            after = judge.decision_end(here, end)
+            lost, best = judge.loss(here, after)
+            _add(by_errors, _errors(judge, player, lost, after, best))
+            decisions += len(here.moves()) > 1 or distance(here, after) > 1
+            exact &= judge.analysis(here).exact and judge.analysis(after).exact
+            if lost > worst:
+                worst, better, agrees_for = lost, steps_between(start, best), done
+        here = after
+    loss = 0.0 - by_errors[player]
+    with judge.at_level(0):
+        before, values, after_exact = judge.value(start, player), judge.values(end), judge.analysis(end).exact
+        mark = mark_for(loss / judge.unit(start, player))
+    return Turn(
+        number, player, len(start.history), steps, before, values[player], loss, by_luck[player], mark,
+        better, agrees_for, exact, after_exact, turn_words(start, steps), values, by_errors, by_luck, decisions,
+        judge.level,
+    )  # fmt: skip
+
+
+def _luck(judge: Judge, before: Position, after: Position) -> dict[str, float]:
+    """Two players get the outcomes' values from one search, which are the better for comparing."""
+    if not is_duel(judge.rules):
+        return {player: judge.value(after, player) - judge.value(before, player) for player in before.players}
+    found = judge.analysis(before)
+    values = {row.move: row.value for row in found.moves}
+    gain = values[after.history[-1]] - sum(odds * values[token] for token, odds in before.chances().items())
+    return {player: gain if player == found.player else -gain for player in before.players}
+
+
+def _errors(judge: Judge, mover: str, lost: float, played: Position, best: Position) -> dict[str, float]:
+    if is_duel(judge.rules) or not lost:
+        return {player: -lost if player == mover else lost for player in played.players}
+    return {player: judge.value(played, player) - judge.value(best, player) for player in played.players} | {
+        mover: -lost
+    }
+
+
+def _add(sums: dict[str, float], changes: Mapping[str, float]) -> None:
+    for player, change in changes.items():
+        sums[player] += change
+
+
+def _explained(judge: Judge, turn: Turn, start: Position, end: Position) -> Turn:
+    before, advice = judge.play(start, turn.steps[: turn.agrees_for]), turn.better[turn.agrees_for :]
+    played, better = judge.decision_end(before, end), judge.play(before, advice)
+    facts, refutation = reasons.criticism(judge, before, played, end, better)
+    return turn._replace(
+        better_words=turn_words(before, advice),
+        faulty=turn.agrees_for + _faulty_step(judge, before, played),
+        kind=reasons.kind_of_mistake(before, played, better, facts),
+        why=reasons.why(facts),
+        refutation=refutation,
+        facts=tuple(facts),
+    )
+
+
+def _faulty_step(judge: Judge, before: Position, played: Position) -> int:
+    """The index of the step of a decision after which its player can expect the least, against the step before."""
+    path = [before]
+    for step in steps_between(before, played):
+        path.append(judge.play(path[-1], [step]))
+    values = [judge.value(position, owner(before)) for position in path]
+    return max(range(len(path) - 1), key=lambda index: values[index] - values[index + 1])

@@ -88,7 +88,7 @@ class TestEveryMomentOfEveryGame:
 
 
 def test_a_proven_win_says_how_soon():
-    assert "x 100.0%, wins in 3 steps, best turn " in call("solve", "connect4", "--moves", "4455")
+    assert "x 100.0%, wins in 3 steps, best turn: drop in column " in call("solve", "connect4", "--moves", "4455")
     assert "o 0.0%, loses in 2 steps" in call("analyze", "connect4", "--moves", "44553", "--nodes", 5000)
 
 

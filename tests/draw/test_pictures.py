@@ -43,7 +43,10 @@ def test_a_png_shows_the_best_move_where_it_lands_and_has_its_caption(tmp_path):
     assert pixels[-70:-30, 20:400].min() < 80
 
     save_picture(position, tmp_path / "best.svg", analysis)
-    assert texts((tmp_path / "best.svg").read_text())[-2:] == ["Expected score of x: 100.0%, exactly", "Best turn: 7"]
+    assert texts((tmp_path / "best.svg").read_text())[-2:] == [
+        "Expected score of x: 100.0%, exactly",
+        "Best turn: drop in column 7",
+    ]
 
 
 @pytest.mark.parametrize(("name", "cause"), [("board.gif", r"\.svg or \.png"), ("no/board.svg", "cannot be written")])

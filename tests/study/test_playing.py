@@ -88,7 +88,7 @@ def test_a_slip_changes_nothing_and_the_game_goes_on():
 
 def test_a_hint_finds_the_win_and_the_end_points_to_the_review():
     text = play("connect4 --side both", "121212", "hint", "1")
-    assert "wins in 1 step, best turn 1" in text
+    assert "wins in 1 step, best turn: drop in column 1 (1)" in text
     assert "trellis review connect4-1.json" in text
 
 

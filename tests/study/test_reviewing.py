@@ -2,13 +2,16 @@ import json
 import threading
 
 import pytest
+from click.testing import CliRunner
 
 import trellis
+from tests.cli.test_commands import data
 from tests.support import GAMES, ROOT, random_game, run
+from trellis.cli.main import group
 from trellis.rules.position import origin_of
 from trellis.rules.sources import open_game
 from trellis.study.review_page import review_page
-from trellis.study.review_words import figures, totals
+from trellis.study.review_words import explanation, figures, totals
 from trellis.study.reviewing import review
 
 
@@ -94,11 +97,71 @@ def test_the_page_stands_alone_and_keeps_text_as_text():
 
 def test_the_command_prints_turns_or_json_and_writes_the_page(tmp_path):
     arguments = ["review", "connect4", "--moves", "12121272", "--nodes", 200]
-    assert "7 x 7 0.0% -100.0 blunder 1" in " ".join(run(*arguments).stdout.split())
+    text = " ".join(run(*arguments).stdout.split())
+    assert text.startswith("Turn 7: Blunder by x (-100.0) played better drop in column 7 drop in column 1 (7) (1) It")
+    assert "7 x drop in column 7 0.0% -100.0 blunder drop in column 1" in text
+    assert "Each search by alphabeta has 200 nodes. Every run gives the same figures." in text
     found = json.loads(run(*arguments, "--json", "--out", tmp_path / "r.html").stdout)
     assert (found["result"], len(found["turns"]), len(found["values"])) == ("o", 8, 9)
     assert (tmp_path / "r.html").read_text().startswith("<!doctype html>")
     assert "none to review" in run("review", "connect4").stderr
+
+
+def test_a_review_gives_the_same_figures_on_every_run_and_in_the_command(tmp_path):
+    end = random_game("creepers", 1)[18]
+    (tmp_path / "game.json").write_text(json.dumps(end.to_dict()))
+    found = review(end, nodes=50)
+    assert found.effort.repeatable
+    assert data("review", tmp_path / "game.json", "--nodes", 50) == found.to_dict()
+    assert not review(origin_of(end), time=0.001).effort.repeatable
+
+
+def test_the_searches_are_deeper_where_the_value_jumps_and_only_there():
+    found = review(trellis.load({"game": "connect4", "moves": "4 4 4 4 1 1"}), effort="quick", weights="none")
+    assert found.costliest[0].deepened
+    assert not all(turn.deepened for turn in found.turns)
+    assert "Where the value jumped" in explanation(found)
+
+
+def test_a_marked_turn_names_its_faulty_step_and_is_refuted():
+    turn = review(trellis.load({"game": "centerpede", "moves": "g4-g5 g11-g10 h15+h14"}), nodes=300).costliest[0]
+    assert (turn.steps[turn.faulty], turn.refutation, turn.kind) == ("h15+h14", ("xh15",), "allowing a win")
+    assert "The black Queen's own tail leaves her no move, so she can be removed." in turn.why
+
+
+def test_a_small_game_is_reviewed_exactly():
+    found = review(open_game(ROOT / "examples/plugins/tictactoe.py").play("b2").play("b1"))
+    assert (found.exact, found.values, found.turns[1].mark) == (True, [0.5, 0.5, 1], "blunder")
+
+
+@pytest.mark.parametrize(("game", "options"), [("pig", {"players": 3}), ("yavalath", {"players": 3}), ("2048", {})])
+def test_any_number_of_players_has_a_column_each(game, options):
+    end = random_game(game, 1, options=options)[9]
+    found = review(end, nodes=20, memory=8)
+    assert sum((turn.steps for turn in found.turns), ()) == end.history
+    assert len(found.turns) > 2
+    assert (totals(found)[0][1:], figures(found)[0][: len(end.players)]) == (list(end.players),) * 2
+    if len(end.players) > 1:
+        assert sum(found.total(player).gifts - found.total(player).errors for player in end.players) == pytest.approx(
+            0, abs=1e-4
+        )
+
+
+def test_a_folder_gives_each_players_error_rate_and_habits(tmp_path):
+    records = {"a": ("1 2 1 2 1 7 1", "Ann Bo"), "b": ("4 1 4 1 5 1 7 1", "Bo Ann")}
+    for name, (moves, people) in records.items():
+        info = {"players": dict(zip("xo", people.split(), strict=True))}
+        (tmp_path / f"{name}.json").write_text(json.dumps({"game": "connect4", "moves": moves, "info": info}))
+    (tmp_path / "c.json").write_text("{")
+    arguments = ["review", tmp_path, "--player", "bo", "--nodes", 300, "--json", "--out", tmp_path / "bo.html"]
+    done = CliRunner().invoke(group, list(map(str, arguments)), standalone_mode=False)
+    (profile,) = json.loads(done.stdout)["players"]
+    assert (done.return_value, "c.json" in done.stderr) == (2, True)
+    assert (profile["name"], profile["games"], profile["decisions"]) == ("Bo", 2, 7)
+    assert profile["error_rate"] == pytest.approx(profile["errors"] / 7)
+    assert sum(habit["times"] for habit in profile["habits"]) == sum(profile["marks"].values())
+    assert max(habit["games"] for habit in profile["habits"]) == 2
+    assert "Overlooking a threat" in (tmp_path / "bo.html").read_text()
 
 
 def rows(moves):
