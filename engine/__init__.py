@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from trellis.adapters.vector import Batch, VectorEnv
     from trellis.arena.runner import RunProgress
     from trellis.arena.runs import selfplay, tournament
+    from trellis.arena.samples import Samples
     from trellis.arena.standings import Lead, Pairing, Score, Side, SprtState, Standing, Standings, standings
     from trellis.learn.checkpoint import Generation
     from trellis.learn.trainer import TrainingProgress
@@ -52,16 +53,17 @@ __all__ = [
     "Action", "Analysis", "Balance", "Batch", "BusyError", "Candidate", "Correction", "Difference", "Duel", "Effort",
     "Ending", "Engine", "Estimate", "Evaluation", "Explanation", "Fact", "Generation", "Lead", "Level", "Measures",
     "Opening", "OperationalError", "OutOfMemoryError", "Pairing", "Pie", "Position", "PositionError", "Puzzle",
-    "RankedMove", "Review", "RunProgress", "Score", "Seat", "Side", "SprtState", "Standing", "Standings", "Term",
-    "Total", "Training", "TrainingProgress", "Turn", "VectorEnv", "Verdict", "WorkerError", "WriteError", "__version__",
-    "analyze", "balance", "evaluate", "explain", "get_include", "load", "perft", "puzzles", "puzzles_from", "review",
-    "selfplay", "solve", "standings", "threat", "tournament", "train", "turn_words",
+    "RankedMove", "Review", "RunProgress", "Samples", "Score", "Seat", "Side", "SprtState", "Standing", "Standings",
+    "Term", "Total", "Training", "TrainingProgress", "Turn", "VectorEnv", "Verdict", "WorkerError", "WriteError",
+    "__version__", "analyze", "balance", "evaluate", "explain", "get_include", "load", "perft", "puzzles",
+    "puzzles_from", "review", "selfplay", "solve", "standings", "threat", "tournament", "train", "turn_words",
 ]  # fmt: skip
 
 _HOMES = {
     "adapters.vector": "Batch VectorEnv",
     "arena.runner": "RunProgress",
     "arena.runs": "selfplay tournament",
+    "arena.samples": "Samples",
     "arena.standings": "Lead Pairing Score Side SprtState Standing Standings standings",
     "learn.checkpoint": "Generation",
     "learn.trainer": "TrainingProgress",

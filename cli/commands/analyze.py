@@ -30,6 +30,7 @@ from trellis.rules import sources
 @options.memory
 @options.seed
 @options.weights
+@click.option("--evaluator", metavar="FILE:NAME", help="Guide MCTS by this Python function over batches.")
 @options.choice
 @options.moves
 @click.option(

@@ -15,6 +15,8 @@ from trellis.cli.arena import play_and_report, run_flags
 @click.option("--temperature", metavar="T", help="Draw moves by their visits to the power 1/T.  [default: 1]")
 @click.option("--temperature-steps", metavar="N", help="Do so for the first N searched moves.  [default: 20]")
 @click.option("--noise", metavar="P", help="The share of moves that are played at random.  [default: 0.02]")
+@click.option("--batch", metavar="N", help="With an evaluator: the games that share each call of it.  [default: 256]")
+@click.option("--gumbel", is_flag=True, default=None, help="With an evaluator: select by Gumbel, for few simulations.")
 @options.changes
 @run_flags
 @options.as_json

@@ -1,7 +1,11 @@
 """Players, made from specs such as `greedy`, `mcts:nodes=2000` or `ugi:./engine`."""
 
+from collections.abc import Callable
+from typing import Any
+
 from trellis.agents.agent import Agent, Forfeit, Limits, LiveGame
-from trellis.agents.specs import AgentSpec, read_spec
+from trellis.agents.specs import AgentSpec, read_spec, takes_an_evaluator
+from trellis.base.errors import PositionError
 from trellis.base.fields import Field
 
 __all__ = ["Agent", "Forfeit", "Limits", "LiveGame", "make_agent"]
@@ -9,10 +13,23 @@ __all__ = ["Agent", "Forfeit", "Limits", "LiveGame", "make_agent"]
 DEFAULT_TIMEOUT = 10.0
 
 
-def make_agent(spec: str | AgentSpec, seed: int = 0, *, timeout: float = DEFAULT_TIMEOUT) -> Agent:
-    """The agent that a spec describes. One in a process of its own forfeits `timeout` seconds past its time."""
+def make_agent(
+    spec: str | AgentSpec,
+    seed: int = 0,
+    *,
+    timeout: float = DEFAULT_TIMEOUT,
+    evaluator: Callable[..., Any] | None = None,
+) -> Agent:
+    """The agent that a spec describes. One in a process of its own forfeits `timeout` seconds past its time.
+
+    `evaluator` guides an `mcts` or `auto` agent, as it does an `Engine`.
+    """
     if not isinstance(spec, AgentSpec):
         spec = read_spec(Field(spec, "agent"))
+    if evaluator is not None:
+        if not takes_an_evaluator(spec):
+            raise PositionError("evaluator: guides an mcts agent that is not plain and has no weights")
+        spec = spec._replace(evaluator=evaluator)
     match spec.kind:
         case "random" | "greedy":
             from trellis.agents.simple import GreedyAgent, RandomAgent

@@ -1,13 +1,15 @@
 """What every agent is: something that picks a move in a game, within limits."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from typing import NamedTuple, Self
 
 from trellis.base.errors import PositionError
 from trellis.base.numerics import sigmoid
+from trellis.cext.search.evaluator import Evaluator
 from trellis.rules.contract import CHANCE, NOBODY, Rules, player_for
 from trellis.rules.position import Position, play_move, unwrap
-from trellis.rules.traits import OPEN_GAMES, require
+from trellis.rules.traits import OPEN_GAMES, is_duel, require
 
 _MOVES_TO_COME = 25  # What a player on the clock plans for
 _OVERHEAD = 0.01  # Seconds that a move may cost besides its search: pipes, the runner, a busy machine
@@ -132,10 +134,15 @@ class Agent(ABC):
         """
         return sigmoid(sum(game.rules.core.terms_of(game.state))), {self.pick(game, limits): 1}
 
-    def appraise(self, game: LiveGame, limits: Limits, brief: bool) -> tuple[tuple[float, ...], dict[int, int]]:
-        """As `survey`, with a value for each player. If `brief`, the best move alone will do."""
+    def appraise(self, game: LiveGame, limits: Limits, brief: bool) -> tuple[tuple[float, ...], Mapping[int, float]]:
+        """As `survey`, with a value for each player, and perhaps with a policy's shares for the visits.
+
+        If `brief`, the best move alone will do.
+        """
         value, visits = self.survey(game, limits)
-        return (value, *[(1 - value) / max(len(game.rules.players) - 1, 1)] * (len(game.rules.players) - 1)), visits
+        if is_duel(game.rules):
+            return (value, 1 - value), visits
+        return tuple(Evaluator(game.rules.core).values_of(game.state)), visits
 
     def close(self) -> None:  # noqa: B027 - most agents hold nothing
         """End the agent's process, if it has one."""

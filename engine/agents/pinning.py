@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 def pinned(spec: AgentSpec) -> AgentSpec:
     """The spec with its Python source, or the digest of its weights. Files that only workers have are left to them."""
     if spec.kind == "python":
-        return spec._replace(program=_read_program(spec))
+        return spec._replace(program=_read_program(spec.rest, spec.folder))
+    if isinstance(spec.evaluator, str):
+        return spec._replace(program=_read_program(spec.evaluator, spec.folder))
     return spec._replace(weights_digest=_digest(spec.weights)) if spec.weights not in (None, "none") else spec
 
 
@@ -25,10 +27,10 @@ def require_same_weights(spec: AgentSpec) -> None:
         raise PositionError(f"{printable(str(spec.weights))}: not the weights that the run began with")
 
 
-def _read_program(spec: AgentSpec) -> "Program | None":
+def _read_program(target: str, start: str) -> "Program | None":
     from trellis.plugins.program import Source, gather
 
-    source, folder = spec.rest.rpartition(":")[0].strip(), Path(spec.folder)
+    source, folder = target.rpartition(":")[0].strip(), Path(start)
     with suppress(OSError, SyntaxError, ValueError, RuntimeError):  # The agent's process will say what is wrong.
         if source.endswith(".py"):
             file = folder / Path(source).expanduser()

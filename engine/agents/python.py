@@ -4,8 +4,12 @@ import base64
 import json
 import pickle
 import sys
+from collections.abc import Mapping
+
+import msgspec
 
 from trellis.agents.agent import Forfeit, Limits, LiveGame
+from trellis.agents.answers import Answer
 from trellis.agents.channel import Channel
 from trellis.agents.foreign import ForeignAgent
 from trellis.agents.specs import AgentSpec
@@ -22,6 +26,7 @@ class PythonAgent(ForeignAgent):
         self._source, self._name = source, name
         self._game: LiveGame | None = None
         self._steps_sent = 0
+        self._answer = Answer("", None, None)  # The latest
         self._learned: Rules | None = None  # By the process that runs now
 
     def greet(self, channel: Channel, seconds: float) -> None:
@@ -41,10 +46,23 @@ class PythonAgent(ForeignAgent):
         start, steps = (None, game.tokens[self._steps_sent :]) if game is self._game else (game.start, game.tokens)
         self._game, self._steps_sent = game, len(game.tokens)
         offered = {"time": limits.budget(game.player), "nodes": limits.nodes, "depth": limits.depth}
-        return _call(channel, seconds, Forfeit, "move", start, steps, offered)
+        try:
+            self._answer = msgspec.convert(_call(channel, seconds, Forfeit, "move", start, steps, offered), Answer)
+        except msgspec.ValidationError:
+            raise Forfeit("wrote into the runner's pipe") from None
+        return printable(self._answer.token)
+
+    def appraise(self, game: LiveGame, limits: Limits, brief: bool) -> tuple[tuple[float, ...], Mapping[int, float]]:
+        """The agent's own value and policy, where it gives them."""
+        values, weights = super().appraise(game, limits, brief)
+        _, own_values, policy = self._answer
+        if policy:
+            legal = game.rules.legal(game.state)
+            weights = dict.fromkeys(weights, 0.0) | {legal[token]: share for token, share in policy.items()}
+        return tuple(own_values or values), weights
 
 
-def _call(channel: Channel, seconds: float, failure: type[Exception], *request: object) -> str:
+def _call(channel: Channel, seconds: float, failure: type[Exception], *request: object) -> object:
     """The host's answer. Raises `failure` for a fault of the agent's. Nothing that comes back is unpickled."""
     line = next(channel.ask(base64.b64encode(pickle.dumps(request)).decode(), seconds))
     try:
@@ -55,4 +73,4 @@ def _call(channel: Channel, seconds: float, failure: type[Exception], *request: 
         raise PositionError("\n".join(map(printable, str(message).split("\n"))))
     if culprit:
         raise failure(printable(str(message)))
-    return printable(str(message))
+    return message

@@ -3,7 +3,6 @@
 import base64
 import inspect
 import json
-import numbers
 import os
 import random
 import sys
@@ -15,6 +14,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from trellis.agents import parameters
+from trellis.agents.answers import Answer, read_answer
 from trellis.agents.process import unpickle
 from trellis.base.errors import PositionError, quote, unknown
 from trellis.rules.position import Position
@@ -73,15 +73,13 @@ class Host:
         self._choose = getattr(player, "choose", player)
         return ""
 
-    def move(self, start: Position | None, steps: list[str], limits: dict[str, object]) -> str:
+    def move(self, start: Position | None, steps: list[str], limits: dict[str, object]) -> Answer:
         if start is not None:
             self._position = start
         for token in steps:
             self._position = self._position.play(token)
         answer = self._choose(self._position, **parameters.wanted(self._choose, limits), **self._for_move)
-        if not isinstance(answer, str | numbers.Integral):
-            raise PositionError(f"played an illegal move: it returned {quote(repr(answer))}, which is not a token")
-        return str(answer)
+        return read_answer(self._position, answer)
 
 
 def _run_file(source: str, program: "Program | None") -> ModuleType:
@@ -128,7 +126,11 @@ def main() -> None:
             culprit, message = None, getattr(host, method)(*arguments)
         except Exception as error:
             culprit, message = _complaint(error)
-        print(json.dumps([culprit, message[:_LONGEST_ANSWER]]), file=answers, flush=True)
+        print(
+            json.dumps([culprit, message[:_LONGEST_ANSWER] if isinstance(message, str) else message]),
+            file=answers,
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

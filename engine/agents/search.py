@@ -1,14 +1,18 @@
 """Trellis's own searches as agents."""
 
 import math
+from typing import TYPE_CHECKING
 
 from trellis.agents.abandonment import abandoned
 from trellis.agents.agent import NO_LIMITS, Agent, Limits, LiveGame
 from trellis.agents.pinning import require_same_weights
-from trellis.agents.specs import AgentSpec
+from trellis.agents.specs import AgentSpec, search_limits, search_settings
 from trellis.rules.contract import Rules
 from trellis.rules.result import SearchResult, values_of
 from trellis.search.engine import Engine
+
+if TYPE_CHECKING:
+    from trellis.search.together import Searches
 
 
 def warm_up(engine: Engine, rules: Rules, seconds: float) -> None:
@@ -22,7 +26,13 @@ class SearchAgent(Agent):
 
     def __init__(self, spec: AgentSpec, seed: int) -> None:
         super().__init__(seed)
-        self._engine = Engine(f"{spec.kind}:{spec.rest}", seed=seed, weights=spec.weights)
+        function = spec.evaluator
+        if isinstance(function, str):
+            from trellis.search.naming import load_evaluator
+
+            function = load_evaluator(function, spec.folder, spec.program)
+        self._function = function
+        self._engine = Engine(f"{spec.kind}:{spec.rest}", seed=seed, weights=spec.weights, evaluator=function)
         self._spec, self.limited = spec, self._engine.limited
         self._prepared_for: Rules | None = None
         self._counts_visits = False
@@ -51,6 +61,14 @@ class SearchAgent(Agent):
         if found.exact or not self._counts_visits:
             return values, {best.moves[0]: 1}
         return values, {best.moves[0]: max(best.visits, 1)} | {r.moves[0]: r.visits for r in others if r.visits}
+
+    def together(self, rules: Rules, limits: Limits, count: int, gumbel: bool) -> "Searches":
+        """This agent, which has an evaluator, as the searches of so many games at once."""
+        from trellis.search.together import Searches
+
+        assert self._function is not None
+        limits = search_limits(self._spec, limits)
+        return Searches(rules, self._function, search_settings(self._spec), count, limits.nodes, limits.depth, gumbel)
 
     def _search(self, game: LiveGame, limits: Limits, top: int = 1, hurry: bool = True) -> SearchResult:
         if self.limited:

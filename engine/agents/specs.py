@@ -3,15 +3,16 @@
 import math
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from trellis.agents.agent import NO_LIMITS, Limits
 from trellis.base.errors import quote
 from trellis.base.fields import Field, plain
 from trellis.base.spec import LIMITS, read_pairs, read_settings, split_spec
 from trellis.search.settings import KINDS as SEARCHES
+from trellis.search.settings import read_spec as read_search
 
 if TYPE_CHECKING:
     from trellis.plugins.program import Program
@@ -23,7 +24,7 @@ MAX_NAME = 100
 # The settings that are read here, by kind. `name` is for all.
 _OWN: dict[str, Iterable[str]] = {
     **dict.fromkeys(("python", *PROTOCOLS), LIMITS),
-    **dict.fromkeys(SEARCHES, ("weights",)),
+    **dict.fromkeys(SEARCHES, ("weights", "evaluator")),
 }
 _OPTION = re.compile(r"\s*option\.([^=]+)=(.*)", re.IGNORECASE)
 _PYTHON_TARGET = re.compile(r"(.+?:\s*\w+\s*),(.*)")  # And its settings. A file's name may hold commas.
@@ -40,6 +41,7 @@ class AgentSpec(NamedTuple):
     folder: str  # Where relative paths start, wherever a worker was started
     program: "Program | None" = None  # This and the next are what `pinned` adds for a run.
     weights_digest: str | None = None
+    evaluator: str | Callable[..., Any] | None = None  # Of a search: its name in the spec, or a caller's function
 
     @property
     def sets_own_time(self) -> bool:
@@ -74,7 +76,7 @@ def read_spec(spec: Field, folder: str = "") -> AgentSpec:
             options.append((option[1].strip(), option[2].strip()))
         else:
             others.append(part)
-    settings = read_settings(Field(",".join(own), spec.path), ("name", "weights", *LIMITS))
+    settings = read_settings(Field(",".join(own), spec.path), ("name", "weights", "evaluator", *LIMITS))
     rest = ",".join(others).strip()
     if kind in ("random", "greedy"):
         read_settings(Field(rest, spec.path), known)
@@ -92,7 +94,25 @@ def read_spec(spec: Field, folder: str = "") -> AgentSpec:
         weights = os.path.expanduser(weights)  # noqa: PTH111 - Path's can raise
         weights = "none" if plain(weights) == "none" else str(Path(folder, weights))
     limits = read_limits(settings)
-    return AgentSpec(text, text if name.missing else name.text(), kind, rest, limits, tuple(options), weights, folder)
+    evaluator = None if settings["evaluator"].missing else settings["evaluator"].text()
+    shown = text if name.missing else name.text()
+    return AgentSpec(text, shown, kind, rest, limits, tuple(options), weights, folder, evaluator=evaluator)
+
+
+def search_settings(spec: AgentSpec) -> dict[str, Any]:
+    """What the spec of one of Trellis's searches says, but for its weights and evaluator."""
+    return read_search(Field(f"{spec.kind}:{spec.rest}", "agent")).settings
+
+
+def search_limits(spec: AgentSpec, of_run: Limits) -> Limits:
+    settings = search_settings(spec)
+    own = Limits(settings.get("time"), settings.get("nodes"), settings.get("depth"))
+    return of_run if own == NO_LIMITS else own
+
+
+def takes_an_evaluator(spec: AgentSpec) -> bool:
+    is_free = spec.kind in ("mcts", "auto") and spec.weights is None and spec.evaluator is None
+    return is_free and not search_settings(spec).get("plain")
 
 
 def read_limits(given: Mapping[str, Field]) -> Limits:

@@ -3,12 +3,14 @@
 import atexit
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from typing import NamedTuple
 
 from trellis.agents import Agent, Forfeit, make_agent
 from trellis.agents.agent import prepare
+from trellis.agents.search import SearchAgent
+from trellis.arena.lockstep import play_together
 from trellis.arena.openings import Opening
 from trellis.arena.plan import Plan
 from trellis.arena.referee import Referee
@@ -36,6 +38,18 @@ def play_batch(batch: Batch) -> Played:
         referee = Referee(batch.plan, agents)
         records = [referee.play(number, opening) for number, opening in batch.games]
     return Played(records, time.perf_counter() - began)
+
+
+def stream_together(batch: Batch, games: Iterable[tuple[int, Opening]]) -> Generator[Played, None, None]:
+    """Self-play under an evaluator, of games that may be too many to list in the batch."""
+    with _borrow(batch) as agents:
+        agent = agents[0]
+        assert isinstance(agent, SearchAgent)
+        yield from (Played(records, 0.0) for records in play_together(batch.plan, agent, games))
+
+
+def play_batch_together(batch: Batch) -> Played:
+    return Played([record for played in stream_together(batch, batch.games) for record in played.records], 0.0)
 
 
 def check_agents(batch: Batch) -> None:

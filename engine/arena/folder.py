@@ -131,6 +131,7 @@ class Folder:
 
 
 def _differences(stored: Mapping[str, Any], wanted: Mapping[str, Any]) -> list[str]:
+    wanted = {"guided": None, **wanted}  # Only a run with an evaluator has this one.
     keys = [key for key, value in wanted.items() if stored.get(key) != value]
     if "kind" in keys or "game" in keys:
         keys = ["kind" if "kind" in keys else "game"]  # The other differences follow from it.

@@ -49,6 +49,8 @@ class Plan:
     gauntlet: bool = False
     sprt: Sprt | None = None
     sampling: Sampling | None = None  # Only in self-play
+    batch: int = 0  # The games that self-play under an evaluator plays at once, which changes none of them
+    gumbel: bool = False
     brief_notes: bool = False  # Whether self-play spares the visits of the moves that it does not draw from
 
     @cached_property
@@ -123,4 +125,6 @@ class Plan:
             "max_steps": self.max_steps,
             "sprt": self.sprt and self.sprt._asdict(),
         }
+        if guided := [agent.name for agent in self.agents if agent.evaluator is not None]:
+            settings |= {"guided": guided, "gumbel": self.gumbel}
         return settings | (self.sampling._asdict() if self.sampling else {})

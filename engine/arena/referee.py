@@ -11,7 +11,7 @@ import msgspec
 from trellis.agents.abandonment import stop_if_abandoned
 from trellis.agents.agent import NO_LIMITS, Agent, Forfeit, Killed, Limits, LiveGame, Resigned
 from trellis.agents.stopwatch import Stopwatch
-from trellis.arena.explorer import Explorer
+from trellis.arena.explorer import Exploration, Explorer
 from trellis.arena.openings import Opening, draw_outcome, random_steps
 from trellis.arena.plan import Clock, Plan
 from trellis.arena.records import win_shares
@@ -39,6 +39,15 @@ class Outcome(NamedTuple):
     returns: list[float]  # By player
     fault: Forfeit | None = None
     loser: int | None = None  # The player whose fault it was
+
+
+class Begun(NamedTuple):
+    """A game after its opening, with the start of its record."""
+
+    game: LiveGame
+    last_step: int
+    document: dict[str, Any]
+    info: dict[str, Any]
 
 
 def play_game(
@@ -70,7 +79,12 @@ def play_game(
             game.play(timer.pick(agent, game) if timer and not agent.limited else agent.pick(game, limits))
     except Forfeit as fault:
         return Outcome(_unfinished(rules, game.state, player), fault, player)
-    return Outcome(rules.core.returns_of(game.state) or _unfinished(rules, game.state))
+    return outcome_of(game)
+
+
+def outcome_of(game: LiveGame) -> Outcome:
+    """Of a game that has ended without a fault, or has reached its last step."""
+    return Outcome(game.rules.core.returns_of(game.state) or _unfinished(game.rules, game.state))
 
 
 def _unfinished(rules: Rules, state: bytes, loser: int | None = None) -> list[float]:
@@ -106,7 +120,7 @@ class Referee:
         timed = spec.limits.time if spec.limits != NO_LIMITS else plan.limits.time or plan.clock
         return spec.kind in ("uci", "gtp") or (spec.kind == "ugi" and bool(timed))
 
-    def _play(self, number: int, opening: Opening, patient: bool) -> dict[str, Any]:
+    def begin(self, number: int, opening: Opening) -> Begun:
         plan, game = self._plan, LiveGame(opening.position)
         pair, seats, players = plan.set_of(number), plan.seats(number), game.rules.players
         if self._opening[0] != pair:
@@ -126,34 +140,42 @@ class Referee:
         }
         if opening.book_line:
             info["book_line"] = opening.book_line
+        return Begun(game, last_step, document, info)
 
+    def _play(self, number: int, opening: Opening, patient: bool) -> dict[str, Any]:
+        plan, begun = self._plan, self.begin(number, opening)
+        seats, players = plan.seats(number), begun.game.rules.players
         agents = [self._agents[seat] for seat in seats]
+        seeds = [plan.seed_for(f"player {player}", number) for player in range(len(players))]
         watches: dict[str, Stopwatch] = {}
+        notes: dict[str, Any] = {}
         if plan.sampling:
-            explorer = Explorer(agents[0], plan.sampling, plan.brief_notes)
-            agents = [explorer] * len(players)
+            exploration = Exploration(plan.sampling, seeds[0])
+            agents, notes["search"] = [Explorer(agents[0], exploration, plan.brief_notes)] * len(players), exploration.notes
         elif any(map(self._is_worth_timing, seats)):
             watches = {player: Stopwatch(agent) for player, agent in zip(players, agents, strict=True)}
             agents = list(watches.values())
-        seeds = [plan.seed_for(f"player {player}", number) for player in range(len(players))]
-        dice = partial(random.Random, plan.seed_for("chance", pair))
-        outcome = play_game(game, agents, seeds, dice, last_step, plan.limits, plan.clock)
+        dice = partial(random.Random, plan.seed_for("chance", plan.set_of(number)))
+        outcome = play_game(begun.game, agents, seeds, dice, begun.last_step, plan.limits, plan.clock)
         if patient and isinstance(outcome.fault, Killed):
             raise outcome.fault
+        if watches:
+            notes["seconds"] = {player: round(watch.seconds, 4) for player, watch in watches.items()}
+            notes["actions"] = {player: watch.actions for player, watch in watches.items()}
+        return self.finish(begun, outcome, notes)
+
+    def finish(self, begun: Begun, outcome: Outcome, notes: Mapping[str, Any]) -> dict[str, Any]:
+        """The record, with the notes at the end of its `info`."""
+        game, last_step, document, info = begun
         info |= self._verdict(game.rules, outcome)
         if outcome.loser is not None:
             end = "resignation" if isinstance(outcome.fault, Resigned) else "forfeit"
-            info |= {"end": end, "reason": f"{players[outcome.loser]} {outcome.fault}"}
+            info |= {"end": end, "reason": f"{game.rules.players[outcome.loser]} {outcome.fault}"}
         elif game.turn != NOBODY:
             info |= {"end": "adjudicated", "reason": f"reached the limit of {last_step} steps"}
         else:
             info["end"] = "rules"
-        if watches:
-            info["seconds"] = {player: round(watch.seconds, 4) for player, watch in watches.items()}
-            info["actions"] = {player: watch.actions for player, watch in watches.items()}
-        if plan.sampling:
-            info["search"] = explorer.notes
-        return document | {"moves": document["moves"] + game.tokens, "info": info}
+        return document | {"moves": document["moves"] + game.tokens, "info": {**info, **notes}}
 
     def _verdict(self, rules: Rules, outcome: Outcome) -> dict[str, Any]:
         """The score of the first side says all in a game that two play for one win."""

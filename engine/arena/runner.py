@@ -2,7 +2,7 @@
 
 import logging
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, closing
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import msgspec
 
 from trellis.agents.specs import PROTOCOLS
-from trellis.arena.batch import Batch, check_agents, dismiss, play_batch
+from trellis.arena.batch import Batch, Played, check_agents, dismiss, play_batch, play_batch_together, stream_together
 from trellis.arena.folder import Folder
 from trellis.arena.openings import Opening
 from trellis.arena.settings import Run
 from trellis.arena.tally import Tally
 from trellis.base.errors import PositionError
 from trellis.rules.position import unwrap
-from trellis.workers.executor import Executor
+from trellis.workers.executor import Executor, InlineExecutor
 from trellis.workers.opening import open_executor
 
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 _BATCH_SECONDS = 0.1  # Long enough to hide a round trip and an fsync, and short enough to lose little
 _LARGEST_BATCH = 500
+_BATCHES_A_TASK = 4  # An evaluator's batches thin out at the end of each task of a worker.
 
 
 class RunProgress(NamedTuple):
@@ -87,7 +88,7 @@ class Runner:
         self._warn_of_repeats()
         self._warn_of_unsent_limits()
         self._report()
-        with closing(executor.map(play_batch, self._batches(executor))) as results:
+        with closing(self._results(executor)) as results:
             for records, seconds in results:
                 fitting = int(_BATCH_SECONDS * len(records) / max(seconds, 1e-9))
                 self._batch_size = max(1, min(fitting, 8 * len(records), _LARGEST_BATCH))
@@ -99,6 +100,17 @@ class Runner:
                 self._report()
                 if over:
                     return
+
+    def _results(self, executor: Executor) -> Generator[Played, None, None]:
+        plan = self._plan
+        if not plan.batch:
+            return executor.map(play_batch, self._batches(executor))
+        games = ((number, self._opening(number)) for number in self._missing())
+        if isinstance(executor, InlineExecutor):
+            return stream_together(Batch(self._id, plan, []), games)
+        size = min(_BATCHES_A_TASK * plan.batch, -(-(self._total - self._tally.games) // max(executor.slots, 1)))
+        tasks = iter(lambda: list(islice(games, max(size, 1))), [])
+        return executor.map(play_batch_together, (Batch(self._id, plan, task) for task in tasks))
 
     def _openings_to_check(self) -> list[Opening]:
         """Those with a setup, which a protocol may be unable to carry."""

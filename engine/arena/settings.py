@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 from trellis.agents import DEFAULT_TIMEOUT
 from trellis.agents.agent import NO_LIMITS, Limits
 from trellis.agents.pinning import pinned
-from trellis.agents.specs import AgentSpec, read_limits, read_spec
+from trellis.agents.specs import AgentSpec, read_limits, read_spec, search_limits, takes_an_evaluator
 from trellis.arena import schedule
 from trellis.arena.book import Book
 from trellis.arena.plan import Clock, Plan, Sampling
 from trellis.arena.sprt import Sprt, read_sprt
 from trellis.base import document
-from trellis.base.errors import PositionError, counted, printable, quote
+from trellis.base.errors import PositionError, counted, printable, quote, unknown
 from trellis.base.fields import Field, bare
 from trellis.base.spec import LIMITS
 from trellis.rules.contract import is_for_points, sides_of
@@ -30,11 +30,12 @@ from trellis.workers.opening import MAX_WORKERS
 FORMAT = 1
 MAX_AGENTS = 64
 MAX_GAMES = 10**9
+MAX_BATCH = 16384
 
 _SHARED = ("game", "games", "out", "seed", "time", "nodes", "depth", "book", "opening_steps", "max_steps", "timeout")
 _PLACES = ("workers", "cluster")
 _TOURNAMENT = ("agents", "gauntlet", "clock", "sprt", "sprt_alpha", "sprt_beta", "sprt_model")
-_SELFPLAY = ("agent", "temperature", "temperature_steps", "noise")
+_SELFPLAY = ("agent", "temperature", "temperature_steps", "noise", "batch", "gumbel")
 _LONGEST_CLOCK = 10**6  # Seconds, of a timeout too
 _STEPS_PER_PLAYER = 1000
 _LIMITS = (*LIMITS, "clock")
@@ -62,6 +63,7 @@ class _Given:
         self._folders = dict.fromkeys(self.fields, "")
         given = {key: value for key, value in keywords.items() if value is not None}
         self._changes = given.pop("options", None)
+        self.evaluator = Field(given.pop("evaluator", None), "evaluator")
         given |= {key: os.fsdecode(value) for key, value in given.items() if isinstance(value, os.PathLike)}
         if isinstance(path := given.get("game"), str) and _is_toml(path):
             del given["game"]
@@ -105,7 +107,7 @@ class _Given:
         return pinned(read_spec(spec, self._folders[key]))
 
 
-def read_tournament(keywords: Mapping[str, Any]) -> Run:
+def read_tournament(keywords: Mapping[str, Any], executor: object = None) -> Run:
     given = _Given(keywords, (*_SHARED, *_PLACES, *_TOURNAMENT))
     specs = [given.agent("agents", spec) for spec in given["agents"].items(MAX_AGENTS)]
     start = given.start()
@@ -123,21 +125,53 @@ def read_tournament(keywords: Mapping[str, Any]) -> Run:
     if sprt and len(specs) > 2:
         given["sprt"].fail("the test compares two agents, no more")
     games = given["games"].integer(1, MAX_GAMES, default=100_000 if sprt else 100 + -100 % sides)
-    agents = _named_apart(specs, given["agents"])
+    agents = _guided(_named_apart(specs, given["agents"]), given, executor)
     return _read_run(given, start, agents, games, Limits(time=0.1), gauntlet=gauntlet, sprt=sprt)
 
 
-def read_selfplay(keywords: Mapping[str, Any]) -> Run:
+def read_selfplay(keywords: Mapping[str, Any], executor: object = None) -> Run:
     given = _Given(keywords, (*_SHARED, *_PLACES, *_SELFPLAY))
     agent = given.agent("agent", Field("mcts", "agent") if given["agent"].missing else given["agent"])
+    [agent] = _guided((agent,), given, executor)
+    gumbel = given["gumbel"].flag(default=False)
     sampling = Sampling(
-        given["temperature"].number(0, 100, default=1.0),
+        given["temperature"].number(0, 100, default=0.0 if gumbel else 1.0),  # Gumbel's noise varies the games.
         given["temperature_steps"].integer(0, MAX_STEPS, default=20),
         given["noise"].number(0, 1, default=0.02),
     )
     games = given["games"].integer(1, MAX_GAMES, default=100)
     limits = Limits(depth=3) if agent.kind == "alphabeta" else Limits(nodes=800)
-    return _read_run(given, given.start(), (agent,), games, limits, sampling=sampling)
+    if agent.evaluator is None:
+        if gumbel or not given["batch"].missing:
+            given["gumbel" if gumbel else "batch"].fail("has no meaning without an evaluator")
+        return _read_run(given, given.start(), (agent,), games, limits, sampling=sampling)
+    batch = given["batch"].integer(1, MAX_BATCH, default=256)
+    run = _read_run(given, given.start(), (agent,), games, limits, sampling=sampling, batch=batch, gumbel=gumbel)
+    limits = search_limits(agent, run.plan.limits)
+    if limits.time or (gumbel and not limits.nodes):
+        raise PositionError("self-play under an evaluator searches many games at once, so give it nodes and no time")
+    return run
+
+
+def _guided(agents: tuple[AgentSpec, ...], given: _Given, executor: object) -> tuple[AgentSpec, ...]:
+    """The agents with the caller's evaluator, or evaluators by name. Those stay in this process."""
+    field = given.evaluator
+    if field.missing:
+        return agents
+    if executor is not None or not given["cluster"].missing or given["workers"].integer(1, MAX_WORKERS, default=1) > 1:
+        field.fail("a function cannot go to other processes; name it in the spec, as in mcts:evaluator=net.py:net")
+    given.fields["workers"] = Field(1, "workers")
+    names = [agent.name for agent in agents]
+    if isinstance(field.value, Mapping):
+        chosen = dict(field.value)
+    else:
+        chosen = dict.fromkeys((agent.name for agent in agents if takes_an_evaluator(agent)), field.value)
+    for name in chosen.keys() - names:
+        field.fail(unknown("agent", str(name), names))
+    for agent in agents:
+        if not (takes_an_evaluator(agent) if agent.name in chosen else chosen):
+            field.fail(f"guides an mcts agent that is not plain and has no weights, which {quote(agent.name)} is not")
+    return tuple(agent._replace(evaluator=chosen.get(agent.name, agent.evaluator)) for agent in agents)
 
 
 def _read_run(
@@ -167,6 +201,8 @@ def _read_run(
         book.check(plan.rounds(games))
     workers = None if given["workers"].missing else given["workers"].integer(1, MAX_WORKERS)
     cluster = None if given["cluster"].missing else given["cluster"].text()
+    if plan.batch and workers is None and cluster is None:
+        workers = 1  # A net has threads of its own, or a GPU.
     return Run(plan, book, games, given.path("out"), workers, cluster)
 
 

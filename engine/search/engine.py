@@ -45,12 +45,16 @@ class Engine:
         memory: int | None = None,
         seed: int = 0,
         weights: str | os.PathLike[str] | None = None,
-        evaluator: BatchEvaluator | None = None,
+        evaluator: BatchEvaluator | str | None = None,
     ) -> None:
         self._spec = read_spec(Field(spec, "engine"), threads=threads, memory=memory, weights=weights)
+        if isinstance(evaluator, str):
+            from trellis.search.naming import load_evaluator
+
+            evaluator = load_evaluator(evaluator)
         self._function = evaluator
         if evaluator is not None:
-            require_guidable(self._spec, evaluator)
+            _require_guidable(self._spec, evaluator)
         self._session: Session | None = None
         self._session_for: tuple[object, ...] = ()
         self._busy = Lock()
@@ -211,7 +215,7 @@ def analyze(
     weights: str | os.PathLike[str] | None = None,
     stop: Event | None = None,
     progress: OnAnalysis | None = None,
-    evaluator: BatchEvaluator | None = None,
+    evaluator: BatchEvaluator | str | None = None,
 ) -> Analysis:
     """`Engine.analyze` with a new engine. A search that only time limits uses all cores, unless told otherwise."""
     settings = read_spec(Field(engine, "engine"), nodes=nodes, depth=depth, threads=threads).settings
@@ -237,7 +241,7 @@ def solve(
     return fresh.solve(position, time=time, top=top, stop=stop, progress=progress, on_build=on_build)
 
 
-def require_guidable(spec: Spec, evaluator: object) -> None:
+def _require_guidable(spec: Spec, evaluator: object) -> None:
     if not callable(evaluator):
         raise PositionError(f"evaluator: expected a function of observations and masks, not {quote(evaluator)}")
     if spec.kind == "alphabeta" or spec.settings.get("plain"):

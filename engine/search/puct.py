@@ -1,7 +1,7 @@
 """The search with a value for each player. It serves every game but a duel, and any game under a user's evaluator."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from trellis.base.fields import Field
@@ -90,12 +90,8 @@ class PuctSearcher:
     def _result(self, state: bytes, nodes: int, top: int, fair: bool) -> SearchResult:
         values, exact, moves, depth = self._search.report()
         player = self._core.owner_of(state)
-        lines, slots = [], {}
-        for slot, (move, seen, proven, steps, visits) in enumerate(moves):
-            each = seen or values
-            is_decisive = self._wins[player] < math.inf and not 0 < each[player] < self._wins[player] - 1e-7
-            lines.append(Line([move], each[FIRST], proven, steps if is_decisive else None, visits, each))
-            slots[move] = slot
+        lines = lines_of(moves, values, player, self._wins)
+        slots = {line.moves[0]: slot for slot, line in enumerate(lines)}
         if self._core.turn_of(state) == CHANCE:
             odds = dict(zip(self._core.moves_of(state), self._core.odds_of(state), strict=True))
             lines.sort(key=lambda line: -values_of(line)[player])
@@ -113,6 +109,16 @@ class PuctSearcher:
             values = values if exact else values_of(lines[0])
         lines = [line._replace(moves=self._search.line(slots[line.moves[0]])) for line in lines]
         return SearchResult(values[FIRST], exact, lines, nodes, depth, values=values)
+
+
+def lines_of(moves: Iterable[tuple[Any, ...]], values: tuple[float, ...], player: int, wins: list[float]) -> list[Line]:
+    """Lines of one step, from a search's report. A move that it has not seen is worth what the position is."""
+    lines = []
+    for move, seen, proven, steps, visits in moves:
+        each = seen or values
+        is_decisive = proven and wins[player] < math.inf and not 0 < each[player] < wins[player] - 1e-7
+        lines.append(Line([move], each[FIRST], proven, steps if is_decisive else None, visits, each))
+    return lines
 
 
 def ranked(lines: list[Line], player: int, shared_by: int) -> list[Line]:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from trellis.agents import make_agent
 from trellis.agents.agent import prepare
+from trellis.agents.specs import read_spec
 from trellis.base.document import located
 from trellis.base.errors import PositionError, printable, quote
 from trellis.base.fields import Field
@@ -150,13 +151,13 @@ def _read_side(position: Position, side: Field) -> str:
     return ",".join(dict.fromkeys(names)) if set(names) <= set(known) else "both"
 
 
+def _runs_code(spec: Field) -> bool:
+    return split_spec(spec)[0] not in _RUN_NO_CODE or read_spec(spec).evaluator is not None
+
+
 def _read_seating(position: Position, stored: Mapping[str, Field], flags: Mapping[str, object]) -> Seating:
     given = {name: Field(value, f"--{name}") for name, value in flags.items() if value is not None}
-    if (
-        "opponent" not in given
-        and not stored["opponent"].missing
-        and split_spec(stored["opponent"])[0] not in _RUN_NO_CODE
-    ):
+    if "opponent" not in given and not stored["opponent"].missing and _runs_code(stored["opponent"]):
         cause = "is a program, and a file alone never starts one; give it, or another, as --opponent"
         stored["opponent"].fail(f"{quote(stored['opponent'].value)} {cause}")
     fields = {**stored, **given}
