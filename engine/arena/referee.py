@@ -151,7 +151,10 @@ class Referee:
         notes: dict[str, Any] = {}
         if plan.sampling:
             exploration = Exploration(plan.sampling, seeds[0])
-            agents, notes["search"] = [Explorer(agents[0], exploration, plan.brief_notes)] * len(players), exploration.notes
+            agents, notes["search"] = (
+                [Explorer(agents[0], exploration, plan.brief_notes)] * len(players),
+                exploration.notes,
+            )
         elif any(map(self._is_worth_timing, seats)):
             watches = {player: Stopwatch(agent) for player, agent in zip(players, agents, strict=True)}
             agents = list(watches.values())
