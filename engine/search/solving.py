@@ -14,6 +14,7 @@ from trellis.search.budget import Budget
 Search = Callable[[int | None], SearchResult]  # Gets its nodes, or None for all that it wants.
 
 _FIRST_NODES, _GROWTH = 2**15, 4
+_FIRST_NODES_WITHOUT_CHANCE = 2**20  # In a compiled game, where the prover is at its best
 _STEPS_A_NODE, _STEPS_A_NODE_IN_PYTHON = 16, 4  # A compiled listing soon ends or fills the memory.
 _NODES_FOR_ALL_LINES = 5_000_000
 _SIMULATIONS, _SIMULATIONS_IN_PYTHON = 5000, 200  # That may still prove a position which cannot be listed
@@ -27,6 +28,7 @@ class Attempt:
         self, rules: Rules, state: bytes, memory: int, budget: Budget, on_build: Callable[[float], None] | None
     ) -> None:
         self._name, self._slow, self._budget, self._on_build = rules.name, rules.core.interpreted, budget, on_build
+        self._first_nodes = _FIRST_NODES if self._slow or rules.has_chance else _FIRST_NODES_WITHOUT_CHANCE
         self._lister = Lister(rules, state, memory)
         self._work = self._lister.work()
         self._refusal: PositionError | None = None
@@ -34,8 +36,8 @@ class Attempt:
 
     def in_turns(self, search: Search) -> ListedTable | SearchResult:
         """For a duel, whose search can prove what is far too large to list. Each gets more work than the last time."""
-        nodes, best = _FIRST_NODES, search(_FIRST_NODES)
-        found = best
+        nodes = self._first_nodes
+        best = found = search(nodes)
         while not (_is_final(found, nodes) or self._is_over(0)):
             if table := self._list(nodes * (_STEPS_A_NODE_IN_PYTHON if self._slow else _STEPS_A_NODE), 0):
                 return table
