@@ -6,9 +6,7 @@ import trellis
 from trellis.cli import options
 from trellis.cli.output import print_board, print_json, table
 from trellis.cli.streams import echo
-from trellis.rules.contract import is_for_points
-from trellis.rules.position import unwrap
-from trellis.rules.wording import percent, signed
+from trellis.rules.wording import prospects, signed
 
 
 @click.command("evaluate")
@@ -33,7 +31,5 @@ def command(file: str, choice: options.Choice, weights: str | None, moves: str |
         rows += [[term.name, signed(term.logit, 2), term.meaning] for term in evaluation.terms]
         rows.append(["sum", signed(sum(term.logit for term in evaluation.terms), 2), ""])
         echo(f"\n{table(rows, '<><')}")
-    for_points = is_for_points(unwrap(position)[0])
-    value = f"{evaluation.value:.1f} points" if for_points else percent(evaluation.value, exact=bool(position.result))
-    verdict = f"{evaluation.player} {value}"
+    verdict = prospects(position, {evaluation.player: evaluation.value}, exact=bool(position.result))
     echo(f"\n{click.style(verdict, bold=True)}")

@@ -66,6 +66,7 @@ def _returns(rules: Rules, state: bytes, weights: str | os.PathLike[str] | None)
         return returns
     if not isinstance(evaluator := evaluator_for(rules, weights), Network):
         raise PositionError(
-            f"{rules.name} is no duel, so only a net can evaluate it; `trellis train` makes the weights"
+            f"{rules.name} is not for two players and one win, so only a net can evaluate it; "
+            "`trellis train` makes the weights"
         )
     return evaluator.values_of(state)

@@ -66,6 +66,10 @@ def test_an_analysis_gives_each_players_points():
     assert "Expected score of ann: 23.00" in Path("best.svg").read_text()
 
 
+def test_the_evaluation_of_a_finished_game_is_the_teams():
+    assert call("evaluate", Relay, "--moves", "two two two").endswith("\nodd 100.0%\n")
+
+
 def test_moves_gives_the_returns():
     assert json.loads(call("moves", Dice, "--moves", "4 take " * 6, "--json"))["returns"] == {"ann": 24}
 
