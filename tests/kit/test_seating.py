@@ -86,7 +86,7 @@ def test_one_player_wins_loses_or_draws(tmp_path):
 
 
 def test_the_eliminated_have_no_share_in_a_draw():
-    first = trellis.load({"game": "yavalath", "options": {"players": 3, "side": 3}})
+    first = trellis.load({"game": "yavalath", "options": {"players": 3}})
     cells = [cell for cell in first.moves() if cell != "a1"]
     setup = {"to_move": "black", "eliminated": ["white"], "pieces": {"white": cells}}
     position = trellis.load(first.to_dict() | {"setup": setup, "moves": "a1"})

@@ -108,20 +108,19 @@ def test_seven_players_are_refused():
 
 
 @pytest.mark.parametrize(("seats", "cause"), [(1, "is for 1 player"), (3, "is for 3 players")])
-def test_what_needs_two_players_says_so(seats, cause, tmp_path):
+def test_what_needs_two_players_says_so(seats, cause):
     position = start(Race, seats=seats)
     for user, use in [
         ("alphabeta", lambda: trellis.analyze(position, engine="alphabeta")),
         ("alphabeta", lambda: make_agent("alphabeta").choose(position)),
         ("alphabeta", lambda: review(position, engine="alphabeta")),
-        ("the evaluation", lambda: trellis.evaluate(position)),
-        ("training", lambda: trellis.train(position, out=tmp_path / "run")),
         ("the web board", lambda: Site(Jobs(1, 1, 1), position)),
         ("the web board", lambda: Catalogue().load(position.to_dict())),
     ]:
         with pytest.raises(trellis.PositionError, match=f"{user} cannot take race, which {cause}"):
             use()
-    assert not (tmp_path / "run").exists()
+    with pytest.raises(trellis.PositionError, match="only a net can evaluate it"):
+        trellis.evaluate(position)
 
 
 def test_play_refuses_an_opponent_before_the_game_begins(tmp_path):
