@@ -15,6 +15,7 @@ from trellis.study.verdicts import blunders_much, is_alone, judgement
 _RARE = 0.1  # Of the games
 _UNPOPULAR = 0.01  # Of the steps at which a kind is legal
 _SURE_WIN, _FEWEST_WINS = 0.9, 10
+_FEWEST_CHECKED = 40
 _NAMED = 4  # The most variants or openings that a sentence names
 
 
@@ -53,7 +54,9 @@ def _doubts(found: Measures) -> Iterator[str]:
 def _of_variant(found: Measures) -> Iterator[str]:
     yield from _fairness(found)
     yield from (f"Warning: {warning}." for warning in warnings(found))
-    if found.blunders and not any(_doubts(found)):
+    if found.blunders and not any(_doubts(found)) and found.effective_games < _FEWEST_CHECKED:
+        yield "The games are too few to tell whether the engine plays well enough to judge."
+    elif found.blunders and not any(_doubts(found)):
         deeper = max(found.levels)
         hidden = max(abs(bound) for change in deeper.changes.values() for bound in change)
         yield (
@@ -101,7 +104,7 @@ def _fairness(found: Measures) -> Iterator[str]:
 
 def _pie(found: Measures) -> Iterator[str]:
     if pie := found.pie:
-        offer = f"opening with {pie.opening}" if pie.opening else "playing the most even first turn"
+        offer = f"with {pie.opening}, the most even opening found" if pie.opening else "with the most even turn found"
         if pie.opener.low >= 0.5 - FAIR:
             head = "The pie rule makes the game fair"
         elif pie.opener.high < 0.5:

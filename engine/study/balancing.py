@@ -82,8 +82,7 @@ def balance(
     slots = None if workers is None else Field(workers, "workers").integer(1, MAX_WORKERS)
 
     with ExitStack() as stack:
-        place = stack.enter_context(TemporaryDirectory()) if out is None else out
-        folder = Path(place if isinstance(place, os.PathLike) else Field(place, "out").text())
+        folder = Path(stack.enter_context(TemporaryDirectory())) if out is None else _folder(out)
         executor = stack.enter_context(open_executor(slots, cluster))
 
         # 2. Train, and settle the budget.
@@ -118,6 +117,13 @@ def balance(
         write_atomically(folder / FIGURES, f"{json.dumps(found.to_dict(), allow_nan=False)}\n".encode())
         write_atomically(folder / REPORT, balance_page(found).encode())
     return found
+
+
+def _folder(out: str | os.PathLike[str]) -> Path:
+    text = Field(os.fspath(out) if isinstance(out, os.PathLike) else out, "out").text()
+    if not text.strip() or "\0" in text:
+        raise PositionError(f"out: expected a path, not {quote(text)}")
+    return Path(os.path.expanduser(text))  # noqa: PTH111 - Path's can raise
 
 
 def _parts(skip: Field, pie: bool) -> list[str]:
