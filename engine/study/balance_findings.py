@@ -7,6 +7,7 @@ from trellis.arena import repeats
 from trellis.base.errors import counted
 from trellis.rules.wording import percent
 from trellis.study.balance_words import amounts, changes, listed, scores, shares, thinking, unit, verdict
+from trellis.study.differences import availabilities
 from trellis.study.estimates import is_clear
 from trellis.study.measures import CUT_SHORT, Action, Balance, Candidate, Measures
 from trellis.study.sides import FAIR
@@ -127,7 +128,7 @@ def _flaws(found: Measures) -> Iterator[str]:
                 f"“{row.kind}” decides the game: the side that played it first scored {row.first_user.mean:.0%} in "
                 f"{counted(row.free_games, 'game')}."
             )
-        elif row.games_available.high < _RARE:
+        elif row.games_available.mean < _RARE and row.games_available.high < 2 * _RARE:
             yield f"“{row.kind}” is seldom legal: in {shares(row.games_available)} of the games."
     if idle := [f"“{row.kind}”" for row in found.actions if row.chosen and _is_idle(row, found)]:
         yield f"Legal, but all but never chosen: {listed(idle)}."
@@ -164,7 +165,7 @@ def _openings(found: Measures) -> Iterator[str]:
 def _of_comparison(balance: Balance) -> Iterator[str]:
     variants = balance.variants
     for words, labels in _grouped([(verdict(found), found.variant) for found in variants]):
-        yield f"{_few(labels)}: {words}."
+        yield f"{f'All {len(labels)} variants' if len(labels) == len(variants) else _few(labels)}: {words}."
     gaps = [row for row in balance.differences if is_clear(row.advantage)]
     measure = "score" if is_alone(variants[0]) else "starter's advantage"
     if gaps:
@@ -173,6 +174,11 @@ def _of_comparison(balance: Balance) -> Iterator[str]:
         yield f"Against {variants[0].variant}, the {measure} moves {listed(moved)}."
     elif balance.differences:
         yield f"No variant clearly differs from {variants[0].variant} in the {measure}."
+    for kind, seldom, often in availabilities(variants)[:2]:
+        yield (
+            f"“{kind}” is legal in {seldom.share:.0%} of the games with {seldom.variant}, and in {often.share:.0%} "
+            f"with {often.variant}."
+        )
     if flawed := [found.variant for found in variants if any(_flaws(found))]:
         yield f"A kind of move is idle, rare or decisive in {_few(flawed)}."
     if doubted := [found.variant for found in variants if warnings(found)]:

@@ -104,6 +104,13 @@ def test_the_difference_between_variants():
     assert any("Against edge=0" in text for text in found.findings)
 
 
+def test_a_variant_that_brings_a_kind_of_move_to_life():
+    found = study(start(Raffle), vary={"flaw": ["none", "bomb"]}, games=40)
+    assert [text for text in found.findings if "is legal in" in text] == [
+        "“bomb” is legal in 0% of the games with flaw=none, and in 100% with flaw=bomb."
+    ]
+
+
 def test_the_search_finds_the_fair_variant_and_measures_it_afresh(tmp_path):
     found = study(start(Raffle, players=3), vary={"edge": [-13, 0, 12, 20]}, fairest=True, games=80, out=tmp_path)
     assert found.candidates[0].variant == found.variants[0].variant == "edge=0"
