@@ -15,6 +15,7 @@ from bench.uct import openspiel_uct, plain_uct, tuned_only
 from trellis.plugins import register
 
 ROOT = Path(__file__).parents[1]
+BYTECODE = ROOT / "build/bytecode"
 # Each game's name in OpenSpiel, and about as many simulations as that runs in a few seconds
 IN_OPENSPIEL = {
     "othello": ("othello", 5_000),
@@ -57,10 +58,14 @@ def test_the_examples_against_the_hand_written_games(benchmark, report, game, fi
 
 
 def analyze(game, cache):
-    """The CPU seconds of `analyze GAME --nodes 1`, with those of the C compiler."""
+    """The CPU seconds of `analyze GAME --nodes 1`, with those of the C compiler.
+
+    Python keeps its bytecode, as it does for an installed package.
+    """
     command = [Path(sys.executable).with_name("analyze"), game, "--nodes", "1"]
+    settings = {"TRELLIS_CACHE": str(cache), "PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(BYTECODE)}
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(command, check=True, capture_output=True, env=os.environ | {"TRELLIS_CACHE": str(cache)})
+    subprocess.run(command, check=True, capture_output=True, env=os.environ | settings)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 

@@ -47,6 +47,7 @@ class Builder:
         else:
             self._known, self.outline = {}, self._program.outline()
             slips.check_names(type(game))
+            slips.check_class_body(type(game))
             slips.check_kinds(type(game), self._program.numbering.kinds)
 
     @cached_property

@@ -19,6 +19,11 @@ _SYNONYMS = {
     **dict.fromkeys(("play", "after_move", "on_move", "result", "winner", "is_over", "game_over"), "after"),
 }
 _RANDOMNESS = r"\brandom\.\w|\b(?:shuffle|randint|randrange|default_rng|urandom)\b|\bfrom (?:numpy\.)?random\b"
+_UNSEEDED = r"\brandom\.(?:(?!default_rng)[a-z]\w*\(|\w+\(\))"
+_INCONSTANT = (
+    "gives another game each time, so no record could be read back; "
+    "deal with board.chance(), or draw from a new random.Random(seed)"
+)
 _MOST_REBUILDS, _REBUILDING_SECONDS = 20, 0.2
 
 
@@ -58,6 +63,18 @@ def check_kinds(author: type[BoardGame[Any]], offered: Collection[str]) -> None:
             raise _slip(author, Place(file, word.lineno, ""), f"no move has the kind {word.value!r}; {advice}")
 
 
+def check_class_body(author: type[BoardGame[Any]]) -> None:
+    """It runs only once in a process, so that `check_constancy` cannot see it draw."""
+    import ast
+
+    for file, text in author._sources.items():
+        classes = (node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.ClassDef))
+        bodies = (line for node in classes if node.name == author.__name__ for line in node.body)
+        for line in bodies if "random.seed(" not in text else ():
+            if isinstance(line, ast.Assign | ast.AnnAssign) and re.search(_UNSEEDED, ast.unparse(line)):
+                raise _slip(author, Place(file, line.lineno, ""), f"this {_INCONSTANT}")
+
+
 def check_constancy(author: type[BoardGame[Any]], build: Callable[[], object]) -> None:
     """Rules that may draw random numbers must come out the same whenever they are built."""
     drawing = ((file, text, re.search(_RANDOMNESS, text)) for file, text in author._sources.items())
@@ -67,12 +84,7 @@ def check_constancy(author: type[BoardGame[Any]], build: Callable[[], object]) -
     first, end = build(), thread_time() + _REBUILDING_SECONDS
     for _ in range(_MOST_REBUILDS):
         if build() != first:
-            raise _slip(
-                author,
-                places[0],
-                "__init__() or start() gives another game each time, so no record could be read back; "
-                "deal with board.chance(), or draw from a random.Random(seed) of their own",
-            )
+            raise _slip(author, places[0], f"__init__() or start() {_INCONSTANT}")
         if thread_time() > end:
             return
 

@@ -190,6 +190,8 @@ def from_document(
     stated = Field(next((data[key] for key in data if isinstance(key, str) and bare(key) == "format"), None), "format")
     stated.require_format(FORMAT, default=FORMAT)
     fields = Field(data).entries(_KEYS)
+    if isinstance(name := fields["game"].value, int) and name == 2048:  # The one name that people write as a number
+        fields["game"] = Field("2048", fields["game"].path)
     if kind is None:
         kind = registry.find(fields["game"])
     elif not fields["game"].missing and bare(fields["game"].text()) != bare(kind.name):

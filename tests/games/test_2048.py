@@ -63,6 +63,10 @@ def test_a_setup_that_could_outgrow_the_largest_tile_is_refused():
         tray({"a1": 17, "b1": 17})
 
 
+def test_its_name_may_be_written_as_a_number():
+    assert trellis.load({"game": 2048}).game == "2048"
+
+
 def test_it_passes_the_check_and_has_the_symmetries_of_the_square():
     assert check("2048", games=1).failure is None
     assert trellis.load({"game": "2048"})._rules.core.symmetry_count == 7

@@ -1,14 +1,14 @@
 """Compares compiled random rules with the same rules in the interpreter.
 
-For a longer run than the tests make: `python -m tests.kit.fuzzing SECONDS [FIRST_SEED]`. With
+For a longer run than the tests make: `python -m tests.kit.fuzzing CPU_SECONDS [FIRST_SEED]`. With
 `CC="cc -fsanitize=undefined -fno-sanitize-recover"` it also finds undefined behaviour in the C.
 """
 
+import os
 import random
 import re
 import sys
 import tempfile
-import time
 from collections import Counter
 from itertools import count
 from pathlib import Path
@@ -60,6 +60,8 @@ def outcome(question, core):
         if _TOO_LARGE.search(str(error)):
             return "overflow", None
         return "failure", re.match(r".*?, line (\d+)(?:, in [^:]*)?: (\w+)", str(error)).groups()
+    except ValueError as error:  # The rules may refuse a move that is played without asking.
+        return "illegal", str(error)
 
 
 def compare(seed, folder, grid=None, players=None, functions=8, states=16, level="-O0"):
@@ -107,9 +109,9 @@ def shown(rules, *outcomes):
 
 
 def main(seconds, first=1000):
-    folder, end, tally = Path(tempfile.mkdtemp(prefix="fuzzed-")), time.monotonic() + seconds, Counter()
+    folder, end, tally = Path(tempfile.mkdtemp(prefix="fuzzed-")), sum(os.times()[:4]) + seconds, Counter()
     for seed in count(first):
-        if time.monotonic() > end:
+        if sum(os.times()[:4]) > end:
             break
         try:
             optimized = {"functions": 3, "players": 1, "level": "-O2"} if seed % 4 == 3 else {}

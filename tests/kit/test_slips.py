@@ -27,6 +27,7 @@ def interpreted(monkeypatch):
         (WALLS.format("random"), ANOTHER),
         (WALLS.format("random.Random()"), ANOTHER),
         ("def start(self, board): board.n = random.randrange(10**9) #!", ANOTHER),
+        ("walls = grid.cells(random.sample(list(grid.all), 8)) #!", ANOTHER),
         ("def start(self, board): board.put('a1') #!", 'not str; grid["a1"] is a cell'),
         ("def start(self, board): board.put(self.grid.all, owner='black') #!", "players are numbers, from 0"),
         ("def start(self, board): board.put(self.grid.all, 1) #!", "as in owner=1"),
@@ -47,12 +48,13 @@ def test_a_misspelt_attribute_is_named(tmp_path):
     "members",
     [
         WALLS.format("random.Random(7)"),
+        "walls = grid.cells(random.Random(7).sample(list(grid.all), 8))",
         "def score(self, board): return 1\ndef after(self, board, move): board.n = self.score(board)",
         "pie = option(False, 'the pie rule')\n"
         "def moves(self, board, offer): offer.choice('swap') if self.pie else offer.place(board.empty)\n"
         "def after(self, board, move): board.flag = move.kind == 'swap'",
     ],
-    ids=["seeded", "a helper in use", "a kind of other options"],
+    ids=["seeded", "seeded in the class", "a helper in use", "a kind of other options"],
 )
 def test_what_only_looks_like_a_slip_is_let_through(members, tmp_path):
     game = rules_from(sample(members=members), tmp_path)
