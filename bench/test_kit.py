@@ -42,6 +42,14 @@ def test_the_library_against_openspiel(benchmark, report):
 
 
 @tuned_only
+@pytest.mark.parametrize(("game", "simulations"), [("quoridor", 1_000), ("pig", 20_000)])
+def test_the_games_for_any_table_against_openspiel(benchmark, report, game, simulations):
+    """With two players. OpenSpiel's MCTS refuses 2048."""
+    ours, peer = race(benchmark, 2, plain_uct(game, simulations), openspiel_uct(game, simulations))
+    report("times as fast", peer / ours)
+
+
+@tuned_only
 @pytest.mark.parametrize(
     ("game", "file", "target"),
     [
