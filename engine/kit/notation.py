@@ -4,12 +4,13 @@ import re
 from collections import Counter
 from contextlib import nullcontext
 from functools import cached_property
+from itertools import pairwise
 
 from trellis.base.errors import quote
 from trellis.cext.game import Game
 from trellis.kit.board import Board
 from trellis.kit.interpreter import Interpreter
-from trellis.kit.moves import Move
+from trellis.kit.moves import Family, Move
 from trellis.rules.tokens import flaw_in
 
 
@@ -21,13 +22,24 @@ class Notation:
         self._numbering = numbering = interpreter.numbering
         self._names_piece = len({family.piece for family in numbering.families if family.verb == "place"}) > 1
         self._moves_pieces = any(family.verb in ("step", "move") for family in numbering.families)
-        self._known: dict[int, str] = {}  # By a move's number, or by its complement where it captures
+        # For each mover, by a move's number, or by its complement where it captures
+        self._known = [dict[int, str]() for _ in self._layout.players]
+
+    def lone_token(self, core: Game, state: bytes, number: int) -> str | None:
+        """A legal move's token without a look at the others; None in a game where two may be written alike."""
+        if not self._is_unambiguous:
+            return None
+        key = ~number if self._moves_pieces and self._captures(core, state, [number]) else number
+        known = self._known[0]  # The usual tokens are the same for all.
+        if key not in known:
+            known[key] = usual_token(self._numbering.move(number), key < 0, self._names_piece)
+        return known[key]
 
     def tokens(self, core: Game, state: bytes) -> dict[int, str]:
         """The token of each legal move. Moves that would be written alike get their kind in front."""
         numbers = core.moves_of(state)
         captures = self._captures(core, state, numbers) if self._moves_pieces else set()
-        known = {} if self._reads_board else self._known
+        known = {} if self._reads_board else self._known[core.owner_of(state)]
         keys = [~number if number in captures else number for number in numbers] if captures else numbers
         if new := [key for key in keys if key not in known]:
             board = self._layout.unpack(state)
@@ -47,14 +59,30 @@ class Notation:
         return own or usual_token(move, captures, self._names_piece)
 
     @cached_property
+    def _is_unambiguous(self) -> bool:
+        """Whether each family has a form of token to itself. Steps differ if they go different distances."""
+        families = self._numbering.families
+        are_regular = all(family.way.offset if family.way else family.verb != "move" for family in families)
+
+        def form(family: Family) -> object:
+            if family.verb in ("step", "move"):
+                return "move", family.piece, are_regular and family.way and family.way.offset
+            if family.verb in ("place", "pick"):
+                return "cell", self._names_piece and family.piece or None
+            return family.verb if family.verb in ("remove", "dice") else (family.kind, family.way, family.label)
+
+        return not self._game.overrides("token") and len(set(map(form, families))) == len(families)
+
+    @cached_property
     def _reads_board(self) -> bool:
-        """Whether the author's `token` may look at its board."""
+        """Whether the author's `token` may look at more of its board than the mover."""
         if not self._game.overrides("token"):
             return False
         from dis import get_instructions
 
         code = self._game.token.__code__
-        used = (one.argval if isinstance(one.argval, tuple) else (one.argval,) for one in get_instructions(code))
+        named = [one.argval for one in get_instructions(code)]
+        used = (one if isinstance(one, tuple) else (one,) for one, then in pairwise(named) if then != "mover")
         return code.co_argcount < 2 or any(code.co_varnames[1] in names for names in used)
 
     def _captures(self, core: Game, state: bytes, numbers: list[int]) -> set[int]:
@@ -63,8 +91,10 @@ class Notation:
         owned, mover = layout.fields["_owned"], core.owner_of(state)
         everyones = slice(owned.offset, owned.offset + owned.size * owned.width)
         movers = slice(owned.offset + mover * owned.width, owned.offset + (mover + 1) * owned.width)
-        board = layout.unpack(state)
-        occupied, mine, total = board.occupied.bits, board.mine.bits, _count(state[everyones])
+        occupied, mine, total = 0, int.from_bytes(state[movers], "little"), _count(state[everyones])
+        for field in (owned, layout.fields["_kinds"]):
+            for at in range(field.offset, field.offset + field.size * field.width, field.width):
+                occupied |= int.from_bytes(state[at : at + field.width], "little")
         for number in numbers:
             move = self._numbering.move(number)
             if not move.origin.bits:

@@ -104,7 +104,7 @@ class KitRules(Rules):
     # ---- Moves
 
     def token(self, state: bytes, move: int) -> str:
-        return self._tokens_of(state)[move]
+        return self.notation.lone_token(self.core, state, move) or self._tokens_of(state)[move]
 
     def legal(self, state: bytes) -> dict[str, int]:
         return {token: move for move, token in self._tokens_of(state).items()}
