@@ -111,6 +111,9 @@ def _check_methods(game: BoardGame[Any], sources: Sources) -> None:
             continue
         method, names = getattr(game, name), usual.__code__.co_varnames[: usual.__code__.co_argcount]
         code = method.__code__ if isinstance(method, MethodType) and hasattr(method, "__code__") else None
+        if code and code.co_filename == "<string>":
+            cause = f"the source of {name}() cannot be found; keep it in a file or a notebook"
+            raise faults.blamed(sources, faults.place_of(game, name), PositionError(cause))
         if code and (
             code.co_argcount - len(method.__defaults__ or ()) <= len(names)
             and (len(names) <= code.co_argcount or code.co_flags & _TAKES_ANY_NUMBER)

@@ -68,7 +68,7 @@ class Notation:
             if family.verb in ("step", "move"):
                 return "move", family.piece, are_regular and family.way and family.way.offset
             if family.verb in ("place", "pick"):
-                return "cell", self._names_piece and family.piece or None
+                return "cell", family.piece if self._names_piece else None
             return family.verb if family.verb in ("remove", "dice") else (family.kind, family.way, family.label)
 
         return not self._game.overrides("token") and len(set(map(form, families))) == len(families)

@@ -61,6 +61,12 @@ def test_what_only_looks_like_a_slip_is_let_through(members, tmp_path):
     assert len(game.legal(game.start())) == 16
 
 
+def test_rules_without_a_source_say_so():
+    exec(sample(), names := {"__name__": "typed"})
+    with pytest.raises(PositionError, match=r"the source of moves\(\) cannot be found"):
+        trellis.load({"game": trellis.plugins.register(names["Sample"])})
+
+
 def test_rules_given_to_load_are_sent_to_register():
     for source in ("mine.py", trellis.kit.BoardGame, {"game": trellis.kit.BoardGame}):
         with pytest.raises(PositionError, match=r"trellis\.plugins\.register"):
