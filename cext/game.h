@@ -42,7 +42,7 @@ typedef struct {
 /* What a search has learned about moves, and room for what it learns from. A player's move is known by its *entry*,
  * `move * player_count + player`. */
 typedef struct {
-    const float *weights; /* By entry. A player makes the heaviest of `draws` uniformly random moves. */
+    const float *weights; /* By entry. While the trace has room, a player makes the heaviest of `draws` random moves. */
     uint32_t *trace;      /* Add the entry of each move that a player makes, while `length` is below `capacity`. */
     int32_t draws, length, capacity;
 } trellis_policy;
@@ -110,6 +110,9 @@ struct trellis_game {
 
     /* ---- The name of each player's team, or NULL if each plays alone. The players of a team have equal returns. */
     const char *const *team_names;
+
+    /* ---- About how many moves a player would have if it were their turn. For a game without hints. May be NULL. */
+    int32_t (*mobility)(const trellis_game *game, const void *state, int32_t player);
 };
 
 #ifdef __cplusplus

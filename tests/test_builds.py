@@ -18,8 +18,8 @@ from trellis.search import speed
 
 # Only a commit that means to change a search changes these, and that one quotes its SPRT.
 SIGNATURE = "7a7d5c13"
-QUICK_SIGNATURE = "36b33d41"
-BEYOND_THE_BENCH = "e685ad09"
+QUICK_SIGNATURE = "901cb683"
+BEYOND_THE_BENCH = "59c3fc8b"
 ROWS = ROOT / "tests/search/rows.py"
 PORTABLE = {**os.environ, "TRELLIS_PORTABLE": "1"}
 

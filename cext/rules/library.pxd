@@ -61,6 +61,7 @@ cdef extern from "trellis/cext/game.h" nogil:
         void (*diagram)(const Table*, const State*, char*, int32_t) noexcept nogil
         int32_t (*policy_playout)(const Table*, const State*, uint64_t*, float*, Policy*) noexcept nogil
         const char* const* team_names
+        int32_t (*mobility)(const Table*, const State*, int32_t) noexcept nogil
 
 cdef enum:
     MAX_SYMMETRIES = 256
@@ -82,5 +83,6 @@ cdef class Library(Game):
     cdef inline int checked_turn(self, const char* function, int turn) noexcept nogil
     cdef inline int checked_count(self, const char* function, int count, Move* moves) noexcept nogil
     cdef inline int checked_index(self, const char* function, int index, int count) noexcept nogil
+    cdef int mobility(self, const State* state, int player) noexcept nogil
     # Only for a library that `wants_policy`.
     cdef Playout policy_playout(self, const State* state, Rng* rng, Policy* policy) noexcept nogil

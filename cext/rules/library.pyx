@@ -206,6 +206,11 @@ cdef class Library(Game):
         cdef int steps = self.table.guided_playout(&self.table, state, &rng.counter, returns)
         return finished(returns[FIRST] if self.failure is None else 0.5, steps)
 
+    cdef int mobility(self, const State* state, int player) noexcept nogil:
+        if not self.table.mobility or self.failure is not None:
+            return 0
+        return max(0, self.table.mobility(&self.table, state, player))
+
     cdef Playout policy_playout(self, const State* state, Rng* rng, Policy* policy) noexcept nogil:
         cdef float returns[MAX_PLAYERS]
         cdef int i, steps, first = policy.length

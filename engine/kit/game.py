@@ -113,7 +113,7 @@ class BoardGame(ABC, Generic[State]):
         return 0
 
     def forcing(self, board: State, move: Move) -> bool:
-        """Whether a move changes the evaluation so much that a search must not stop before it."""
+        """Whether a move changes the evaluation so much that a search must not stop before it. Default: captures."""
         return False
 
     def irreversible(self, board: State, move: Move) -> bool:

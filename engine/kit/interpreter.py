@@ -152,7 +152,9 @@ class Interpreter:
         return [_bounded(answer) for answer in self._hints("prior", state, numbers)]
 
     def forcing(self, state: bytes) -> list[int]:
-        numbers = self.moves(state) if self.game.overrides("forcing") else []
+        if not self.game.overrides("forcing"):
+            return self._captures(self.layout.unpack(state))
+        numbers = self.moves(state)
         return [number for number, is_so in zip(numbers, self._hints("forcing", state, numbers), strict=True) if is_so]
 
     def irreversible(self, state: bytes, number: int) -> bool:
@@ -170,6 +172,22 @@ class Interpreter:
             hooks.write_features(self.game, self.layout.unpack(state), planes, levels)
         words = [plane.bits.to_bytes(8 * self.words, "little") for plane in planes]
         return b"".join([*words, *((1 << level).to_bytes(8, "little") for level in levels)])
+
+    def _captures(self, board: Board) -> list[int]:
+        """The legal moves that land on another's piece, or step over one, and leave the others fewer."""
+        found = []
+        for number in (
+            self.offered(board) if any(family.verb in ("step", "move") for family in self.numbering.families) else ()
+        ):
+            move, trial = self.numbering.move(number), board.copy()
+            way = move._family.way
+            is_leap = way is not None and way.offset % 2 == 0 and board.theirs.bits >> move.to.bit - way.offset // 2 & 1
+            if move.origin and (move.to in board.theirs or is_leap) and self.refusal(board, number) is None:
+                with self.running("after"):
+                    self._step(trial, move)
+                left = sum(len(trial.of(other)) for other in range(len(self.layout.players)) if other != board.mover)
+                found += [number] * (left < len(board.theirs))
+        return found
 
     def _hints(self, method: str, state: bytes, numbers: list[int]) -> list[float]:
         board, hint = self.layout.unpack(state), getattr(self.game, method)

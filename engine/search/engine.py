@@ -185,10 +185,10 @@ class Engine:
         weights = "none" if spec.settings.get("plain") or self._function is not None else spec.settings.get("weights")
         evaluator = self.evaluator or evaluator_for(rules, weights)
         if spec.kind == "auto" and "auto" not in rules.tuning and lacks_hints(evaluator):
-            from trellis.search.survey import fitted_evaluator
+            from trellis.search.survey import plan_for_alphabeta
 
-            if fitted := fitted_evaluator(rules):
-                return Spec("alphabeta", {"table": True} | spec.settings), fitted
+            if plan := plan_for_alphabeta(rules):
+                return Spec("alphabeta", {"table": True} | plan.settings | spec.settings), plan.evaluator.fork()
         return as_learned(spec, learned_tuning(evaluator)), evaluator
 
     def _budget(self, rules: Rules, stop: Event | None, **given: float | None) -> Budget:

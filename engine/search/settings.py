@@ -13,6 +13,7 @@ from trellis.rules.traits import DUELS, OPEN_GAMES
 KINDS = ("auto", "mcts", "alphabeta")
 ACCEPTED = {"mcts": OPEN_GAMES, "alphabeta": DUELS, "solve": OPEN_GAMES}  # The traits of the games that each can search
 DEFAULT_MEMORY = 256
+_EXPLORATION_WITHOUT_HINTS = 0.2  # What is learned about moves does most of the exploring.
 
 
 RESOURCES = {
@@ -31,6 +32,7 @@ TUNABLES = {
         "temperature": Option(1.2, "of the softmax over the priors", low=0.05, high=100),
         "minimax": Option(0.3, "the weight of the evaluations' minimax against their mean", low=0, high=0.95),
         "playout": Option(0.0, "a guided playout's weight against the evaluation; 1 without one", low=0, high=1),
+        "graph": Option(False, "lines that reach one position in as many steps share its node"),
         "rave": Option(2.0, "without hints: the weight of what is learned about moves", low=0, high=1000),
         "draws": Option(2, "and a playout makes the best of so many random moves", low=1, high=16),
     },
@@ -42,6 +44,9 @@ TUNABLES = {
         "futility": Option(0.5, "the most logits that a step near the horizon is taken to change", low=0, high=100),
         "width": Option(2.0, "at most this times (2 + depth * depth) moves are searched", low=0.1, high=1000),
         "history": Option(1.0, "the weight of history and killers against the priors in ordering", low=0, high=100),
+        "lookahead": Option(2.0, "without terms: the weight of what a move gains in ordering", low=0, high=100),
+        "threats": Option(False, "a step costs no depth for a player who is threatened with a win in one"),
+        "second_step": Option(False, "a player who acts again at the horizon gets one more step"),
         "quiescence": Option(4, "forcing steps searched beyond the horizon", low=0, high=20),
     },
 }
@@ -90,6 +95,8 @@ def for_game(spec: Spec, tuning: Mapping[str, str], evaluates: bool, learns: boo
     kind, chosen = read_spec(Field(tuning.get("auto", "mcts"))) if spec.kind == "auto" else (spec.kind, {})
     settings: dict[str, Any] = {name: setting.default for name, setting in (TUNABLES[kind] | RESOURCES).items()}
     settings["table"] = spec.kind == "auto"
+    if kind == "mcts" and learns:
+        settings["exploration"] = _EXPLORATION_WITHOUT_HINTS
     settings |= read_spec(Field(f"{kind}:{tuning.get(kind, '')}")).settings | chosen | spec.settings
     if kind == "mcts" and (settings["playout"] == 1 or not evaluates):
         settings |= {"playout": 1, "minimax": 0}

@@ -1,47 +1,61 @@
-"""What random games say of a game without hints: which search suits it, and an evaluation for alpha-beta."""
+"""What quick games say of a game without hints: which search suits it, and an evaluation for alpha-beta."""
 
 from functools import lru_cache
+from typing import Any, NamedTuple
 
 from trellis.base.errors import PositionError
-from trellis.cext.search.counts import MOST_COUNTS, CountEvaluator, Survey, count_of_counts
 from trellis.cext.search.evaluator import Evaluator
+from trellis.cext.search.linear import is_small
+from trellis.cext.search.survey import Survey
 from trellis.rules.contract import NOBODY, Rules
 
-_FIRST_STEPS, _MORE_STEPS = 50_000, 950_000
+_FIRST_STEPS, _MORE_STEPS, _EVALUATIONS = 50_000, 950_000, 2_500_000
 _FILLING = 2.5  # A board fills up if its mean position has so many times the start's features.
+_WIDE = 20  # Moves that stay on offer
+_SUDDEN, _SHORT = 20, 60  # Steps to the end
+_TELLING = 0.5  # Mobility is dear to count, so a smaller weight is dropped.
 _RIDGE = 0.01  # Of each count's variance
 _LOGITS_A_POINT = 4  # The slope of the logit at an even score
 
 
-def fitted_evaluator(rules: Rules) -> Evaluator | None:
-    """An evaluation by counts, or None where MCTS is the better search.
-
-    Where the board fills up, a move keeps its meaning from one position to the next, which is what MCTS learns from.
-    Where pieces move about or are taken, it does not, and material tells.
-    """
-    weights = _weights(rules)
-    return CountEvaluator(rules.core, weights) if weights else None
+class Plan(NamedTuple):
+    evaluator: Evaluator  # Shared, so fork it.
+    settings: dict[str, Any]
 
 
 @lru_cache(maxsize=16)
-def _weights(rules: Rules) -> list[float] | None:
-    core = rules.core
-    if not core.feature_words or count_of_counts(core) > MOST_COUNTS:
-        return None
-    stages = range(2 * core.feature_words, count_of_counts(core))
+def plan_for_alphabeta(rules: Rules) -> Plan | None:
+    """None where MCTS is the better search.
+
+    That is where the board fills up, many moves stay on offer, and the end is far off. A move then keeps its meaning
+    from one position to the next, which is what MCTS learns from.
+    """
     try:
-        start = rules.start()
-        if core.turn_of(start) == NOBODY:
-            return None
-        survey = Survey(core, start)
-        if not survey.extend(_FIRST_STEPS):
-            return None
-        features = sum(_means(survey.products(), stages)[: stages.start : 2])
-        if features > _FILLING * int.from_bytes(core.features_of(start), "little").bit_count():
-            return None
-        return _fit(survey.products(), stages) if survey.extend(_MORE_STEPS) else None
+        return _survey(rules)
     except PositionError:
         return None  # The search reports a fault of the rules if it meets it, from the user's own position.
+
+
+def _survey(rules: Rules) -> Plan | None:
+    core, start = rules.core, rules.start()
+    if not is_small(core) or core.turn_of(start) == NOBODY:
+        return None
+    survey = Survey(core, start)
+    if not survey.extend(_FIRST_STEPS):
+        return None
+    stages = range(2 * core.feature_words, 2 * core.feature_words + core.stage_count)
+    features = sum(_means(survey.products(), stages)[: stages.start : 2])
+    fills_up = features > _FILLING * int.from_bytes(core.features_of(start), "little").bit_count()
+    if fills_up and survey.lasting_moves > _WIDE and survey.steps_to_the_end > _SUDDEN:
+        return None
+    if not survey.extend(_MORE_STEPS):
+        return None
+    *weights, mobility = _fit(survey.products(), stages)
+    # Long games would be too few to teach more than noise.
+    evaluations = _EVALUATIONS if survey.steps_to_the_end < _SHORT else 0
+    by_mobility = mobility > _TELLING  # Which says little in the middle of a turn
+    evaluator = survey.refine([*weights, mobility * by_mobility], evaluations)
+    return evaluator and Plan(evaluator, {"second_step": by_mobility, "threats": survey.steps_to_the_end <= _SUDDEN})
 
 
 def _means(products: list[list[float]], stages: range) -> list[float]:
@@ -54,7 +68,7 @@ def _fit(products: list[list[float]], stages: range) -> list[float]:
     means = _means(products, stages)
     rows = [
         [product - means[i] * mean for product, mean in zip(products[i], means, strict=True)]
-        for i in range(stages.stop)
+        for i in range(len(products) - 1)
     ]
     for i, row in enumerate(rows):
         row[i] += _RIDGE * row[i] + 1e-6

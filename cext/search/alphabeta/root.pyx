@@ -160,14 +160,15 @@ cdef class Deepener:
         cdef int score, reduction, alpha = -INFINITE, turn = self.search.step(0, move.line[0])
         if depth > 1 and (index < self.top or is_lost(&self.ranking[self.top - 1])):
             self.vet(move, turn)  # It is reported even if its search is cut short.
+        cdef int left = self.search.depth_after(0, self.player, turn, depth)
         if index < self.top:
-            score = self.search.search_for(self.player, 1, turn, depth - 1, alpha, INFINITE)
+            score = self.search.search_for(self.player, 1, turn, left, alpha, INFINITE)
         elif may_defer and is_claimed(self.search.table, self.search.child_key(0)):
             return
         else:
             alpha = self.ranking[self.top - 1].score
             reduction = max(0, min(self.search.reduction(depth, index - self.top, move.shortfall) - 1, depth - 2))
-            score = self.search.search_late(self.player, 1, turn, depth - 1, reduction, alpha, INFINITE)
+            score = self.search.search_late(self.player, 1, turn, left, reduction, alpha, INFINITE)
         move.nodes += self.search.nodes - nodes
         if self.search.counter.stopped:
             return
@@ -197,6 +198,16 @@ cdef class Deepener:
             move.vetted = not self.search.counter.cut
             if is_lost(move) or is_lost(&self.ranking[self.top - 1]):
                 self.publish(complete=False)
+
+    cdef void vet_top_moves(self) noexcept nogil:
+        """After a search that may have been too short for it."""
+        cdef RootMove* move
+        cdef int i, playable = 0
+        for i in range(self.count):
+            move = &self.ranking[i]
+            if playable < self.top and not is_lost(move) and not move.vetted and self.has_time():
+                self.vet(move, self.search.step(0, move.line[0]))
+            playable += not is_lost(move)
 
     cdef void trace(self, RootMove* move, int depth) noexcept nogil:
         """Read a move's line from the table, taking the likeliest outcome at each chance step."""
@@ -286,6 +297,10 @@ cdef class AlphaBetaRoot:
                 self.limits.stop()
 
     def resume(self):
+        cdef Deepener leader = self.threads[0]
+        if self.limits.depth > 1:
+            with nogil:
+                leader.vet_top_moves()
         return False
 
     def report(self):

@@ -17,6 +17,9 @@ cdef struct Pruning:  # The tunables. engine/search/settings.py has their meanin
     float width
     float history
     int quiescence
+    float lookahead
+    bint second_step
+    bint threats
 
 
 cdef struct Frame:  # What the search keeps for one step of the current line
@@ -26,6 +29,7 @@ cdef struct Frame:  # What the search keeps for one step of the current line
     float* order
     double* odds
     bint informed  # The priors tell the moves apart.
+    bint overtime  # The horizon has been put off for this step.
     Move killers[2]
 
 
@@ -42,6 +46,7 @@ cdef class AlphaBeta:
     cdef float* history
     cdef bint shared  # Other threads search the same position.
     cdef bint borrows  # The game's hash is of the path, so guesses are shared under the position's too.
+    cdef bint looks_ahead  # There is an evaluation, but nobody has said by hand which moves are promising.
     cdef bint proven  # Whether the score or bound returned last is free of guesses
     cdef int64_t nodes
 
@@ -56,6 +61,9 @@ cdef class AlphaBeta:
     cdef int choose(self, int ply, int player, int depth, int alpha, int beta, Move* best_move) noexcept nogil
     cdef int average(self, int ply, int depth, int alpha, int beta) noexcept nogil
     cdef int quiesce(self, int ply, int turn, int depth, int alpha, int beta) noexcept nogil
-    cdef int rank(self, int ply, int player, int first, int count) noexcept nogil
+    cdef int rank(self, int ply, int player, int depth, int first, int count) noexcept nogil
+    cdef void look_ahead(self, int ply, int player, int depth, int first, int count) noexcept nogil
+    cdef bint is_threatened(self, int ply, int player, Move any_move) noexcept nogil
+    cdef int depth_after(self, int ply, int player, int turn, int depth) noexcept nogil
     cdef void reward(self, int ply, int player, int depth, Move move, const Move* failed, int count) noexcept nogil
     cdef uint64_t child_key(self, int ply) noexcept nogil

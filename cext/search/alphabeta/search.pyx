@@ -9,7 +9,7 @@ from libc.math cimport ceil, floor, logf
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy, memset
 
-from trellis.cext.game cimport CHANCE, FIRST, NOBODY, Move, Outlook
+from trellis.cext.game cimport CHANCE, FIRST, MAX_MOVES, NOBODY, Move, Outlook
 from trellis.cext.search.alphabeta.score cimport (
     INFINITE, MAX_PLY, ONE, final_score, is_sure, score_of, sooner, win_chance, win_for,
 )
@@ -17,13 +17,15 @@ from trellis.cext.search.alphabeta.table cimport (
     AT_LEAST, AT_MOST, NO_MOVE, PROVEN, Entry, Table, expect_probe, is_claimed, probe, set_claim, store,
 )
 from trellis.cext.search.evaluator cimport Evaluator
-from trellis.cext.search.limits cimport may_visit
+from trellis.cext.search.limits cimport may_step, may_visit
 from trellis.cext.search.line cimport follow
 from trellis.cext.search.memory cimport Region
+from trellis.cext.search.tactics cimport wins_at_once
 
 cdef enum:
     SHARED_DEPTH = 4  # From this depth up, threads keep out of each other's subtrees.
     FUTILE_DEPTH = 4
+    LOOKAHEAD_DEPTH = 3  # From this depth up it pays to evaluate every child for the sake of the order.
     MAX_DEFERRED = 16
     MAX_FAILED = 64
     LENT_DEPTH = 24  # Guesses about a cycle feed on each other for ever, so deeper searches keep to their own path.
@@ -56,6 +58,8 @@ cdef class AlphaBeta:
         self.evaluator, self.table, self.pruning = evaluator, table, pruning
         self.game = follow(evaluator.game, strict=False)
         self.borrows = pruning.selective and evaluator.game.repetition
+        self.looks_ahead = (pruning.selective and pruning.lookahead > 0 and type(evaluator) is not Evaluator
+                            and not evaluator.game.term_count)
         cdef size_t state_size = (self.game.state_size + 63) & -64, room = (self.game.max_moves + 31) & -32
         cdef size_t frame_size = state_size + room * (sizeof(double) + 2 * sizeof(float) + sizeof(Move))
         cdef Frame* frame
@@ -195,12 +199,23 @@ cdef class AlphaBeta:
         return <int>(self.pruning.reduction * LOGARITHM[depth] * LOGARITHM[min(tried + 1, MAX_PLY)]
                      + self.pruning.prior_reduction * shortfall)
 
+    cdef bint is_threatened(self, int ply, int player, Move any_move) noexcept nogil:
+        """Whether the other player wins at once after some move, which stands in for a pass."""
+        return ply + 2 <= MAX_PLY and self.step(ply, any_move) == 1 - player and wins_at_once(
+            self.game, self.frames[ply + 1].state, 1 - player, self.frames[ply + 2].state, self.limits, &self.counter)
+
+    cdef int depth_after(self, int ply, int player, int turn, int depth) noexcept nogil:
+        """The depth that is left after a player's step, when `turn` acts next."""
+        self.frames[ply + 1].overtime = (self.pruning.second_step and self.pruning.selective and depth == 1
+                                         and turn == player and not self.frames[ply].overtime)
+        return depth - 1 + self.frames[ply + 1].overtime
+
     cdef int choose(self, int ply, int player, int depth, int alpha, int beta, Move* best_move) noexcept nogil:
         """The best score, from the side of the player who chooses. `best_move` comes in as the table's move."""
         cdef Frame* frame = &self.frames[ply]
         cdef int deferred[MAX_DEFERRED]
         cdef Move failed[MAX_FAILED]
-        cdef int failures = 0
+        cdef int left, failures = 0
         cdef int i, index, turn, score, reduction, count, waiting = 0, best = -INFINITE, ranked_from = 0, serious = 0
         cdef bint all_proven = True, principal = beta - alpha > 1
 
@@ -213,12 +228,14 @@ cdef class AlphaBeta:
                     exchange(frame, 0, i)
                     ranked_from = 1
                     break
+        if self.pruning.threats and self.pruning.selective:
+            depth += self.is_threatened(ply, player, frame.moves[count - 1])
 
         i = 0
         while i < count + waiting:
             index = i if i < count else deferred[i - count]
             if i == ranked_from:
-                serious = self.rank(ply, player, ranked_from, count)
+                serious = self.rank(ply, player, depth, ranked_from, count)
             if ranked_from <= i < serious:
                 bring_best_to(frame, i, serious)
             i += 1
@@ -247,10 +264,11 @@ cdef class AlphaBeta:
                     continue
 
             # 4. Search it.
+            left = self.depth_after(ply, player, turn, depth)
             if index:
-                score = self.search_late(player, ply + 1, turn, depth - 1, reduction, alpha, beta)
+                score = self.search_late(player, ply + 1, turn, left, reduction, alpha, beta)
             else:
-                score = self.search_for(player, ply + 1, turn, depth - 1, alpha, beta)
+                score = self.search_for(player, ply + 1, turn, left, alpha, beta)
             if self.counter.stopped:
                 return 0
             all_proven &= self.proven
@@ -267,7 +285,7 @@ cdef class AlphaBeta:
         self.proven = all_proven
         return best
 
-    cdef int rank(self, int ply, int player, int first, int count) noexcept nogil:
+    cdef int rank(self, int ply, int player, int depth, int first, int count) noexcept nogil:
         """Weigh moves by prior, history and killers. Put the hopeless ones last, and return where they begin."""
         cdef Frame* frame = &self.frames[ply]
         cdef const float* history = self.history + player * self.game.action_count
@@ -288,7 +306,32 @@ cdef class AlphaBeta:
                 frame.order[serious] = prior + self.pruning.history * (
                     history[move] + (move == frame.killers[0]) + <float>0.5 * (move == frame.killers[1]))
                 serious += 1
+        if self.looks_ahead and serious - first > 1:
+            self.look_ahead(ply, player, depth, first, serious)
         return serious
+
+    cdef void look_ahead(self, int ply, int player, int depth, int first, int count) noexcept nogil:
+        """Put forcing moves first. Weigh them, and far from the horizon all without priors, by what they gain."""
+        cdef Frame* frame = &self.frames[ply]
+        cdef Move forcing[MAX_MOVES]
+        cdef int i, j, forcing_count = self.game.forcing(frame.state, forcing)
+        cdef bint is_forcing, weighs_all = depth >= LOOKAHEAD_DEPTH and not frame.informed
+        if not weighs_all and not forcing_count:
+            return
+        cdef float after, before = self.evaluator.logit(frame.state)
+        for i in range(first, count):
+            is_forcing = False
+            for j in range(forcing_count):
+                is_forcing |= forcing[j] == frame.moves[i]
+            if (is_forcing or weighs_all) and may_step(self.limits, &self.counter):
+                if self.step(ply, frame.moves[i]) == NOBODY:
+                    after = 100 * (self.game.result(self.frames[ply + 1].state) - <float>0.5)
+                else:
+                    after = self.evaluator.logit(self.frames[ply + 1].state)
+                frame.order[i] += self.pruning.lookahead * (after - before if player == FIRST else before - after)
+            if is_forcing:
+                frame.order[i] += frame.shortfalls[i] + 2 * self.pruning.history
+                frame.shortfalls[i] = 0
 
     cdef void reward(self, int ply, int player, int depth, Move move, const Move* failed, int count) noexcept nogil:
         """Move the history of a move that cut off towards 1, and that of those that failed to towards -1."""

@@ -27,6 +27,7 @@ cdef class Amaf:
     cdef Library game
     cdef Region region
     cdef int entries, row_count, least_visits
+    cdef int steered  # So many steps of a playout are steered, and learned from.
     cdef size_t row_size
     cdef int64_t search, first_search  # Rows from before the first are forgotten.
     cdef Row* path[MAX_OPEN_ROWS]

@@ -15,7 +15,7 @@ from trellis.cext.bits.lanes cimport (
     LANES, Lanes, all_lanes, find_lane, from_bytes, from_floats, from_ints, greatest, if_positive,
 )
 from trellis.cext.bits.random cimport Rng
-from trellis.cext.game cimport CHANCE, Move, Playout, State
+from trellis.cext.game cimport CHANCE, MAX_MOVES, Move, Playout, State
 from trellis.cext.rules.library cimport Library, Policy
 from trellis.cext.search.mcts.node cimport Child, Tuning, all_for_chooser, following, for_chooser
 from trellis.cext.search.mcts.tree cimport ABSENT, ChildBlock
@@ -26,7 +26,8 @@ cdef enum:
     ENTRIES_A_VISIT = 16  # A large row takes more visits, to pay for copying it.
     MAX_ROWS = 2048
     LEARNING_ROWS = 4  # A simulation teaches so many of the rows nearest to it, and the root's.
-    WIDENING = 8  # A node gets more moves when its visits reach the square of those that it has, divided by this.
+    WIDENING = 24  # A node gets more moves when its visits reach the square of those that it has, divided by this.
+    LEAST_STEERED = 16  # Later steps tell little, and steering away from a pass would keep a playout from ending.
     UNSEEN = 4  # An advantage starts as if so many simulations had shown none.
     INHERITED = 32  # The most simulations that an ancestor's advantage counts as
 
@@ -59,6 +60,8 @@ cdef class Amaf:
         """The root takes over its own row from an earlier search, or else inherits from the last root."""
         cdef uint64_t key = self.game.hash(root)
         cdef Row* row = self.row_for(key)
+        cdef Move moves[MAX_MOVES]
+        self.steered = LEAST_STEERED + self.game.moves(root, moves) // 2
         self.search += 1
         if row.key == key and row.search >= self.first_search:
             memcpy(self.path[0], row, self.row_size)
@@ -101,7 +104,8 @@ cdef class Amaf:
 
     cdef Playout play_out(self, const State* state, int ply, Rng* rng, int draws) noexcept nogil:
         """Finish a simulation by the nearest row's advantages, and learn from it."""
-        cdef Policy policy = Policy(advantages(self.path[self.depth]), &self.trace[0], draws, ply, MAX_TRACE)
+        cdef int capacity = min(ply + self.steered, <int>MAX_TRACE)
+        cdef Policy policy = Policy(advantages(self.path[self.depth]), &self.trace[0], draws, ply, capacity)
         cdef Playout playout = self.game.policy_playout(state, rng, &policy)
         self.learn(policy.length, playout.score)
         return playout

@@ -19,6 +19,7 @@ cdef struct Tuning:  # The tunables. engine/search/settings.py has their meaning
     float playout
     float rave
     int draws
+    bint graph
 
 
 cdef struct Child:

@@ -8,16 +8,16 @@ from libc.string cimport memcpy
 from trellis.cext.bits.lanes cimport LANES
 from trellis.cext.bits.random cimport seeded
 from trellis.cext.bits.word cimport mix
-from trellis.cext.game cimport CHANCE, MAX_MOVES, NEVER, NOBODY, Game, Move, State
+from trellis.cext.game cimport CHANCE, MAX_MOVES, NEVER, Game, Move, State
 from trellis.cext.search.evaluator cimport Evaluator
-from trellis.cext.search.limits cimport Limits, may_step
+from trellis.cext.search.limits cimport Limits
 from trellis.cext.search.line cimport follow, root_of
 from trellis.cext.search.mcts.amaf cimport Amaf
 from trellis.cext.search.mcts.node cimport (
     Child, Summary, Tuning, count_playable, following, for_chooser, is_lost, is_vetted, summarize,
 )
 from trellis.cext.search.mcts.simulation cimport Simulator
-from trellis.cext.search.mcts.tree cimport ABSENT, OPEN, SOLVED, ChildBlock, Supply, Tree
+from trellis.cext.search.mcts.tree cimport ABSENT, OPEN, SOLVED, ChildBlock, Supply, Tree, node_key
 from trellis.cext.search.tactics cimport wins_at_once
 
 cdef enum:
@@ -26,7 +26,7 @@ cdef enum:
     ENOUGH_AT_THE_DEPTH = 1000  # A search limited by depth ends when this many simulations could go no deeper.
     WON_IN_ONE = 2  # The proof of a node whose player has a move that wins at once
     REUSE_DEPTH = 24
-    REUSE_SHARE = 200  # The new root is looked for among nodes with at least this fraction of the old one's visits.
+    REUSE_SHARE = 500  # The new root is looked for along lines with at least this fraction of the old one's visits.
     MAX_LINE = 40
     AMAF_SHARE = 16  # This fraction of the memory goes to what is learned about moves.
 
@@ -105,7 +105,6 @@ cdef class Mcts:
     cdef Limits limits
     cdef Tuning tuning
     cdef list threads
-    cdef bytes root
     cdef uint64_t seed
     cdef size_t amaf_memory
     cdef int top, beside_a_proof
@@ -152,9 +151,7 @@ cdef class Mcts:
         cdef int count = (self.game.moves(root, moves) if turn == CHANCE or thread.every_root_move
                           else self.game.candidates(root, moves))
         if self.tree.root:
-            memcpy(thread.state(0), root_of(self.game, self.root), self.game.state_size)
-            self.tree.root = self.find(thread, 0, self.tree.root, key)
-        self.root = state
+            self.tree.root = self.find(0, self.tree.root, 1, key)
         for other in self.threads:
             memcpy((<Simulator>other).state(0), root_of((<Simulator>other).game, state), self.game.state_size)
         cdef bint wins = wins_at_once(thread.game, thread.state(0), turn, thread.state(1), limits, &thread.counter)
@@ -163,6 +160,7 @@ cdef class Mcts:
         else:
             self.tree.clear()
             self.tree.root = thread.expand(0, turn)
+            self.tree.enrol(self.tree.root, node_key(self.tree, key, 0))
         while wins and summarize(self.tree.blocks, self.node()).proof != WON_IN_ONE and self.node().next_prior >= 0:
             if not thread.widen(0, self.node()):
                 break
@@ -176,27 +174,23 @@ cdef class Mcts:
             (<Simulator>thread).supply = Supply(0, 0)
             (<Simulator>thread).starved = False
 
-    cdef uint32_t find(self, Simulator thread, int ply, uint32_t place, uint64_t key) noexcept nogil:
-        """The node at or below `place` whose position has this hash, or 0. Well-visited children are tried first."""
-        cdef Child ranked[LANES]
-        cdef ChildBlock* node = &self.tree.blocks[place]
-        cdef uint32_t below, found = 0
-        cdef int i
-        if self.game.hash(thread.state(ply)) == key:
+    cdef uint32_t find(self, int ply, uint32_t place, float share, uint64_t position) noexcept nogil:
+        """The node of a position at or below `place`, which has this share of the visits, or 0. Sets `root_step`."""
+        cdef ChildBlock* block = &self.tree.blocks[place]
+        cdef uint32_t found
+        cdef int lane
+        if block.stamp == node_key(self.tree, position, ply) + self.tree.epoch:
+            self.tree.root_step += ply
             return place
-        if ply == REUSE_DEPTH:
-            return 0
-        for i in range(rank_children(self.tree.blocks, node, ranked, LANES, False)):
-            below = ranked[i].block.below[ranked[i].lane]
-            if below and ranked[i].block.visits[ranked[i].lane] > self.node().total // REUSE_SHARE:
-                if not may_step(self.limits, &thread.counter):
-                    break
-                memcpy(thread.state(ply + 1), thread.state(ply), self.game.state_size)
-                if self.game.play(thread.state(ply + 1), ranked[i].block.move[ranked[i].lane]) != NOBODY:
-                    found = self.find(thread, ply + 1, below, key)
-                if found:
-                    break
-        return found
+        share /= block.total + 1
+        while block and ply < REUSE_DEPTH:
+            for lane in range(LANES):
+                if block.below[lane] and share * block.visits[lane] * REUSE_SHARE > 1:
+                    found = self.find(ply + 1, block.below[lane], share * block.visits[lane], position)
+                    if found:
+                        return found
+            block = following(self.tree.blocks, block)
+        return 0
 
     def work(self, int index):
         cdef Simulator thread = self.threads[index]
@@ -242,7 +236,19 @@ cdef class Mcts:
                 self.tree.prune()
             self.resupply()
             leader.replace_lost(self.node())
+        if not goes_on and self.node().turn != CHANCE and self.limits.depth > 1:
+            with nogil:
+                self.vet_top_moves(leader)
         return goes_on
+
+    cdef void vet_top_moves(self, Simulator leader) noexcept nogil:
+        cdef Child ranked[MAX_MOVES]
+        cdef bint news = True
+        cdef int i
+        while news:
+            news = False
+            for i in range(rank_children(self.tree.blocks, self.node(), ranked, self.top, self.fair)):
+                news |= leader.vet(self.node(), ranked[i])
 
     def report(self):
         """The top moves as (line, value, exact, ends_in, visits), whether the root is proven, and the depth."""

@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint32_t, uint64_t
 
 from trellis.cext.bits.random cimport Rng
 from trellis.cext.game cimport Game, Move, State
@@ -30,6 +30,7 @@ cdef class Simulator:
     cdef bint shared  # Other threads are in the tree, so nodes must be locked.
     cdef bint every_root_move  # The root lists the moves that are no candidates too.
     cdef bint starved  # The arena is full.
+    cdef int visits_before_vetting  # Of a move of the root
     cdef int top  # So many of the root's moves are reported.
     cdef int deepest
     cdef int at_the_depth  # Simulations that the depth limit stopped
@@ -40,8 +41,10 @@ cdef class Simulator:
     cdef void leave(self, ChildBlock* node) noexcept nogil
     cdef int search(self, int ply, ChildBlock* node, int budget, Summary* summary) noexcept nogil
     cdef int visit(self, int ply, ChildBlock* node, Child child, int budget) noexcept nogil
+    cdef bint vet(self, ChildBlock* root, Child child) noexcept nogil
     cdef bint replace_lost(self, ChildBlock* root) noexcept nogil
-    cdef Summary sample(self, int ply, int turn, Summary before, int visits, uint32_t* below) noexcept nogil
+    cdef Summary sample(self, int ply, int turn, Summary before, int visits, uint64_t key,
+                        uint32_t* below) noexcept nogil
     cdef float play_out(self, int ply) noexcept nogil
     cdef uint32_t expand(self, int ply, int turn) noexcept nogil
     cdef bint widen(self, int ply, ChildBlock* node) noexcept nogil

@@ -10,12 +10,12 @@ batches spare most of the walk through the top of the tree, which is also where 
 
 cimport cython
 from libc.math cimport expf
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from trellis.cext.bits.atomic cimport lock, unlock
 from trellis.cext.bits.lanes cimport LANES
-from trellis.cext.game cimport CHANCE, MAX_MOVES, NOBODY, Move, Outlook, Playout, State, set_watch
+from trellis.cext.game cimport CHANCE, MAX_MOVES, NOBODY, REPETITION_ILLEGAL, Move, Outlook, Playout, State, set_watch
 from trellis.cext.search.alphabeta.score cimport win_chance
 from trellis.cext.search.evaluator cimport Evaluator
 from trellis.cext.search.limits cimport Watcher, may_step, may_visit
@@ -24,7 +24,7 @@ from trellis.cext.search.mcts.amaf cimport Amaf
 from trellis.cext.search.mcts.node cimport (
     Child, Summary, Tuning, count_playable, following, for_chooser, is_vetted, select, summarize,
 )
-from trellis.cext.search.mcts.tree cimport ABSENT, OPEN, SOLVED, ChildBlock, Tree
+from trellis.cext.search.mcts.tree cimport ABSENT, OPEN, SOLVED, ChildBlock, Tree, node_key
 from trellis.cext.search.memory cimport Region
 from trellis.cext.search.tactics cimport wins_at_once
 
@@ -32,6 +32,7 @@ cdef enum:
     BATCH_SHARE = 16  # A batch is at most this fraction of the child's visits.
     MAX_INHERITED = 255
     SHORT_PLAYOUT = 24  # Steps
+    LATE_VETTING = 16  # Visits
     INDEX_BITS = 11  # Of MAX_MOVES
 
 cdef float HOPELESS = 12  # So far below the best, a prior counts as nothing.
@@ -68,6 +69,8 @@ cdef class Simulator:
     def __cinit__(self, Evaluator evaluator not None, Tree tree not None, Tuning tuning, Amaf amaf):
         self.evaluator, self.tree, self.tuning, self.amaf = evaluator, tree, tuning, amaf
         self.game = follow(evaluator.game, strict=False)
+        # Trying every reply is dear beside a simulation where each step must look for a move that repetition allows.
+        self.visits_before_vetting = LATE_VETTING if evaluator.game.repetition == REPETITION_ILLEGAL else 0
         self.stride = (self.game.state_size + 63) & -64
         self.states = Region((MAX_TREE_DEPTH + 2) * self.stride)
 
@@ -113,7 +116,8 @@ cdef class Simulator:
         cdef int lane = child.lane, visits = block.visits[lane], done = 0
         cdef uint32_t below = block.below[lane]
         cdef Summary summary = Summary(block.mean[lane], block.minimax[lane], OPEN)
-        cdef bint vets = ply == 0 and node.turn != CHANCE and self.limits.depth > 1 and not is_vetted(child)
+        cdef bint vets = (ply == 0 and node.turn != CHANCE and self.limits.depth > 1 and not is_vetted(child)
+                          and visits >= self.visits_before_vetting)
         if not may_step(self.limits, &self.counter):
             return 0
         block.busy[lane] += 1
@@ -123,6 +127,10 @@ cdef class Simulator:
             self.amaf.record(ply, node.turn, block.move[lane])
         memcpy(self.state(ply + 1), self.state(ply), self.game.state_size)
         cdef int turn = self.game.play(self.state(ply + 1), block.move[lane])
+        cdef uint64_t key = 0
+        if not below and turn != NOBODY:
+            key = node_key(self.tree, self.game.hash(self.state(ply + 1)), ply + 1)
+            below = self.tree.look_up(key) if self.tuning.graph and (visits or self.tuning.playout < 1) else 0
         if vets and turn != node.turn and wins_at_once(
                 self.game, self.state(1), turn, self.state(2), self.limits, &self.counter):
             summary, below = Summary(1 - turn, 1 - turn, 2), 0
@@ -131,7 +139,7 @@ cdef class Simulator:
             budget = min(budget, 1 + visits // BATCH_SHARE)
             done = self.search(ply + 1, &self.tree.blocks[below], budget, &summary)
         elif may_visit(self.limits, &self.counter):
-            summary = self.sample(ply + 1, turn, summary, visits, &below)
+            summary = self.sample(ply + 1, turn, summary, visits, key, &below)
             done = not self.counter.cut
             if not done:
                 self.limits.forget_node()
@@ -151,6 +159,22 @@ cdef class Simulator:
                 self.replace_lost(node)
         return done
 
+    cdef bint vet(self, ChildBlock* root, Child child) noexcept nogil:
+        """After the search: try the replies to a move of the root for a win in one. Return whether that was news."""
+        if is_vetted(child) or child.block.proof[child.lane] != OPEN or not may_step(self.limits, &self.counter):
+            return False
+        memcpy(self.state(1), self.state(0), self.game.state_size)
+        cdef int turn = self.game.play(self.state(1), child.block.move[child.lane])
+        if turn != root.turn and wins_at_once(
+                self.game, self.state(1), turn, self.state(2), self.limits, &self.counter):
+            child.block.mean[child.lane] = child.block.minimax[child.lane] = 1 - turn
+            child.block.proof[child.lane], child.block.below[child.lane] = 2, 0
+            self.replace_lost(root)
+        elif self.counter.cut:
+            return False
+        child.block.vetted |= 1 << child.lane
+        return True
+
     cdef bint replace_lost(self, ChildBlock* root) noexcept nogil:
         """Widen the root until it has `top` moves that are not lost, or all. Return whether there was room."""
         while root.next_prior >= 0 and count_playable(self.tree.blocks, root) < self.top:
@@ -158,7 +182,8 @@ cdef class Simulator:
                 return False
         return True
 
-    cdef Summary sample(self, int ply, int turn, Summary before, int visits, uint32_t* below) noexcept nogil:
+    cdef Summary sample(self, int ply, int turn, Summary before, int visits, uint64_t key,
+                        uint32_t* below) noexcept nogil:
         """What one simulation learns about a child without children, which may give it some."""
         cdef Summary summary = before
         cdef bint evaluates = self.tuning.playout < 1
@@ -191,6 +216,7 @@ cdef class Simulator:
             node.own, node.inherited = summary.mean, min(visits if evaluates else visits - 1, MAX_INHERITED)
             if not evaluates:
                 set_first_play_urgency(self.tree.blocks, node, summary.mean)
+            self.tree.enrol(below[0], key)
         return summary
 
     cdef float play_out(self, int ply) noexcept nogil:

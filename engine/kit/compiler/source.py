@@ -83,12 +83,13 @@ def _constants(program: Program) -> dict[str, int | str]:
         "REPETITION": numbered(rule)[0],
         "REPETITION_COUNT": numbered(rule)[1],
         "POSITIONAL": bool(rule and rule.positional),
+        "MOVES_PIECES": any(family.verb in ("step", "move") for actor in actors for family in actor.families),
         "HAS_CHANCE": layout.has_chance,
         **{f"HAS_{method.upper()}": game.overrides(method) for method in ("blocked", "repeated", *HINTS)},
         **{f"SLOTS_{number}": len(actor.families) for number, actor in enumerate(actors)},
         **{
             name[1:].upper(): member(layout, layout.fields[name])
-            for name in ("_mover", "_chance", "_winners", "_passes")
+            for name in ("_owned", "_mover", "_chance", "_winners", "_passes")
         },
         "EACH_ACTOR(each, statement)": " ".join(f"each({number}, statement)" for number in range(len(actors))),
     }

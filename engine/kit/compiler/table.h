@@ -156,7 +156,7 @@ INLINE uint32_t entry_of(const Actor *actor, Move move) {
 
 /* The random word that picks a step's move: of a policy's draws, the one with the heaviest. */
 INLINE uint64_t draw(const Actor *actor, const Offers *offers, uint64_t *rng, const trellis_policy *policy) {
-    if (!policy || actor->by_chance) return random_word(rng);
+    if (!policy || actor->by_chance || policy->length >= policy->capacity) return random_word(rng);
     Move move;
     uint64_t best = 0;
     float heaviest = -__builtin_inff();
@@ -281,6 +281,59 @@ static int32_t forcing(const trellis_game *game, const void *state, trellis_move
     return found;
 }
 
+/* Returns whether it went well. If not, `moves` reports the fault, should the position come up in a game. */
+static __attribute__((noinline, flatten)) int gather_quietly(const State *board, Offers *offers) {
+    int fuel = FUEL;
+    AS_ACTOR_OF(board, return actor->by_chance ? 0 : !gather(actor, board, offers, &fuel))
+}
+
+INLINE Set pieces_against(const State *board, int player) {
+    Set found = {0};
+    UNROLL for (int other = 0; other < PLAYER_COUNT; other++) if (other != player) found |= board->OWNED[other];
+    return found;
+}
+
+/* Keeps the moves of pieces that land on one of `prey`, and the steps that leap over one. */
+INLINE void aim(const Actor *actor, Offers *offers, Set prey) {
+    UNROLL for (int slot = 0; slot < actor->slots; slot++) {
+        const Family *family = &actor->families[slot];
+        Origins *from = &offers->from[family->row];
+        Set kept = {0};
+        if (family->sort == STEP) kept = offers->sets[slot] & prey;
+        if (family->sort == STEP && family->offset && family->offset % 2 == 0) {
+            FOR_EACH_BIT(bit, offers->sets[slot]) if (any(prey & on_board(bit - family->offset / 2))) kept |= on_board(bit);
+        }
+        for (int at = 0; family->sort == PAIR && at < from->count; at++) from->targets[at] &= prey;
+        offers->sets[slot] = kept;
+    }
+}
+
+/* What is forcing in a game that does not say: such a move, if it leaves the others fewer pieces. */
+static int32_t captures(const trellis_game *game, const void *state, trellis_move *kept) {
+    const State *board = state;
+    Offers offers;
+    Set prey = pieces_against(board, board->MOVER[0]);
+    int fuel = FUEL, offered, found = 0;
+    if (!gather_quietly(board, &offers)) return 0;
+    AS_ACTOR_OF(board, if (actor->by_chance) return 0; aim(actor, &offers, prey); offered = list(actor, &offers, kept))
+    for (int at = 0; at < offered; at++) {
+        State trial = *board;
+        if (!take_step(&trial, kept[at], &fuel) && count(pieces_against(&trial, board->MOVER[0])) < count(prey))
+            kept[found++] = kept[at];
+    }
+    return found;
+}
+
+static int32_t mobility(const trellis_game *game, const void *state, int32_t player) {
+    State board = *(const State *)state;
+    Offers offers;
+    int total = 0;
+    board.MOVER[0] = player, board.CHANCE[0] = 0;
+    if (!gather_quietly(&board, &offers)) return 0;
+    AS_ACTOR_OF(&board, UNROLL for (int slot = 0; slot < actor->slots; slot++) total += size_of(actor, &offers, slot))
+    return total;
+}
+
 static int32_t irreversible(const trellis_game *game, const void *state, trellis_move move) {
     const Actor *actor = &ACTORS[actor_of(state)];
     return ask(game, actor, actor->irreversible, state, move) != 0;
@@ -373,9 +426,10 @@ static const trellis_game TABLE = {
     .turn = turn, .owner = owner, .returns = returns, .moves = moves, .play = play, .hash = hash,
     .odds = HAS_CHANCE ? odds : 0, .repetition_key = REPETITION ? repetition_key : 0,
     .irreversible = HAS_IRREVERSIBLE ? irreversible : 0, .parts = parts, .playout = playout,
-    .terms = TERM_COUNT ? terms : 0, .priors = HAS_PRIOR ? priors : 0, .forcing = HAS_FORCING ? forcing : 0,
+    .terms = TERM_COUNT ? terms : 0, .priors = HAS_PRIOR ? priors : 0,
+    .forcing = HAS_FORCING ? forcing : MOVES_PIECES ? captures : 0,
     .features = features, .stage = stage, .reflect = reflect, .reflect_move = reflect_move,
-    .policy_playout = TERM_COUNT || HAS_PRIOR ? 0 : policy_playout,
+    .policy_playout = TERM_COUNT || HAS_PRIOR ? 0 : policy_playout, .mobility = TERM_COUNT || HAS_PRIOR ? 0 : mobility,
 };
 
 const trellis_game *trellis_game_table(void) { return &TABLE; }

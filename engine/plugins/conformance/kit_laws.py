@@ -46,8 +46,7 @@ def hints(trial: Trial, visit: Visit) -> bool:
         _compare(rules, "chances()", lambda core: dict(zip(core.moves_of(state), core.odds_of(state), strict=True)))
     if rules.game.overrides("prior"):
         _compare(rules, "prior()", lambda core: core.candidates_of(state))
-    if rules.game.overrides("forcing"):
-        _compare(rules, "forcing()", lambda core: set(core.forcing_of(state)))
+    _compare(rules, "forcing()", lambda core: set(core.forcing_of(state)))
     return True
 
 
