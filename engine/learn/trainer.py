@@ -43,6 +43,7 @@ _FITTING_SHARE = 0.04  # The fit of the last round may take this much more.
 _TEST_SHARE = 0.02  # No opening of a test is waited for after this,
 _PATIENCE = 4  # and one that is going on is dropped after this many times as long.
 _TEST_NODES = 500
+_FEWEST_OPENINGS = 10  # Of a test. One that time cuts shorter drops no net.
 CALIBRATION_NODES = {"mcts": 200, "alphabeta": 1500}
 # Searches are far dearer than self-play. These many games of self-play pay for one opening of each kind.
 _GAMES_PER_TEST = 500
@@ -197,7 +198,7 @@ class Trainer:
         if self._tested_games() == state.games or self._stop.is_set():
             return
         candidate = self._model.weights(self.best.header._replace(corrections={}, also=[]))
-        openings = max(10, min((state.games - self._tested_games()) // _GAMES_PER_TEST, 500))
+        openings = max(_FEWEST_OPENINGS, min((state.games - self._tested_games()) // _GAMES_PER_TEST, 500))
         players = [Player.of(self._rules, _TEST_NODES, weights) for weights in (candidate, self.best)]
         outcomes = self._play(self._start, players, "test", openings, _TEST_SHARE * self._budget.seconds)
         if self._stop.is_set():
@@ -214,12 +215,12 @@ class Trainer:
             test_games=len(outcomes),
             score=round(results.points / results.games, 4) if outcomes else None,
             elo=round(state.best_elo() + lead.elo, 1),
-            kept=lead.high >= 0,
+            kept=lead.high >= 0 or results.games < 2 * _FEWEST_OPENINGS,
         )
         state.generations.append(generation)
         if generation.kept:
             self.best = candidate
-        if lead.high < _PLATEAU and self._done() < 1:
+        if lead.high < _PLATEAU and results.games >= 2 * _FEWEST_OPENINGS and self._done() < 1:
             self._search_harder()
         self._save()
         if time.monotonic() - self._plotted_at > _SAVE_SECONDS and self._left() > _SAVE_SECONDS:
