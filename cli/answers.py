@@ -47,12 +47,18 @@ def by_turns(position: Position, line: tuple[str, ...]) -> str:
     return f"{fitting.rpartition(' |')[0] or fitting.rpartition(' ')[0]} ..."
 
 
+def with_tokens(position: Position, steps: Sequence[str]) -> str:
+    """Steps in words, and then as they are typed, unless the words begin with that."""
+    words, tokens = turn_words(position, steps), " ".join(steps)
+    return words if words.partition(" (")[0] == tokens else f"{words} ({tokens})"
+
+
 def headline(position: Position, analysis: Analysis) -> str:
     """The whole answer in one line."""
     if analysis.result:
         return game_over(position)
     turn = analysis.turn[: 1 if len(position.players) == 1 else None]
-    advice = f"best turn: {turn_words(position, turn)} ({' '.join(turn)})" if analysis.best else "chance to move"
+    advice = f"best turn: {with_tokens(position, turn)}" if analysis.best else "chance to move"
     value = prospects(position, {analysis.player: analysis.value}, analysis.exact)
     return ", ".join(filter(None, [value, proof(position, analysis.player, analysis), advice]))
 

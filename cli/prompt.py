@@ -13,7 +13,7 @@ from trellis.cli.output import complain, paragraph, print_board
 from trellis.cli.progress import interruptible, live_line
 from trellis.cli.questions import Questions
 from trellis.cli.streams import ask, echo
-from trellis.rules.narration import ending_words, prompt, turn_words
+from trellis.rules.narration import ending_words, prompt
 from trellis.rules.position import owner
 from trellis.rules.wording import percent
 from trellis.study.playing import SECONDS, Match, moves_by_kind
@@ -89,7 +89,7 @@ class Prompt:
                     actors.add(match.position.to_move)
                     steps.append(match.advance())
             who = player if player in actors else "chance" + f", for {player}" * (len(match.position.players) > 1)
-            echo(paragraph(f"{who}: {turn_words(start, steps)} ({' '.join(steps)})"))
+            echo(paragraph(f"{who}: {answers.with_tokens(start, steps)}"))
 
     def _show(self) -> None:
         echo()
@@ -122,7 +122,8 @@ class Prompt:
                 echo(paragraph(remark.text))
 
     def _undo(self) -> None:
-        echo(f"took back {' '.join(self._match.undo())}")
+        steps = self._match.undo()
+        echo(paragraph(f"took back: {answers.with_tokens(self._match.position, steps)}"))
 
     def completions(self, prefix: str) -> list[str]:
         """Steps, and commands too once a letter is typed."""

@@ -20,7 +20,7 @@ LONGEST_WIN = 11  # Steps
 MARGIN = MARKS["blunder"]  # By which a turn is clearly best
 WINNING = 0.85  # The value from which the search takes another turn to win too
 _GLANCE = 32  # Nodes
-_TOP = 4
+_TOP = 6
 _MOST_BRANCHES = 24
 
 
@@ -34,8 +34,6 @@ class Standard(IntEnum):
 
 
 class Composer:
-    """Its methods take a position at the start of a decision."""
-
     def __init__(self, judge: Judge, memory: int | None = None) -> None:
         self._judge, self._tactics = judge, judge.tactics
         self._glancer = Engine("auto:table=0", memory=min(memory or 16, 16))
@@ -130,7 +128,8 @@ class Composer:
         judge, player = self._judge, owner(position)
         judge.forget()
         margin = MARGIN * judge.unit(position, player)
-        if not (first := self._alone_on_top(position, margin)):
+        first = self._alone_on_top(position, margin)
+        if not first or (first[0].result and distance(position, first[0]) == 1):  # A win in one step is no puzzle.
             return None
         with judge.at_level(1):
             second = self._alone_on_top(position, margin)

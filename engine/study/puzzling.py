@@ -109,18 +109,20 @@ def _from_self_play(start: Position, rng: Random, memory: int | None, stop: Even
     composer, player = Composer(judge, memory), Engine("auto:table=0", memory=min(memory or 16, 16))
     reserve: dict[Standard, list[Puzzle]] = {standard: [] for standard in Standard}
     for standard in Standard if _can_prove(judge.rules) else [Standard.BEST]:
-        if standard == Standard.ONLY and not (reserve[Standard.ONLY] or reserve[Standard.QUICKEST]):
+        if standard in (Standard.ONLY, Standard.QUICKEST) and not (
+            reserve[Standard.ONLY] or reserve[Standard.QUICKEST]
+        ):
             continue
         yield from reserve[standard]
         barren, found = 0, len(reserve[standard])
         while barren < _PATIENCE[standard] * (1 + min(found, 10)):
-            decisions = _decisions(start, _self_play(judge, player, start, rng))
+            end = _self_play(judge, player, start, rng)
             best: tuple[Standard, Puzzle] | None
             if standard == Standard.BEST:
-                tried = filter(seen.is_new, rng.sample(decisions, min(_TRIES, len(decisions))))
+                tried = filter(seen.is_new, _some_choices(start, end, rng))
                 best = next(((standard, each) for each in map(composer.clearly_best, tried) if each), None)
             else:
-                proven = list(_late_wins(composer, decisions, seen))
+                proven = list(_late_wins(composer, _decisions(start, end), seen))
                 best = min(rng.sample(proven, len(proven)), key=lambda pair: pair[0], default=None)
             barren += 1
             if best and best[0] > standard:
@@ -139,7 +141,7 @@ def _from_games(
         if rules not in composers:
             composers = {rules: Composer(Judge(origin, memory=memory, stop=stop), memory)}
         composer, latest = composers[rules], None
-        for position in _decisions(origin, game):
+        for position in _decisions(origin, game, midway=not _can_prove(rules)):
             if owner(position) not in sides or (latest and _continues(latest, position)) or not seen.is_new(position):
                 continue
             if not _can_prove(rules):
@@ -187,8 +189,15 @@ def _self_play(judge: Judge, engine: Engine, start: Position, rng: Random) -> Po
     return here
 
 
-def _decisions(start: Position, end: Position) -> list[Position]:
-    """The positions on the way from one to another in which a player begins to decide."""
+def _some_choices(start: Position, end: Position, rng: Random) -> list[Position]:
+    """Whole decisions first. A long one seldom has one best form, but its last steps may."""
+    whole = _decisions(start, end)
+    parts = [position for position in _decisions(start, end, midway=True) if position not in whole]
+    return [position for some in (whole, parts) for position in rng.sample(some, min(_TRIES, len(some)))]
+
+
+def _decisions(start: Position, end: Position, *, midway: bool = False) -> list[Position]:
+    """The positions on the way from one to another in which a player begins to decide or, if `midway`, goes on."""
     rules, path = unwrap(start)[0], [start]
     for step in steps_between(start, end):
         path.append(path[-1].play(step))
@@ -196,5 +205,5 @@ def _decisions(start: Position, end: Position) -> list[Position]:
         position
         for earlier, position in zip([None, *path], path, strict=False)
         if position.to_move not in (None, "chance")
-        and not (earlier and still_deciding(rules, unwrap(earlier)[1], unwrap(position)[1]))
+        and (midway or not (earlier and still_deciding(rules, unwrap(earlier)[1], unwrap(position)[1])))
     ]

@@ -119,11 +119,9 @@ def criticism(
     facts = faults + merits
     if not facts:
         facts += _own_threat(judge, before, better, played)
-        facts += list(_comparisons(before, played, better))[:_MOST_COMPARISONS]
-    if not faults and distance(end, punished):
-        lead = "play may go on" if owner(end) == player else "the strongest reply found is"
-        text = line_sentences(lead, end, punished, owner(end))
-        facts.append(Fact("reply", text, owner(end), steps_between(before, punished), distance(before, end)))
+        facts += _comparisons(before, played, better)
+    if not faults:
+        facts += _reply(before, end, punished)
     return [*facts, _estimate(judge, before, played, better)], steps_between(end, punished)
 
 
@@ -140,6 +138,9 @@ def praise(judge: Judge, before: Position, chosen: Position) -> list[Fact]:
     if danger and _parries(judge, before, danger, chosen):
         facts[:0] = danger, danger._replace(kind="parries", text="This turn stops that.", against=steps)
     facts += _own_threat(judge, before, chosen)
+    if not facts:
+        facts += _comparisons(before, chosen, before)
+        facts += _reply(before, chosen, judge.best_turn(chosen) if owner(chosen) != player else chosen)
     value = worth(before, player, judge.value(chosen, player), judge.analysis(chosen).exact)
     return [*facts, Fact("value", sentence(f"by the search, {player} can then expect {value}"), player, steps)]
 
@@ -343,25 +344,36 @@ def _own_threat(judge: Judge, before: Position, chosen: Position, other: Positio
 # ---- What differs after two turns
 
 
-def _comparisons(before: Position, played: Position, better: Position) -> Iterator[Fact]:
-    """The counts in which the better turn leaves the player higher, or a rival lower."""
-    narrator, player = narrator_of(unwrap(before)[0]), owner(before)
-    if played.result or better.result:
-        return
-    found, wanted = (narrator.assets(unwrap(end)[1]) for end in (played, better))
-    pairs = [
-        (name, holder, found[name][seat], wanted[name][seat])
+def _comparisons(before: Position, chosen: Position, other: Position) -> list[Fact]:
+    """The counts that a decision leaves worse than another does or, if `other` is `before`, better than they were."""
+    narrator, player, facts = narrator_of(unwrap(before)[0]), owner(before), []
+    if chosen.result or other.result:
+        return []
+    found, compared = (narrator.assets(unwrap(end)[1]) for end in (chosen, other))
+    counts = [
+        (name, holder, found[name][seat], compared[name][seat])
         for name in found
         for seat, holder in enumerate(before.players)
+        if holder == player or len(before.players) == 2
     ]
-    if played.to_move == better.to_move == owner(played) != player:
-        moves, fewer = len(played.moves()), len(better.moves())
-        pairs += [("legal moves", owner(played), moves, fewer)] * (moves >= _CLEARLY_MORE * fewer + 1)
-    for name, holder, has, could in pairs:
-        if has < could if holder == player else has > could and len(before.players) == 2:
-            text = sentence(f"it leaves {holder} {'more' if has > could else 'fewer'} {name}: {has} against {could}")
-            line, against = steps_between(before, played), steps_between(before, better)
-            yield Fact("leaves", text, holder, line, counts={name: has - could}, against=against)
+    if chosen.to_move == other.to_move == owner(chosen) != player and len(before.players) == 2:
+        moves, fewer = len(chosen.moves()), len(other.moves())
+        counts += [("legal moves", owner(chosen), moves, fewer)] * (moves >= _CLEARLY_MORE * fewer + 1)
+    for name, holder, has, could in counts:
+        favourable = (has > could) == (holder == player)
+        if has != could and favourable == (other is before):
+            when = "before" if other is before else "after the better turn"
+            text = f"it leaves {holder} {'more' if has > could else 'fewer'} {name}: {has}, against {could} {when}"
+            line, against = steps_between(before, chosen), steps_between(before, other)
+            facts.append(Fact("leaves", sentence(text), holder, line, counts={name: has - could}, against=against))
+    return facts[:_MOST_COMPARISONS]
+
+
+def _reply(before: Position, end: Position, replied: Position) -> Iterator[Fact]:
+    if distance(end, replied):
+        lead = "play may go on" if owner(end) == owner(before) else "the strongest reply found is"
+        text = line_sentences(lead, end, replied, owner(end))
+        yield Fact("reply", text, owner(end), steps_between(before, replied), distance(before, end))
 
 
 def _estimate(judge: Judge, before: Position, played: Position, better: Position) -> Fact:

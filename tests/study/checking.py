@@ -106,7 +106,7 @@ def confirm(position, fact):
                 len(each.moves()) if name == "legal moves" else narrator.assets(unwrap(each)[1])[name][seat]
                 for each in ends
             )
-            assert (has - could, f"{has} against {could}" in fact.text) == (difference, True)
+            assert (has - could, f"{has}, against {could}" in fact.text) == (difference, True)
         case _:
             assert fact.kind in ("value", "reply")
 
