@@ -14,7 +14,7 @@ from trellis.plugins.game import PythonGame
 from trellis.plugins.program import Program, Source
 from trellis.rules.contract import Rules
 
-_DRAWING = {"scene", "diagram"}
+_DRAWING = {"scene", "diagram", "step_words", "step_prompt"}
 _BASES = (BoardGame, PythonGame, Rules)
 _CALLED_BY_TRELLIS = {name for base in _BASES for name in (*dir(base), *base.__annotations__)} - _DRAWING
 _REFLECTION = {"getattr", "globals", "vars", "eval", "exec", "__dict__", "attrgetter", "methodcaller", "getmembers"}

@@ -18,7 +18,7 @@ _MOST_TURNS = 4  # Of a longer line, only the start and the end are said.
 
 
 class Fact(NamedTuple):
-    """docs/review.md says what each kind claims of the other fields."""
+    """docs/reasons.md says what each kind claims of the other fields."""
 
     kind: str
     text: str

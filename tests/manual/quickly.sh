@@ -15,6 +15,7 @@ trellis() {
         balance) command trellis "$@" --games 2 --nodes 16 --workers 1 ;;
         bench) command trellis "$@" --quick ;;
         play) echo quit | command trellis "$@" ;;
+        puzzles) command trellis "$@" --count 1 ;;
         review) command trellis "$@" --nodes 20 ;;
         selfplay | tournament) command trellis "$@" --games 4 --workers 1 ;;
         serve) exec trellis "$@" --port 0 --no-browser ;;
