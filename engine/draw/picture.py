@@ -10,6 +10,7 @@ from trellis.base.document import located
 from trellis.base.errors import PositionError
 from trellis.base.storage import write_atomically
 from trellis.draw.marks import last_turn_highlights, scene_of, turn_marks
+from trellis.rules.contract import Rules
 from trellis.rules.narration import turn_words
 from trellis.rules.position import Position, unwrap
 from trellis.rules.scene import Panel, Scene
@@ -74,6 +75,13 @@ def scene_svg(scene: Scene, caption: Sequence[str] = (), board: Shape | None = N
     return _page(group(*shapes), width, height, caption)
 
 
+def board_svg(rules: Rules, state: bytes) -> str:
+    """The board alone, without paper, panels or a caption."""
+    if scene := scene_of(rules, state):
+        return _drawing(scene.width * _CELL, scene.height * _CELL, place((0, 0), scene.shape(), scale=_CELL))
+    return _page(*_typeset(rules.diagram(state)), ())
+
+
 def _picture(position: Position, turn: Iterable[str], remarks: list[str]) -> str:
     marks = turn_marks(position, turn)
     scene = scene_of(*unwrap(position))
@@ -105,6 +113,10 @@ def _page(content: Shape, width: float, height: float, caption: Sequence[str]) -
             height += _LINE
     width, height = round(width + 2 * _MARGIN), round(height + 2 * _MARGIN)
     paper = box((width / 2, height / 2), (width, height), _PAPER, rounding=8)
+    return _drawing(width, height, paper, place((_MARGIN, _MARGIN), *shapes))
+
+
+def _drawing(width: float, height: float, *shapes: Shape) -> str:
     attributes: dict[str, str | float] = {
         "xmlns": "http://www.w3.org/2000/svg",
         "width": width,
@@ -115,7 +127,7 @@ def _page(content: Shape, width: float, height: float, caption: Sequence[str]) -
         "stroke-linejoin": "round",
         "role": "img",
     }
-    return markup(Shape("svg", attributes, (paper, place((_MARGIN, _MARGIN), *shapes))))
+    return markup(Shape("svg", attributes, shapes))
 
 
 def _panels(scene: Scene) -> tuple[Shape, float]:

@@ -3,6 +3,7 @@
 import json
 import secrets
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -21,17 +22,20 @@ from trellis.base.fields import Field
 from trellis.draw.picture import png, svg
 from trellis.rules.position import Position, play_moves, unwrap
 from trellis.rules.record import MAX_STEPS
-from trellis.web import records
+from trellis.study.puzzle import Puzzle, read_puzzle
+from trellis.web import records, rulebook
+from trellis.web.coaching import EFFORTS, USUAL_EFFORT, Coach, comparison_view
 from trellis.web.collection import Collection, Shelf, split_records
 from trellis.web.editing import editor_view
 from trellis.web.guard import Guard
 from trellis.web.jobs import Jobs
 from trellis.web.levels import LEVELS
-from trellis.web.streaming import Searches, SearchResponse
-from trellis.web.view import position_view
+from trellis.web.streaming import Searches, SearchResponse, failure
+from trellis.web.view import position_view, refusal_view, words_view
 
 MAX_REQUEST = 2 * document.MAX_BYTES  # A document grows when it is quoted.
 MAX_UPLOAD = 32 * 2**20
+MAX_LINES = 200  # To be put into words at once
 
 _Fields = dict[str, Field]
 _Handler = Callable[[Position, _Fields], object]
@@ -45,6 +49,7 @@ class Site:
     ) -> None:
         self.searches = Searches()
         self._jobs = jobs
+        self._coach = Coach(jobs.time, jobs.memory)
         self._game = game and records.accepted(game)
         self._file = file
         self._catalogue = records.Catalogue(type(unwrap(game)[0]) if game else None)
@@ -57,15 +62,25 @@ class Site:
             Route("/api/open", self._open, methods=["POST"]),
             Route("/api/collections/{key}", self._list),
             Route("/api/collections/{key}/{number}", self._pick),
+            Route("/api/thumbnail", self._thumbnail),
+            self._route("guide", lambda position, _: rulebook.guide_view(unwrap(position)[0])),
             self._route("view", lambda position, _: position_view(position)),
+            self._route("refusal", lambda position, fields: refusal_view(position, fields["cells"]), "cells"),
+            self._route("words", _words, "lines"),
             self._route("steps", _typed_steps, "text"),
             self._route("edit", lambda position, fields: editor_view(position, fields["edits"]), "edits"),
-            self._route("file", _file, "info", "variations"),
+            self._route("file", _file, "info", "variations", "recorded"),
             self._route("picture", _picture, "kind"),
             self._route("analyze", self._analyze, "time"),
             self._route("estimates", self._estimate, "steps"),
             self._route("reply", self._reply, "level"),
-            self._route("review", self._review),
+            self._route("review", self._review, "effort"),
+            self._route("compare", _compare, "turns"),
+            self._route("reasons", self._reasons, "turn", "best"),
+            self._route("threat", lambda position, _: self._stream(self._coach.threat, position)),
+            self._route("judge", self._judge, "turn", "effort"),
+            self._route("attempt", self._attempt, "turn", "solution", "played", "info"),
+            self._route("puzzle", self._puzzle, "seed"),
             Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True)),
         ]
         refusals = dict.fromkeys((PositionError, ClientDisconnect), _refuse)
@@ -90,6 +105,8 @@ class Site:
                 "launch": self._launch,
                 "games": list(self._catalogue.summaries()),
                 "levels": [level.name for level in LEVELS],
+                "efforts": EFFORTS,
+                "effort": USUAL_EFFORT,
                 "game": self._game and records.to_page(self._game),
                 "file": self._file,
                 "collection": self._shelf.named,
@@ -99,7 +116,7 @@ class Site:
     async def _open(self, request: Request) -> Response:
         """The body is a file's bytes. Its name is only for messages."""
         name = request.query_params.get("name", "the file")[:200]
-        with document.located(name):
+        with document.located(name) if name else nullcontext():
             return _json(await run_in_threadpool(self._read, name, await _body(request, MAX_UPLOAD)))
 
     def _read(self, name: str, data: bytes) -> dict[str, Any]:
@@ -117,29 +134,77 @@ class Site:
         number = Field(request.path_params["number"], "number")
         return _json(records.to_page(self._shelf.game(request.path_params["key"], number)))
 
+    def _thumbnail(self, request: Request) -> Response:
+        rules = unwrap(self._catalogue.load({"game": request.query_params.get("game")}))[0]
+        return Response(rulebook.thumbnail(rules), media_type="image/svg+xml")
+
+    def _stream(self, job: Callable[..., None], *arguments: object) -> Response:
+        return SearchResponse(self.searches, partial(job, *arguments))
+
     def _analyze(self, position: Position, fields: _Fields) -> Response:
         time = fields["time"].number(0.01, 10**9, default=self._jobs.time)
-        return SearchResponse(self.searches, partial(self._jobs.analyze, position, time))
+        return self._stream(self._jobs.analyze, position, time)
 
     def _estimate(self, position: Position, fields: _Fields) -> Response:
         steps = [step.integer(0, len(position.history)) for step in fields["steps"].items(MAX_STEPS + 1)]
-        return SearchResponse(self.searches, partial(self._jobs.estimate, position, steps))
+        return self._stream(self._jobs.estimate, position, steps)
 
     def _review(self, position: Position, fields: _Fields) -> Response:
-        return SearchResponse(self.searches, partial(self._jobs.review, position))
+        return self._stream(self._coach.review, position, _effort(fields))
+
+    def _reasons(self, position: Position, fields: _Fields) -> Response:
+        return self._stream(self._coach.reasons, position, *(_steps(position, fields[key]) for key in ("turn", "best")))
+
+    def _judge(self, position: Position, fields: _Fields) -> Response:
+        return self._stream(self._coach.judge, position, _steps(position, fields["turn"]), _effort(fields))
+
+    def _attempt(self, position: Position, fields: _Fields) -> Response:
+        """With `info` it is a puzzle's, and else one at a mistake from a review."""
+        turn, solution, played = (_steps(position, fields[key]) for key in ("turn", "solution", "played"))
+        info = None if fields["info"].missing else document.parse(fields["info"].text())
+        puzzle = read_puzzle(self._catalogue.load(position.to_dict() | {"info": info}))
+        return self._stream(
+            self._coach.attempt, puzzle or Puzzle(position, solution, solution, "", played=played), turn
+        )
+
+    def _puzzle(self, position: Position, fields: _Fields) -> Response:
+        return self._stream(self._coach.puzzle, position, fields["seed"].integer(0, 2**32, default=0))
 
     def _reply(self, position: Position, fields: _Fields) -> Response:
         level = LEVELS[fields["level"].integer(1, len(LEVELS)) - 1]
-        return SearchResponse(self.searches, partial(self._jobs.reply, position, level))
+        return self._stream(self._jobs.reply, position, level)
+
+
+def _steps(position: Position, written: Field) -> tuple[str, ...]:
+    return play_moves(position, written).history[len(position.history) :]
+
+
+def _effort(fields: _Fields) -> str:
+    return fields["effort"].choice(dict(EFFORTS), USUAL_EFFORT)
 
 
 def _typed_steps(position: Position, fields: _Fields) -> object:
-    after = play_moves(position, Field(fields["text"].text()))
-    return records.steps_from(position, after.history[len(position.history) :])
+    return records.steps_from(position, _steps(position, Field(fields["text"].text())))
+
+
+def _words(origin: Position, fields: _Fields) -> object:
+    words = []
+    for line in fields["lines"].items(MAX_LINES):
+        parts = line.entries(("moves", "skip"))
+        tokens = [token.text() for token in parts["moves"].items(MAX_STEPS)]
+        words.append(words_view(origin, tokens, parts["skip"].integer(0, len(tokens))))
+    return words
+
+
+def _compare(position: Position, fields: _Fields) -> object:
+    return comparison_view(position, [_steps(position, turn) for turn in fields["turns"].items(2)])
 
 
 def _file(position: Position, fields: _Fields) -> Response:
-    return Response(records.to_file(position, fields["info"], fields["variations"]), media_type="application/json")
+    return Response(
+        records.to_file(position, fields["info"], fields["variations"], fields["recorded"]),
+        media_type="application/json",
+    )
 
 
 def _picture(position: Position, fields: _Fields) -> Response:
@@ -163,4 +228,4 @@ def _json(data: object, status: int = 200) -> Response:
 
 
 def _refuse(request: Request, error: Exception) -> Response:
-    return _json({"error": str(error)}, 400)
+    return _json(failure(error) if isinstance(error, PositionError) else {}, 400)

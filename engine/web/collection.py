@@ -10,11 +10,12 @@ from trellis.base import document
 from trellis.base.errors import PositionError
 from trellis.base.fields import Field
 from trellis.rules.position import Position
+from trellis.web import results
 from trellis.web.records import Catalogue, as_text
 
 PAGE = 15
 MAX_UPLOADS = 4
-COLUMNS = ("first player", "second player", "result", "steps")
+COLUMNS = ("first player", "against", "result", "steps")
 _LONGEST_CELL = 200
 
 
@@ -81,15 +82,11 @@ class Shelf:
         info = info if isinstance(info, dict) else {}
         names = info["players"] if isinstance(info.get("players"), dict) else {}
         players = [f"{as_text(names[side])} ({side})" if side in names else side for side in position.players]
-        cells = [*players, _result(position, info), str(len(position.history))]
+        cells = [players[0], ", ".join(players[1:]), _result(position, info), str(len(position.history))]
         return [cell[:_LONGEST_CELL] for cell in cells]
 
 
 def _result(position: Position, info: dict[str, Any]) -> str:
-    """A tournament also ends games that the rules have not ended, and notes that in `info`."""
-    if position.result:
-        return position.result
-    if "end" in info and info.get("score") in (0, 0.5, 1):
-        winner = "draw" if info["score"] == 0.5 else position.players[info["score"] == 0]
-        return f"{winner} ({as_text(info['end'])})"
-    return "unfinished"
+    if ended := results.declared(position, info):
+        return "{} ({})".format(*ended)
+    return position.result or (f"{as_text(info.get('grade', 'a'))} puzzle" if "solution" in info else "unfinished")

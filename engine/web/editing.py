@@ -34,7 +34,7 @@ def editor_view(position: Position, edits: Field) -> dict[str, Any]:
     except PositionError as error:
         game, problem = None, _in_words(str(error), rules.players)
     return {
-        "scene": scene_view(editor.scene(), []),
+        "scene": scene_view(editor.scene()),
         "tools": [_named(tool) | {"icon": tool.icon, "advice": tool.advice} for tool in editor.tools()],
         "settings": [_named(setting) | _form(setting) for setting in editor.settings()],
         "game": game,

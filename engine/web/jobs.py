@@ -5,29 +5,27 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from random import Random
 
-from trellis.rules.position import Position
+from trellis.rules.position import Position, unwrap
 from trellis.search.analysis import Analysis
 from trellis.search.engine import Engine, usable_cores
-from trellis.study import reviewing
 from trellis.web.levels import Level, choose
 from trellis.web.records import Replay
 from trellis.web.streaming import Report
-from trellis.web.view import analysis_view, estimate_view, review_view
+from trellis.web.view import TOP, analysis_view, estimate_view
 
-TOP = 3
 ESTIMATE_SECONDS = 0.04  # For each point of the graph
 _FIRST_STAGE = 0.25  # Seconds
-_REVIEW_OVERTIME = 5  # A review may first have to build an exact table.
+_ROWS = TOP + 2  # Some may be one turn in another order.
 _IDLE_ENGINES = 2
 
 
 class Jobs:
-    """`time` bounds one analysis, and also all the searches for one graph or one review."""
+    """`time` bounds one analysis, and also all the searches for one graph."""
 
     def __init__(self, time: float, threads: int | None = None, memory: int | None = None) -> None:
         self.time = time
         self._threads = threads or usable_cores()
-        self._memory = memory
+        self.memory = memory
         self._idle: list[tuple[tuple[str, int], Engine]] = []
         self._lock = threading.Lock()
 
@@ -48,7 +46,7 @@ class Jobs:
         with self._engine("auto", self._threads) as engine:
             while left > 0 and not stop.is_set() and not (done and done.exact):
                 stage = stage if left > 2 * stage else left
-                done = in_all(engine.analyze(position, time=stage, top=TOP, stop=stop, progress=progress))
+                done = in_all(engine.analyze(position, time=stage, top=_ROWS, stop=stop, progress=progress))
                 report(analysis_view(position, done))
                 left, stage = left - stage, 4 * stage
 
@@ -63,30 +61,14 @@ class Jobs:
                     return
                 report(estimate_view(position, analysis) | {"step": step})
 
-    def review(self, game: Position, stop: threading.Event, report: Report) -> None:
-        """A long game gets shorter searches. There are at most about two of them for each step."""
-        time = min(reviewing.SECONDS, self.time / (2 * len(game.history) + 2))
-        replay = Replay(game)
-        deadline = threading.Timer(_REVIEW_OVERTIME * self.time, stop.set)
-        deadline.start()
-        try:
-            reviewing.review(
-                game,
-                time=time,
-                threads=self._threads,
-                memory=self._memory,
-                stop=stop,
-                progress=lambda so_far: report(review_view(so_far, replay)),
-            )
-        finally:
-            deadline.cancel()
-
     def reply(self, position: Position, level: Level, stop: threading.Event, report: Report) -> None:
         level = level._replace(time=min(level.time, self.time))
-        rng = Random()
-        with self._engine(level.spec, self._threads if level.spec == "auto" else 1) as engine:
+        spec, rng = level.spec_for(unwrap(position)[0]), Random()
+        with self._engine(spec, self._threads if spec == "auto" else 1) as engine:
             engine.reset(rng.getrandbits(63))  # Or every game at a level would be the same
-            report({"token": choose(level, engine, position, rng, stop)})
+            token = choose(level, engine, position, rng, stop)
+        if not stop.is_set():
+            report({"token": token})
 
     @contextmanager
     def _engine(self, spec: str, threads: int) -> Iterator[Engine]:
@@ -95,7 +77,7 @@ class Jobs:
         with self._lock:
             index = next((index for index, (idle, _) in enumerate(self._idle) if idle == kind), None)
             engine = None if index is None else self._idle.pop(index)[1]
-        engine = engine or Engine(spec, threads=threads, memory=self._memory)
+        engine = engine or Engine(spec, threads=threads, memory=self.memory)
         yield engine
         with self._lock:
             self._idle = [(kind, engine), *self._idle][:_IDLE_ENGINES]

@@ -3,6 +3,7 @@
 import errno
 import os
 import socket
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -10,7 +11,7 @@ from types import FrameType
 
 import uvicorn
 
-from trellis.arena.folder import GAMES
+from trellis.arena.folder import GAMES, MANIFEST
 from trellis.base import document
 from trellis.base.errors import PositionError, printable
 from trellis.rules import sources
@@ -26,12 +27,21 @@ def site_for(file: str | None, jobs: Jobs) -> Site:
     """The board for a command line's FILE: a game, a position, a .jsonl file or a tournament's folder."""
     if file is None:
         return Site(jobs)
-    if os.path.isfile(Path(file, GAMES)):  # noqa: PTH113 - Path's can raise
+    if any(os.path.isfile(Path(file, name)) for name in (GAMES, MANIFEST)):  # noqa: PTH113 - Path's can raise
         file = str(Path(file, GAMES))
-    if not sources.holds_lines(file):
+    elif not sources.holds_lines(file):
         return Site(jobs, sources.open_game(file), file=Path(file).name if Path(file).suffix else None)
-    first = next(sources.read_positions(file))
-    return Site(jobs, first, Collection(file, partial(document.read_lines, file)))
+    else:
+        with document.located(file):
+            next(document.read_lines(file), None)  # A file that cannot be read is refused now.
+    first = None
+    with suppress(PositionError):  # The list says what is wrong with a game, and there may be none yet.
+        first = next(sources.read_positions(file))
+    return Site(jobs, first, Collection(file, partial(_lines_so_far, file)))
+
+
+def _lines_so_far(file: str) -> Iterable[str]:
+    return document.read_lines(file) if Path(file).exists() else ()
 
 
 def listen(host: str, port: int | None) -> socket.socket:

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import logging
 import threading
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -9,12 +10,25 @@ from typing import Any
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from trellis.base.errors import PositionError
+from trellis.base.errors import OperationalError, PositionError, printable
+from trellis.rules.blame import GameError
+from trellis.study.tactics import Stopped
 
 Report = Callable[[Mapping[str, Any]], None]
 Job = Callable[[threading.Event, Report], None]
 
 MAX_SEARCHES = 4
+
+
+def failure(error: Exception) -> dict[str, str]:
+    """What the page is told. The terminal is told too, unless the request was to blame."""
+    log = logging.getLogger("trellis")
+    if not isinstance(error, PositionError):
+        log.error("a request of the board failed", exc_info=error)
+        return {"error": printable(f"the server failed ({type(error).__name__}: {error}); its terminal shows more")}
+    if isinstance(error, GameError | OperationalError):
+        log.error("%s", error)
+    return {"error": str(error)}
 
 
 class Searches:
@@ -23,11 +37,13 @@ class Searches:
     def __init__(self) -> None:
         self._slots = asyncio.Semaphore(MAX_SEARCHES)
         self._stops: set[threading.Event] = set()
+        self._closing = False
 
     def __len__(self) -> int:
         return len(self._stops)
 
     def stop_all(self) -> None:
+        self._closing = True
         for stop in list(self._stops):
             stop.set()
 
@@ -35,12 +51,16 @@ class Searches:
         self._stops.add(stop)
         try:
             async with self._slots:
-                if not stop.is_set():
+                if not (stop.is_set() or self._closing):
                     await asyncio.to_thread(job, stop, report)
-        except PositionError as error:
-            report({"error": str(error)})
+        except Stopped:
+            pass
+        except Exception as error:
+            report(failure(error))
         finally:
             self._stops.discard(stop)
+        if self._closing:
+            report({"error": "the server is stopping", "closing": True})
 
 
 class SearchResponse(Response):

@@ -9,9 +9,6 @@ from trellis.plugins import PythonGame, Repetition, check, option
 from trellis.rules.wording import status
 from trellis.study.playing import Match
 from trellis.study.reviewing import review
-from trellis.web.app import Site
-from trellis.web.jobs import Jobs
-from trellis.web.records import Catalogue
 
 NAMES = ("ann", "bo", "cy", "di", "ed", "flo")
 
@@ -114,8 +111,6 @@ def test_what_needs_two_players_says_so(seats, cause):
         ("alphabeta", lambda: trellis.analyze(position, engine="alphabeta")),
         ("alphabeta", lambda: make_agent("alphabeta").choose(position)),
         ("alphabeta", lambda: review(position, engine="alphabeta")),
-        ("the web board", lambda: Site(Jobs(1, 1, 1), position)),
-        ("the web board", lambda: Catalogue().load(position.to_dict())),
     ]:
         with pytest.raises(trellis.PositionError, match=f"{user} cannot take race, which {cause}"):
             use()

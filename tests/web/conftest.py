@@ -11,29 +11,35 @@ from trellis.web import server
 from trellis.web.jobs import Jobs
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--no-pings", "--disable-gpu"]
+# Painting is much of the work, so it gets few pixels.
+SCREEN = {"viewport": {"width": 1280, "height": 800}, "device_scale_factor": 0.25, "reduced_motion": "reduce"}
 
 
 @contextmanager
-def running(file, time):
+def running(file, time, port):
     site = server.site_for(file and str(file), Jobs(time, threads=1, memory=32))
-    listener = server.listen("127.0.0.1", 0)
+    listener = server.listen("127.0.0.1", port)
     url = server.url_of(listener)
     process = server.Server(site, "127.0.0.1")
     thread = threading.Thread(target=process.serve_on, args=(listener,))
     thread.start()
-    try:
-        yield SimpleNamespace(url=url, searches=site.searches)
-    finally:
+
+    def stop():
         site.searches.stop_all()
         process.should_exit = True
         thread.join()
+
+    try:
+        yield SimpleNamespace(url=url, port=listener.getsockname()[1], searches=site.searches, stop=stop)
+    finally:
+        stop()
 
 
 @pytest.fixture
 def serve():
     """Start servers on loopback, as `trellis serve FILE --time SECONDS` would."""
     with ExitStack() as stack:
-        yield lambda file=None, time=1: stack.enter_context(running(file, time))
+        yield lambda file=None, time=1, port=0: stack.enter_context(running(file, time, port))
 
 
 @pytest.fixture
@@ -58,19 +64,26 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
 
 
+@pytest.fixture(scope="module")
+def window(browser):
+    """A window costs Chromium more than a test does, so the tests share one, which a blank tab keeps open."""
+    context = browser.new_context(**SCREEN)
+    return context, context.new_cdp_session(context.new_page())
+
+
 @pytest.fixture
-def open_board(serve, browser):
+def open_board(serve, browser, window):
     """Open the page of a new server. The test fails on any console error, and on any request to another address."""
+    shared, devtools = window
     boards = []
 
-    def open_page(file=None, time=1, analysing=False, script="", **context):
-        context = {"viewport": {"width": 1280, "height": 800}, "reduced_motion": "reduce", **context}
-        window = browser.new_context(**context)
-        window.add_init_script(script)
-        boards.append(Board(window, serve(file, time), analysing))
+    def open_page(file=None, time=1, analysing=False, script="", **screen):
+        server = serve(file, time)
+        devtools.send("Storage.clearDataForOrigin", {"origin": server.url.rstrip("/"), "storageTypes": "local_storage"})
+        boards.append(Board(browser.new_context(**SCREEN | screen) if screen else shared, server, analysing, script))
         return boards[-1]
 
     yield open_page
-    for board in boards:
-        board.page.context.close()
+    for opened in [*shared.pages[1:], *(context for context in browser.contexts if context != shared)]:
+        opened.close()
     assert [fault for board in boards for fault in board.faults] == []

@@ -1,9 +1,18 @@
 """Works the web board as a user would, with real clicks."""
 
 import json
+import time
+
+import pytest
 
 from trellis.rules.position import unwrap
 
+TIMEOUT = 60_000  # Milliseconds; generous, since only a failing test waits for it
+
+expect = pytest.importorskip("playwright.sync_api").expect
+expect.set_options(timeout=TIMEOUT)
+
+PHONE = {"viewport": {"width": 375, "height": 740}, "has_touch": True}
 READY = "main[aria-busy=false]"
 # Opens a dialog, reads a property of its parts and closes it, all before the browser has spent a frame on it.
 PEEK = """([name, selector, property]) => new Promise((resolve, reject) => {
@@ -19,16 +28,29 @@ PEEK = """([name, selector, property]) => new Promise((resolve, reject) => {
 })"""
 
 
+def write(path, **document):
+    path.write_text(json.dumps(document))
+    return path
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
 class Board:
-    def __init__(self, context, server, analysing):
+    def __init__(self, context, server, analysing, script=""):
         self.server = server
         self.faults = []
         self.page = page = context.new_page()
-        page.set_default_timeout(60_000)
+        page.set_default_timeout(TIMEOUT)
         page.on("console", lambda message: message.type == "error" and self.faults.append(message.text))
         page.on("pageerror", lambda error: self.faults.append(str(error)))
         page.on("request", lambda request: server.url in request.url or self.faults.append(request.url))
         self.click = page.touchscreen.tap if page.evaluate("navigator.maxTouchPoints") else page.mouse.click
+        page.add_init_script(script)
         page.goto(server.url)
         self.ready()
         if not analysing:
@@ -37,12 +59,22 @@ class Board:
     def ready(self):
         self.page.locator(READY).wait_for(state="attached")
 
+    def forgive(self, cause):
+        """Chromium logs every request that fails, even where the page expects it."""
+        self.faults[:] = [fault for fault in self.faults if cause not in fault]
+
     def center(self, selector):
         box = self.page.locator(selector).bounding_box()
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
     def click_cell(self, name):
         self.click(*self.center(f"[data-cell='{name}']"))
+
+    def drag(self, origin, target):
+        self.page.mouse.move(*self.center(f"[data-cell='{origin}']"))
+        self.page.mouse.down()
+        self.page.mouse.move(*self.center(f"[data-cell='{target}']"))
+        self.page.mouse.up()
 
     def enter(self, position, token):
         """Make a step by clicks, and return the position that the page should then show."""
@@ -54,7 +86,7 @@ class Board:
         if not (scene and scene.steps[token].cells) or self.page.is_visible("#menu"):
             self.click(*self.center(button))
         self.ready()
-        assert self.page.text_content("#moves .current") == token
+        assert self.tokens("#moves .current")[-1] == token
         return position.play(token)
 
     def play(self, position, tokens):
@@ -66,8 +98,12 @@ class Board:
         self.page.keyboard.press(key)
         self.ready()
 
+    def tokens(self, selector):
+        """The steps that some phrases of the move list stand for."""
+        return " ".join(self.page.locator(selector).evaluate_all("(steps) => steps.map((step) => step.title)")).split()
+
     def main_line(self):
-        return self.page.locator("#moves .turn .step").all_text_contents()
+        return self.tokens("#moves .turn .step")
 
     def status(self):
         return self.page.text_content("#status b")

@@ -1,15 +1,13 @@
 """The board in real Chromium. Every test also fails on a console error or a request to another host."""
 
 import json
-import time
 
 import pytest
 
 import trellis
 from tests.support import ROOT, run
-
-expect = pytest.importorskip("playwright.sync_api").expect
-expect.set_options(timeout=60_000)
+from tests.web.driver import PHONE, expect, wait_until, write
+from trellis.rules.narration import turn_words
 
 WHOLE_GAMES = {
     "centerpede": "g4-g5 g11-g10 f12+f13 j2+j3 g5-h6 h15+h14 xj2 f2-g3 xh15",
@@ -19,26 +17,13 @@ WHOLE_GAMES = {
     "draw:straight own draw:straight draw:lift f1n:l end draw:straight draw:turn mixed o@c2 c2-a4 g12s:lsr "
     "draw:turn draw:turn draw:straight draw:straight own draw:straight draw:pierce xa4 e1w:l",
 }
-PHONE = {"viewport": {"width": 375, "height": 740}, "has_touch": True}
-
-
-def write(path, **document):
-    path.write_text(json.dumps(document))
-    return path
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 @pytest.mark.parametrize(("game", "screen"), [("centerpede", PHONE), ("cups", {}), ("creepers", {})])
 def test_a_game_is_played_by_clicks_to_its_end(open_board, game, screen):
     board = open_board(game, **screen)
     end = board.play(trellis.load({"game": game}), WHOLE_GAMES[game].split())
-    assert board.status() == f"Game over: won by {end.result}"
+    assert board.status().lower() in (f"{end.result} wins", f"{end.result} win")
     assert trellis.load(board.document()).history == end.history
     assert board.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
@@ -50,13 +35,13 @@ def test_variations_survive_a_reload_and_a_saved_file(open_board, tmp_path):
     expect(page.locator("#details dd").last).to_have_text(info["note"])
     board.press("ArrowLeft")
     board.click_cell("g6")  # Anywhere in the column will do.
-    expect(page.locator(".variation .current")).to_have_text("7")
+    expect(page.locator(".variation .current")).to_have_text("drop in column 7")
     page.fill("#typed", "1 2")
     page.press("#typed", "Enter")
-    expect(page.locator(".variation .current")).to_have_text("2")
+    expect(page.locator(".variation .current")).to_have_text("drop in column 2")
 
     page.reload()
-    expect(page.locator(".variation .current")).to_have_text("2")
+    expect(page.locator(".variation .current")).to_have_text("drop in column 2")
     saved = board.download("#save-game", tmp_path / "out.json")
     assert trellis.load(saved).history == ("4", "4", "3")
     assert trellis.load(saved).to_dict()["info"] == info | {"trellis_variations": ["4 4 7 1 2"]}
@@ -86,6 +71,8 @@ def test_a_centerpede_start_is_edited_through_illegal_boards_saved_and_reopened(
     board.edit("Black: Worker", "a1", "o8", "a1")
     page.select_option('[name="Turn: To move"]', "black")
     board.edited()
+    board.drag("o8", "n8")
+    board.drag("n8", "o8")
     page.click("#editor-done")
     expect(page.locator("#status b")).to_have_text("Black to move")
 
@@ -93,8 +80,7 @@ def test_a_centerpede_start_is_edited_through_illegal_boards_saved_and_reopened(
     sides = {"white": {"queen": ["h3", "h2"]}, "black": {"queen": ["h13"], "workers": ["o8"]}}
     wanted = trellis.load({"game": "centerpede", "setup": {"to_move": "black", "actions_left": 1, **sides}})
     assert trellis.load(saved) == wanted
-    page.click("#new")
-    page.click("#games [name=cups]")
+    board.drop("other.json", '{"game": "cups"}')
     expect(page.locator("#status b")).to_have_text("Plants to move")
     board.open_file(saved)
     page.click("#flip")
@@ -121,37 +107,29 @@ def test_analysis_shows_turns_arrows_a_preview_and_a_graph(open_board, tmp_path)
     page = board.page
     expect(page.locator("#value")).to_have_text("100%")
     expect(page.locator("#engine.searching")).to_have_count(0)
-    expect(page.locator("#lines li > b").first).to_have_text("wins in 3")
+    expect(page.locator("#lines b").first).to_have_text("wins in 3")
     expect(page.locator("#layer-arrows .best circle").first).to_be_visible()
+    expect(page.locator("#layer-arrows .worth.best")).to_have_text("100%")
+    expect(page.locator("#reasons")).to_contain_text("force a win")
     wait_until(lambda: len(page.get_attribute("#graph polyline", "points").split()) == 5)
     before = page.inner_html("#layer-scene")
-    page.hover("#lines li .step >> nth=2")
+    reply = page.locator("#lines .step:not(.turn)").first
+    reply.hover()
     expect(page.locator("#stage.previewing")).to_be_visible()
     assert page.inner_html("#layer-scene") != before
-    page.click("#lines li .step >> nth=2")
-    expect(page.locator("#status b")).to_have_text("Game over: won by x")
+    reply.click()
+    expect(page.locator("#moves .step")).to_have_count(6)
 
 
-def test_a_review_marks_a_blunder_and_shows_the_better_turn(open_board, tmp_path):
-    record = write(tmp_path / "in.json", game="connect4", moves="1212127")  # x could win at once, and now o can.
-    board = open_board(record, time=2)
-    page = board.page
-    page.click("#review")
-    expect(page.locator("#moves .step").last).to_have_text("7??")
-    assert len(page.get_attribute("#graph polyline", "points").split()) == 8
-    page.reload()
-    expect(page.locator("#totals tr:has-text('At the end') td")).to_have_text(["At the end", "0.0%", "100.0%"])
-    expect(page.locator(".comment").last).to_have_text("Blunder by x (-100.0). Better: 1")
-    page.locator(".comment").last.click()
-    expect(page.locator("#status b")).to_have_text("Game over: won by x")
-    expect(page.locator("#report")).to_be_visible()
-    page.click("#promote")
-    expect(page.locator("#report")).to_be_hidden()  # It was about another line.
-
-
-def test_a_run_of_chance_steps_names_its_kind_once(open_board, tmp_path):
-    board = open_board(write(tmp_path / "in.json", game="cups", moves="p@a2 z@a1 p@b2 a1xa2 roll:tie roll:plant"))
-    assert board.page.locator("#moves .chance").all_inner_texts() == ["roll:tie", "plant"]
+def test_a_run_of_chance_steps_is_one_phrase(open_board, tmp_path):
+    fight = trellis.load({"game": "cups", "moves": "p@a2 z@a1 p@b2 a1xa2"})
+    board = open_board(write(tmp_path / "in.json", game="cups", moves=[*fight.history, "roll:tie"]))
+    board.page.dblclick("[data-token='roll:tie']")  # One tie, not two
+    board.ready()
+    board.enter(fight.play("roll:tie").play("roll:tie"), "roll:plant")
+    expect(board.page.locator("#moves .chance")).to_have_text(
+        [turn_words(fight, ["roll:tie", "roll:tie", "roll:plant"])]
+    )
 
 
 def test_closing_the_tab_stops_its_search(open_board):
@@ -160,26 +138,6 @@ def test_closing_the_tab_stops_its_search(open_board):
     assert len(board.server.searches) == 1
     board.page.close()
     wait_until(lambda: len(board.server.searches) == 0)
-
-
-def test_the_engine_replies_gives_a_hint_and_takes_back(open_board):
-    board = open_board("breakthrough")
-    page = board.page
-    page.click("#challenge")
-    page.select_option("#own-side", "1")
-    page.select_option("#level", "1")
-    page.click("#begin")
-    expect(page.locator("#status b")).to_have_text("Black to move")
-    page.click("#hint")
-    expect(page.locator("#effort")).to_contain_text("Hint: ")
-    page.mouse.move(*board.center("[data-cell=a7]"))
-    page.mouse.down()
-    page.mouse.move(*board.center("[data-cell=a6]"))
-    page.mouse.up()
-    expect(page.locator("#moves .step")).to_have_count(3)
-    assert board.main_line()[1] == "a7-a6"
-    page.click("#undo")
-    expect(page.locator("#moves .step")).to_have_count(1)
 
 
 def test_a_tournament_is_browsed_from_its_folder_and_from_its_file(open_board, tmp_path):
@@ -197,13 +155,11 @@ def test_a_tournament_is_browsed_from_its_folder_and_from_its_file(open_board, t
     wait_until(lambda: board.main_line() == list(records[1].history))
 
 
-def test_a_plug_in_without_a_scene_is_played_from_a_list_of_steps(open_board, tmp_path):
-    source = (ROOT / "examples/plugins/tictactoe.py").read_text()
-    (tmp_path / "noughts.py").write_text(source.replace("def scene(", "def unused("))
-    board = open_board(tmp_path / "noughts.py")
+def test_a_plug_in_without_a_scene_is_played_from_a_list_of_steps(open_board):
+    board = open_board(ROOT / "examples/plugins/tictactoe.py")
     end = board.play(trellis.load({"game": "tictactoe"}), ["a1", "b1", "a2", "b2", "a3"])
     assert board.page.text_content("#diagram") == str(end)
-    assert board.status() == "Game over: won by x"
+    assert board.status() == "X wins"
     expect(board.page.locator("#edit")).to_be_disabled()
 
 
@@ -214,10 +170,104 @@ def test_pasted_text_opens_or_says_why_not_and_the_replaced_game_is_kept(open_bo
     page.fill("#pasted", '{"game": "cups", "moves": "p@a9"}')
     page.click("#load")
     expect(page.locator("#open-problem")).to_contain_text("pasted text: moves: step 1")
-    assert "400" in board.faults.pop()  # Chromium logs every refusal.
+    board.forgive("400")
     page.fill("#pasted", '{"game": "cups", "moves": "p@a2"}')
     page.click("#load")
     expect(page.locator("#status b")).to_have_text("Zombies to move")
     page.click("#open")
-    page.click("#recent button")
+    board.do("#recent button")
     assert board.main_line() == ["1", "2"]
+
+
+def test_a_turn_of_two_steps_is_clicked_and_the_board_is_edited(open_board):
+    board = open_board("amazons")
+    board.play(trellis.load({"game": "amazons"}), ["d1-d6", "g9"])
+    assert board.status() == "Black to move"
+    board.page.click("#edit")
+    board.edit("Pieces: Arrow", "e5")
+    board.edit("Pieces: Erase", "j7")
+    board.page.click("#editor-done")
+    board.page.locator("#editor").wait_for(state="hidden")
+    board.ready()
+    pieces = board.document()["setup"]["pieces"]
+    assert (pieces["arrow"], pieces["black"]) == (["e5", "g9"], ["a7", "d10", "g10"])
+
+
+def test_the_editor_keeps_typed_numbers_and_says_what_it_refuses(open_board):
+    board = open_board("cups")
+    page = board.page
+    page.click("#edit")
+    page.fill('[name="Stashes: Plants"]', "8")
+    page.keyboard.press("Tab")
+    page.keyboard.type("1")
+    board.edited()
+    page.keyboard.type("2")
+    board.edit("Cups: Zombie", "a3")
+    page.fill('[name="Rules: Columns"]', "60")
+    page.click("#editor-done")
+    expect(page.locator("#status")).to_contain_text("Columns: expected a whole number from 5 to 12")
+    expect(page.locator("#editor-done")).to_be_disabled()
+    board.forgive("400")
+    page.fill('[name="Rules: Columns"]', "6")
+    page.keyboard.press("Enter")
+    board.do("#editor-done")
+    expect(page.locator("#options")).to_contain_text("columns6")
+    setup = board.document()["setup"]
+    assert (setup["stash"], setup["grid"]) == ({"plants": 8, "zombies": 12}, ["..Z...", "......"])
+
+
+FAILING = """
+    def evaluate(self, state):
+        return {"luck": 1 / 0}
+
+    terms = {"luck": "none"}
+"""
+
+
+def test_the_page_says_what_fails_and_goes_on_when_the_server_is_back(open_board, serve, tmp_path, caplog):
+    source = (ROOT / "examples/plugins/tictactoe.py").read_text().replace("class TicTacToe", "class Changing")
+    (tmp_path / "first.py").write_text(source)
+    board = open_board(tmp_path / "first.py", analysing=True)
+    page = board.page
+    board.enter(trellis.load({"game": "changing"}), "b2")
+    wait_until(lambda: len(page.get_attribute("#graph polyline", "points").split()) == 2)
+    board.server.stop()
+    page.click("[data-token=a1]")
+    expect(page.locator("#offline")).to_be_visible()
+
+    (tmp_path / "second.py").write_text(source + FAILING)
+    serve(tmp_path / "second.py", port=board.server.port)
+    expect(page.locator("#toast")).to_contain_text("The rules of this game have changed")
+    expect(page.locator("#reasons")).to_contain_text("in evaluate: ZeroDivisionError")
+    assert (board.main_line(), board.status(), page.is_visible("#offline")) == (["b2", "a1"], "X to move", False)
+    assert page.get_attribute("#graph polyline", "points") == ""  # Those values were of the old rules.
+    assert "in evaluate: ZeroDivisionError" in caplog.text
+    board.forgive("net::")
+
+
+def test_a_declared_result_is_shown_and_holds_only_for_its_own_steps(open_board, tmp_path):
+    info = {"score": 0.5, "result": "draw", "end": "adjudicated", "reason": "too long", "trellis_variations": ["4 3"]}
+    board = open_board(write(tmp_path / "in.json", game="connect4", moves="44", info=info))
+    assert board.page.inner_text("#status").split("\n") == ["The game is drawn", "Adjudicated: too long."]
+    board.do(".variation .step")
+    board.do("#promote")
+    assert (board.status(), board.page.text_content("#details")) == ("X to move", "")
+    recorded = {"moves": "4 4", "result": "draw", "score": 0.5, "end": "adjudicated", "reason": "too long"}
+    assert board.document()["info"] == {"trellis_recorded": recorded, "trellis_variations": ["4 4"]}
+
+
+def test_a_dropped_folder_is_opened_or_refused_in_sight(open_board, tmp_path):
+    (tmp_path / "empty").mkdir()
+    (tmp_path / "games.jsonl").write_text('{"game": "cups"}\n' * 2)
+    board = open_board("connect4")
+    page, devtools = board.page, board.page.context.new_cdp_session(board.page)
+
+    def drop(folder):
+        data = {"items": [], "files": [str(folder)], "dragOperationsMask": 1}
+        for kind in ("dragEnter", "dragOver", "drop"):
+            devtools.send("Input.dispatchDragEvent", {"type": kind, "x": 640, "y": 400, "data": data})
+
+    drop(tmp_path)
+    expect(page.locator("#browse-title")).to_have_text(f"{tmp_path.name}/games.jsonl: 2 games")
+    drop(tmp_path / "empty")
+    expect(page.locator("#browse-dialog #toast")).to_contain_text("The folder empty holds no games.jsonl")

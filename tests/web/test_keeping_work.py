@@ -4,29 +4,22 @@ import json
 import random
 from collections import Counter
 from pathlib import Path
-
-import pytest
+from urllib.parse import parse_qsl, urlsplit
 
 import trellis
 from tests.support import ROOT
-from tests.web.driver import Board
+from tests.web.driver import PEEK, Board, expect, write
 from trellis.web.view import position_view
-
-expect = pytest.importorskip("playwright.sync_api").expect
-expect.set_options(timeout=60_000)
 
 PLAYERS = {"x": "Ann", "o": "Bo"}
 SHOWN = """async (drawing) => {
-    const texts = (selector) => [...document.querySelectorAll(selector)].map((step) => step.textContent);
-    const { shape } = await import("./dom.js");
-    const board = document.querySelector("#layer-scene").firstChild.isEqualNode(shape(JSON.parse(drawing)));
-    return [board, texts("#moves .current"), texts("#moves .turn .step"), texts("#moves .step")];
+    const steps = (selector) => [...document.querySelectorAll(selector)].flatMap((step) => step.title.split(" "));
+    const { patch, shape } = await import("./core/dom.js");
+    const anew = document.querySelector("#layer-scene").cloneNode();
+    patch(anew, shape(JSON.parse(drawing)));
+    const board = anew.isEqualNode(document.querySelector("#layer-scene"));
+    return [board, steps("#moves .current"), steps("#moves .turn .step"), steps("#moves .step")];
 }"""
-
-
-def write(path, **document):
-    path.write_text(json.dumps(document))
-    return path
 
 
 def positions_in(document):
@@ -87,6 +80,43 @@ def test_random_clicks_keep_the_board_the_list_and_the_file_in_step_and_lose_not
     assert (positions_in(saved), saved["info"]["players"]) == (ever, PLAYERS)
 
 
+def test_random_clicks_undos_reloads_and_edits_keep_a_game_of_chance_in_step(open_board, tmp_path):
+    """The link tells where the cursor is. The board must look as one drawn afresh from it."""
+    info = {"trellis_variations": ["p@a2 z@b1"]}
+    board = open_board(write(tmp_path / "in.json", game="cups", moves="p@a2 z@a1 p@b2 a1xa2", info=info))
+    page, rng = board.page, random.Random(4)
+    actions = [*["step"] * 14, *["stray", "Backspace", "ArrowLeft"] * 3, *["Control+y", "reload", "use", "cancel"] * 2]
+    rng.shuffle(actions)
+    here, seen = trellis.load(board.document()), set()
+    for action in actions:
+        cell = rng.choice("ab") + rng.choice("234")
+        if action == "step" and not here.result:
+            board.enter(here, rng.choice(here.moves()))
+        elif action == "stray":
+            board.click_cell(cell)
+        elif action == "reload":
+            board.reload()
+        elif action in ("use", "cancel"):
+            page.click("#edit")
+            board.edit(rng.choice(["Cups: Plant", "Cups: Erase"]), cell)
+            page.click("#editor-done" if action == "use" else "#editor-cancel")
+        elif action != "step":
+            board.press(action)
+            if page.is_visible("#editor"):
+                page.click("#editor-done")
+        page.locator("#editor").wait_for(state="hidden")
+        board.ready()
+        link, text = page.evaluate(PEEK, ["save", "#link, #saved", "value"])
+        saved, linked = json.loads(text), dict(parse_qsl(urlsplit(link).fragment))
+        here = trellis.load(linked | {"setup": json.loads(linked.get("setup", "null"))})
+        is_drawn, current, main_line, listed = page.evaluate(SHOWN, json.dumps(position_view(here)["scene"]["shape"]))
+        assert (is_drawn, main_line, saved.get("setup")) == (True, saved["moves"], here.to_dict().get("setup"))
+        assert Counter(listed) == Counter(steps[-1] for steps in positions_in(saved))
+        assert (here.history in positions_in(saved) and here.history[-1] in current) if here.history else not current
+        seen |= {"chance" * bool(here.chances()), *saved, *saved.get("info", ())}
+    assert {"chance", "setup", "trellis_variations"} <= seen
+
+
 def test_a_run_of_undos_is_restored_at_once_even_after_a_reload(open_board):
     board = open_board(ROOT / "examples/creepers.json")
     whole = board.document()
@@ -108,12 +138,14 @@ def test_the_line_that_a_match_follows_is_the_game_and_new_leaves_a_way_back(ope
     board.do("#begin")
     board.do("#moves .step >> nth=5")
     board.click_cell("a6")
-    expect(page.locator("#status b")).to_have_text("Game over: won by x")
+    expect(page.locator("#status b")).to_have_text("You win")
     saved = board.document()
     assert (trellis.load(saved).result, saved["info"]) == ("x", {"trellis_variations": ["1 2 1 2 1 2 7 7"]})
 
+    board.press("ArrowLeft")
     page.click("#new")
     page.click("#games [name=cups]")
+    page.click("#start")
     expect(page.locator("#toast")).to_contain_text("The match is kept under Open.")
     board.do("#toast button")
     assert page.is_visible("#match")
@@ -170,14 +202,18 @@ def test_work_on_a_listed_game_outlasts_other_games_and_other_lists(open_board, 
 
     pick(2)
     page.click("#review")
-    expect(page.locator("#report")).to_be_visible()
+    expect(page.locator("#review-again")).to_have_text("Review again")
+    page.keyboard.press("Escape")
+    expect(page.locator("#review-dialog")).to_be_hidden()
     board.press("ArrowLeft")
     board.click_cell("g6")
     board.ready()
     for number in range(3, 10):
         pick(number)
     *looked_at, worked = board.earlier_games()
-    assert worked == f"Connect4: Ann – Bo | game 2 of {tmp_path.name}/games.jsonl | 2 steps · 1 variation · reviewed"
+    assert (
+        worked == f"Connect Four: Ann – Bo | game 2 of {tmp_path.name}/games.jsonl | 2 steps · 1 variation · reviewed"
+    )
     assert len(looked_at) == 5
 
     board.drop("other.jsonl", '{"game": "cups"}\n' * 2)
@@ -185,7 +221,7 @@ def test_work_on_a_listed_game_outlasts_other_games_and_other_lists(open_board, 
     page.select_option("#lists", "named")
     expect(page.locator("#browse-title")).to_contain_text("games.jsonl: 9 games")
     pick(2)
-    assert page.is_visible("#report")
+    assert page.text_content("#review") == "Open the review"
     assert board.document()["info"]["trellis_variations"] == ["2 7"]
     board.do("#toast button")
     assert board.document()["info"] == records[1]["info"]
@@ -196,7 +232,7 @@ def test_a_bad_variation_is_named_and_neither_a_second_tab_nor_a_full_storage_lo
     board = open_board(write(tmp_path / "in.json", game="connect4", moves="44", info=info))
     page = board.page
     expect(page.locator("#warnings")).to_contain_text("Variation 2 is not shown")
-    assert (page.locator(".variation .step").all_text_contents(), board.document()["info"]) == (["3", "3"], info)
+    assert (board.tokens(".variation .step"), board.document()["info"]) == (["3", "3"], info)
 
     other = Board(page.context, board.server, analysing=True)
     for tab, cells in (other, ["a6", "b6"]), (board, ["g6"]):
@@ -206,7 +242,7 @@ def test_a_bad_variation_is_named_and_neither_a_second_tab_nor_a_full_storage_lo
     other.page.goto("about:blank")
     board.reload()
     assert board.main_line() == list("447")
-    assert board.earlier_games() == ["Connect4: Ann – Bo | in.json | 4 steps · 1 variation"]
+    assert board.earlier_games() == ["Connect Four: Ann – Bo | in.json | 4 steps · 1 variation"]
 
     page.evaluate("() => { Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError') } }")
     board.click_cell("g6")
@@ -230,19 +266,22 @@ def test_all_that_release_29cb29f_kept_in_the_browser_opens(open_board):
     board = open_board(script=f"if (!localStorage.length) {fill}", analysing=True)
     page = board.page
     board.reload()
-    expect(page.locator("#match-title")).to_have_text("Engine, level 3 · Casual")
+    expect(page.locator("#match-title")).to_have_text("You play plants. Level 3 · Casual")
     assert board.document() == {"format": 1, "game": "cups", "options": {"columns": 6}, "moves": ["p@a2", "z@a1"]}
     assert board.earlier_games() == [
         "Centerpede | 1 step · unfinished edits",
-        "Connect4 | 2 steps",
-        "Connect4: A – B | 2 steps",
-        "Connect4: Ann – Bo | 7 steps · 1 variation · reviewed",
+        "Connect Four | 2 steps",
+        "Connect Four: A – B | 2 steps",
+        "Connect Four: Ann – Bo | 7 steps · 1 variation · reviewed",
     ]
 
     board.reopen("Ann")
-    assert page.text_content(".variation .current") == "1"
+    assert board.tokens(".variation .current") == ["1"]
     assert page.locator(".comment").last.text_content() == "Blunder by x (-100.0). Better: 1"
-    assert page.is_visible("#report")
+    page.click("#review")
+    expect(page.locator("#mistakes .better").first).to_contain_text("Drop in column 4")
+    expect(page.locator("#totals")).to_contain_text("-159.1")
+    page.click("#review-dialog [data-close]")
     assert len(page.get_attribute("#graph polyline", "points").split()) == 8
     assert board.document()["info"] == {"players": PLAYERS, "seed": 2**63 + 1, "trellis_variations": ["1 2 1 2 1 2 1"]}
     board.reopen("A – B")

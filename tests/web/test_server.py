@@ -8,7 +8,7 @@ import httpx
 import pytest
 
 import trellis
-from tests.support import GAMES, random_game
+from tests.support import GAMES, ROOT, random_game
 from trellis.web import app, jobs, streaming
 
 
@@ -246,3 +246,68 @@ def test_a_running_tournament_shows_its_new_games(connect, tmp_path):
 def test_pictures_are_offered_in_both_formats(client):
     assert client.post("picture", json=place("cups", kind="png")).content.startswith(b"\x89PNG")
     assert client.post("picture", json=place("cups", kind="svg")).text.startswith("<svg")
+
+
+def test_a_folder_is_served_before_its_first_game_and_with_a_broken_one(connect, tmp_path):
+    (tmp_path / "run.json").write_text("{}")
+    assert connect(tmp_path).get("collections/named").json()["total"] == 0
+    (tmp_path / "games.jsonl").write_text('{"game": "cups", "moves": "z9"}\n{"game": "cups"}\n')
+    client = connect(tmp_path)
+    broken, good = (row["cells"][2] for row in client.get("collections/named").json()["rows"])
+    assert ("is illegal" in broken, good, client.get("launch").json()["game"]) == (True, "unfinished", None)
+
+
+def test_any_failure_of_a_search_reaches_the_page_and_the_terminal(client, monkeypatch, caplog):
+    monkeypatch.setattr(jobs, "choose", lambda *_: 1 / 0)
+    assert "ZeroDivisionError" in messages(client.post("reply", json=place("connect4", level=1)))[0]["error"]
+    assert "Traceback" in caplog.text
+
+
+def test_the_review_is_that_of_the_library_figure_for_figure(client):
+    game = trellis.load({"game": "breakthrough", "moves": "a2-a3 b7-b6 a3-a4 b6-b5 h2-h3 b5xa4"})
+    wanted = trellis.review(game, effort="quick")
+    last = messages(client.post("review", json=place("breakthrough", " ".join(game.history), effort="quick")))[-1]
+    assert [estimate["value"] for estimate in last["estimates"]] == wanted.values
+    assert [(one["loss"], one["why"]) for one in last["remarks"]] == [(t.loss, t.why) for t in wanted.turns if t.mark]
+    assert last["remarks"]
+    assert wanted.effort.words in last["report"]["explanation"]
+
+
+def test_words_are_the_same_whichever_step_they_are_asked_from(client):
+    moves = list(random_game("creepers", 1)[25].history)
+    lines = [{"moves": moves, "skip": skip} for skip in range(26)] + [{"moves": ["own"], "skip": 0}]
+    *answers, illegal = client.post("words", json=place("creepers", lines=lines)).json()
+    assert (answers, illegal) == ([answers[0][skip:] for skip in range(26)], [])
+    assert len(answers[0]) == 25
+
+
+@pytest.mark.parametrize(
+    ("game", "options", "count"),
+    [("2048", {}, 1), ("pig", {"players": 6}, 6), ("yavalath", {"players": 3}, 3), ("examples/kit/partners.py", {}, 4)],
+)
+def test_any_number_of_players_is_analysed_played_and_reviewed(connect, game, options, count):
+    client = connect(ROOT / game if "/" in game else game, time=0.02)
+    name = client.get("launch").json()["game"]["name"]
+    positions = random_game(name, 1, options=options)
+    start = json.dumps({"game": name, "options": options})
+    last_seat = next(position for position in positions if position.to_move == position.players[-1])
+    request = {"start": start, "moves": last_seat.history}
+    analysis = messages(client.post("analyze", json=request))[-1]
+    assert (len(analysis["values"]), list(analysis["lines"][0]["values"])) == (count, [str(count - 1)])
+    assert messages(client.post("reply", json=request | {"level": 3}))[0]["token"] in last_seat.moves()
+    review = messages(client.post("review", json={"start": start, "moves": positions[4].history, "effort": "quick"}))
+    assert (review[-1]["fraction"], len(review[-1]["estimates"][-1]["values"])) == (1, count)
+    end = client.post("view", json={"start": start, "moves": positions[-1].history}).json()
+    if count > 1 and positions[-1].result != "draw":
+        assert end["estimate"]["values"] == [int(player in end["winners"]) for player in range(count)]
+
+
+@pytest.mark.parametrize(
+    ("game", "moves", "endings"),
+    [("cups", {"place", "step", "fight"}, 2), ("connect4", {"drop"}, 1), ("checkers", {"move", "jump"}, 1)],
+)
+def test_the_rules_have_a_picture_of_each_kind_of_move_and_ending(client, game, moves, endings):
+    guide = client.post("guide", json=place(game)).json()
+    assert {example["title"] for example in guide["moves"]} >= moves
+    assert len(guide["endings"]) >= endings
+    assert all(example["board"] and example["words"] for example in guide["moves"] + guide["endings"])

@@ -15,11 +15,11 @@ class Connect4Guide(Guide):
         self._grid = grid
 
     def goal(self) -> str:
-        return "Be the first to have four of your stones in a line: across, up or diagonally"
+        return "Be the first to have four of your discs in a line: across, up or diagonally"
 
     def sections(self) -> list[tuple[str, str]]:
         text = (
-            "X begins. In your turn, drop a stone into a column that is not full. It falls to the lowest free cell. "
+            "X begins. In your turn, drop a disc into a column that is not full. It falls to the lowest free cell. "
             "If the board fills up without a line of four, the game is drawn."
         )
         return [("", text)]

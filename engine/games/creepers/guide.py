@@ -19,7 +19,7 @@ _SECTIONS = [
     ),
     (
         "Tiles",
-        "A tile goes from your hand onto the field that an end of your vine points at. From the ground only a lift "
+        "A tile goes from your hand onto the field that a bud of your vine points at. From the ground only a lift "
         "climbs onto a wall, a greenhouse or another tile. Up there the vine goes on over such fields, and comes down "
         "where there is none. Once the other player has forked, you may lay up to two straights or turns of their "
         "colour on their vine in a turn.",
@@ -37,7 +37,7 @@ _SECTIONS = [
     ),
     (
         "The end",
-        "You also lose if none of your vine's ends can grow any more. When a player has no full patch to take, more "
+        "You also lose if none of your vine's buds can grow any more. When a player has no full patch to take, more "
         "points win, and then more tiles on the board.",
     ),
 ]
@@ -61,7 +61,7 @@ class CreepersGuide(Guide):
             (figures.vine(0, "lsr"), "fork", "has two or three exits"),
             (figures.vine(0, "lift", 0, UPPER), "lift", "climbs to the upper level, and goes on one way of three"),
             (figures.vine(0, "pierce"), "pierce", "replaces a tile of the other colour"),
-            (place((0, -0.4), figures.bud(0, 0, LOWER, True), scale=1.4), "end", "where a vine can grow"),
+            (place((0, -0.4), figures.bud(0, 0, LOWER, True), scale=1.4), "bud", "an end of a vine, where it can grow"),
             (figures.stone(0), "stone", "keeps the other colour off its field"),
         ]
         present = set(self._board(self.rules.start()).garden.letters) - {"."}

@@ -1,60 +1,49 @@
-// Sets up the page's parts, and puts the first game on the board.
+// Loads the page's parts, each of which watches the state in core/session.js, and puts the first game on the board.
 
-import { setUpAnalysis } from "./analysis.js";
-import { ask, Refusal } from "./api.js";
-import { setUpClicks } from "./clicks.js";
-import { browse, openListed, setUpCollection } from "./collection.js";
-import { $, toast } from "./dom.js";
-import { setUpEditor } from "./editor.js";
-import { setUpFiles, startGame } from "./files.js";
-import { setUpGraph } from "./graph.js";
-import { lastTab, setUpKeeper } from "./keeper.js";
-import { setUpKeys } from "./keys.js";
-import { setUpMatch } from "./match.js";
-import { migrate } from "./migration.js";
-import { setUpMoves } from "./moves.js";
-import { setUpReview } from "./review.js";
-import { configure, fresh, load, session } from "./session.js";
-import { shelved } from "./shelf.js";
-import { setUpTable } from "./table.js";
-import { setUpUndo } from "./undo.js";
+import "./core/position.js";
+import "./parts/analysis.js";
+import "./parts/board.js";
+import "./parts/clicks.js";
+import "./parts/coach.js";
+import "./parts/editor.js";
+import "./parts/exercise.js";
+import "./parts/graph.js";
+import "./parts/keys.js";
+import "./parts/match.js";
+import "./parts/moves.js";
+import "./parts/notices.js";
+import "./parts/review.js";
+import "./parts/rules.js";
+import "./parts/saving.js";
+import "./parts/table.js";
 
-addEventListener("unhandledrejection", (event) => {
-  if (!(event.reason instanceof Refusal)) return;
-  event.preventDefault();
-  toast(event.reason.message);
-});
+import { ask } from "./core/api.js";
+import { lastTab, load } from "./core/keeper.js";
+import { migrate } from "./core/migration.js";
+import { change, entryOf } from "./core/session.js";
+import { shelved } from "./core/shelf.js";
+import { browse, openListed } from "./parts/collection.js";
+import { offerGames, startGame } from "./parts/gallery.js";
+import { openGame, openLink } from "./parts/opening.js";
 
-const { launch, games, levels, game, file, collection } = await ask("launch");
+const server = await ask("launch");
+const { launch, games, game, file, collection } = server;
 migrate();
 const tab = lastTab();
 const reloaded = tab?.launch === launch;
-
-setUpKeeper(launch);
-setUpTable(games);
-setUpClicks();
-setUpMatch(levels);
-setUpAnalysis();
-setUpMoves();
-setUpUndo();
-setUpGraph();
-setUpReview();
-setUpEditor();
-setUpFiles(games);
-setUpCollection(collection, reloaded ? tab.lists : []);
-setUpKeys();
-$("flip").onclick = () => configure({ flipped: !session.settings.flipped });
+change({ server, lists: reloaded && tab.lists.length ? tab.lists : collection ? [collection] : [] });
 
 // After a reload the page goes on where it was. A new run of the server first shows what its command line named.
 const last = tab && shelved(tab.id);
-if (last && (reloaded || !game) && games.some(({ name }) => name === last.game.name)) {
+if (last && (reloaded || !game) && entryOf(last.game.name)) {
   load(last);
 } else if (game && collection) {
   openListed(collection, 1, game);
 } else if (game) {
-  load(fresh(game, { name: file }));
+  openGame(game, { name: file });
 } else {
   await startGame(games[0].name);
-  if (!collection) $("new-dialog").showModal();
+  if (!collection) offerGames();
 }
-if (collection && !reloaded) await browse();
+if (location.hash) await openLink();
+else if (collection && !reloaded) await browse();

@@ -8,7 +8,13 @@ const MAX_SPARE = 6;
 
 const unstored = new Map(); // Those for which the browser had no room. They last as long as the page.
 
-export const shelved = (id) => unstored.get(id) ?? read("localStorage", PREFIX + id);
+/** A match used to name one player as the engine's. */
+export function upgraded(kept) {
+  const match = kept?.settings.match;
+  return match && !match.engines ? { ...kept, settings: { ...kept.settings, match: { engines: [match.engine] } } } : kept;
+}
+
+export const shelved = (id) => upgraded(unstored.get(id) ?? read("localStorage", PREFIX + id));
 
 /** The latest first. */
 export function allShelved() {
@@ -44,7 +50,7 @@ export function idFor(wanted) {
 /** A text that changes with what the user has done, but not with the cursor or the engine's estimates. */
 export function workIn({ game, tree, undone, settings: { match, editing, report } }) {
   const steps = tree.nodes.map(([parent, step, , remark]) => [parent, step?.token, remark?.text]);
-  return JSON.stringify([game.start, game.info, game.source, steps, undone, match, editing, report]);
+  return JSON.stringify([game.start, game.info, game.source, steps, undone, match ?? null, editing ?? null, report ?? null]);
 }
 
 /** Whether it is one line of steps, with nothing else done to it. */
@@ -59,8 +65,9 @@ export function isBlank(kept) {
   return kept.tree.nodes.length === 1 && !options && !setup && kept.game.info === "null" && isPlain(kept);
 }
 
-/** Whether New or its list of games would give the same. */
+/** Whether New or its list of games would give the same, or it is a puzzle that was only tried. */
 export function isSpare(kept) {
+  if (kept.settings.exercise?.kind === "puzzle") return true;
   const moves = kept.tree.nodes.slice(1).map(([, step]) => step.token);
   return isBlank(kept) || (kept.game.source?.number > 0 && kept.game.source.moves === moves.join(" ") && isPlain(kept));
 }

@@ -1,7 +1,7 @@
 // Moves what format 1 stored to the shelf. It had the session in both areas, and the last six games in one list.
 
 import { TAB } from "./keeper.js";
-import { idFor, shelve } from "./shelf.js";
+import { idFor, shelve, upgraded } from "./shelf.js";
 import { read, remove, write } from "./storage.js";
 import { Node, unpack } from "./tree.js";
 
@@ -12,7 +12,7 @@ function converted({ game, tree, settings: { collection, ...settings }, time = D
   const root = new Node();
   unpack(tree, root);
   const source = { moves: root.end().tokens().join(" ") };
-  const kept = { game: { ...game, warnings: [], source }, tree, undone: [], settings, time };
+  const kept = upgraded({ game: { ...game, warnings: [], source }, tree, undone: [], settings, time });
   return { ...kept, id: idFor(kept) };
 }
 

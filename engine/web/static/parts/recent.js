@@ -1,9 +1,10 @@
 // Lists the games on the shelf under Open.
 
-import { $, capitalized, counted, element } from "./dom.js";
-import { idOnBoard } from "./keeper.js";
-import { load } from "./session.js";
-import { allShelved, discard, isBlank, shelved } from "./shelf.js";
+import { $, button, h, patch } from "../core/dom.js";
+import { capitalized, counted } from "../core/format.js";
+import { load } from "../core/keeper.js";
+import { entryOf, session } from "../core/session.js";
+import { allShelved, discard, isBlank, shelved } from "../core/shelf.js";
 
 const LONGEST = 40; // Characters of a name or of an option's value
 
@@ -12,7 +13,7 @@ const shortened = (text) => (text.length > LONGEST ? `${text.slice(0, LONGEST)}�
 function title({ name, players, info }) {
   const given = JSON.parse(info)?.players;
   const names = players.map((side) => given?.[side]).filter((text) => ["string", "number"].includes(typeof text));
-  return [capitalized(name), names.map((text) => shortened(`${text}`)).join(" – ")].filter(Boolean).join(": ");
+  return [entryOf(name)?.title ?? capitalized(name), names.map((text) => shortened(`${text}`)).join(" – ")].filter(Boolean).join(": ");
 }
 
 function origin({ source, start }) {
@@ -36,30 +37,25 @@ function contents({ tree, undone, settings: { match, editing, report }, time }) 
   ];
 }
 
-function entry(kept, playable) {
+function entry(kept) {
   const name = title(kept.game);
+  const playable = Boolean(entryOf(kept.game.name));
   const lines = [[...origin(kept.game), !playable && "serve its plug-in to open it"], contents(kept)];
-  const about = lines.map((parts) => element("div", {}, parts.filter(Boolean).join(" · ")));
-  const reopen = () => {
-    $("open-dialog").close();
-    load(shelved(kept.id) ?? kept);
-  };
+  const about = lines.map((parts) => h("div", {}, parts.filter(Boolean).join(" · ")));
   const remove = () => {
     if (!confirm(`Remove "${name}" from this browser, with all the work on it?`)) return;
     discard(kept.id);
-    row.remove();
+    showRecent();
   };
-  const row = element(
+  return h(
     "div",
-    { className: "kept" },
-    element("button", { className: "reopen", disabled: !playable, onclick: reopen }, element("b", {}, name), ...about),
-    element("button", { className: "remove", title: "Remove", ariaLabel: `Remove ${name}`, onclick: remove }, "×"),
+    { class: "kept" },
+    button([h("b", {}, name), about], () => load(shelved(kept.id) ?? kept), { class: "reopen", disabled: !playable }),
+    button("×", remove, { class: "remove", title: "Remove", "aria-label": `Remove ${name}` }),
   );
-  return row;
 }
 
-export function showRecent(games) {
-  const others = allShelved().filter((kept) => kept.id !== idOnBoard() && !isBlank(kept));
-  const entries = others.map((kept) => entry(kept, games.some(({ name }) => name === kept.game.name)));
-  $("recent").replaceChildren(...(entries.length ? [element("h3", {}, "Earlier on this board"), ...entries] : []));
+export function showRecent() {
+  const others = allShelved().filter((kept) => kept.id !== session.id && !isBlank(kept));
+  patch($("recent"), others.length && h("h3", {}, "Earlier on this board"), others.map(entry));
 }

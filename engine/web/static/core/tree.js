@@ -4,14 +4,18 @@ export const CHANCE = 2;
 export const NOBODY = 3;
 
 export class Node {
+  static edition = 0; // Grows when the steps of a tree change, or what is said of them
+
   children = [];
-  estimate = null; // {value, exact, seconds}: the first player's expected score, and the search behind it
-  remark = null; // {mark, text, from, better}: what the review said of the decision that ends with this step
+  estimate = null; // {value, values, exact, seconds}: the players' expected returns, and the search behind them
+  remark = null; // {mark, text, from, better, ...}: what the review said of the decision that went wrong at this step
+  words = null; // For the step, or for the run of chance steps up to it. They are not stored.
 
   /** `step` is {token, actor, owner}, and null at the root. */
   constructor(parent = null, step = null) {
     this.parent = parent;
     this.step = step;
+    Node.edition += 1;
   }
 
   /** The child for a step, which is added as the last variation if it is new. */
@@ -42,9 +46,9 @@ export class Node {
     return node;
   }
 
-  /** The node that these tokens lead to. */
+  /** The node that these tokens lead to, if there is one. */
   find(tokens) {
-    return tokens.reduce((node, token) => node.children.find((child) => child.step.token === token), this);
+    return tokens.reduce((node, token) => node?.children.find((child) => child.step.token === token), this);
   }
 
   get onMainLine() {
@@ -55,6 +59,17 @@ export class Node {
   moveTo(place) {
     const siblings = this.parent.children;
     siblings.splice(place, 0, ...siblings.splice(siblings.indexOf(this), 1));
+    Node.edition += 1;
+  }
+
+  remove() {
+    this.parent.children = this.parent.children.filter((child) => child !== this);
+    Node.edition += 1;
+  }
+
+  annotate(notes) {
+    Object.assign(this, notes);
+    Node.edition += 1;
   }
 
   promote() {
@@ -62,9 +77,9 @@ export class Node {
   }
 
   /** Keeps the estimate that rests on more. */
-  learn({ value, exact, seconds }) {
+  learn({ value, values, exact, seconds }) {
     const old = this.estimate;
-    if (!old || exact || (!old.exact && seconds >= old.seconds)) this.estimate = { value, exact, seconds };
+    if (!old || exact || (!old.exact && seconds >= old.seconds)) this.estimate = { value, values, exact, seconds };
   }
 
   /** This node and all below it, parents before children and main lines before variations. */
