@@ -112,6 +112,15 @@ build/newest/needs.txt: pyproject.toml | $(UV) build/newest/env
 		|| echo "OpenSpiel has no wheel for this Python, so its tests are skipped"
 	$(UV) pip freeze -q --python $(@D)/env > $@
 
+# The web board's main paths in Firefox, which CI does not try either.
+.PHONY: test-firefox
+test-firefox: .venv/core .venv/tools | build/firefox
+	$(BIN)/pip install -q selenium
+	FIREFOX_BIN=$(CURDIR)/build/firefox/bin $(BIN)/pytest -q tests/web/firefox.py
+
+build/firefox:
+	micromamba create -q -y -p $(CURDIR)/$@ --override-channels -c conda-forge firefox geckodriver
+
 build/newest/env:
 	micromamba create -q -y -p $(CURDIR)/$@ --override-channels -c conda-forge python
 
