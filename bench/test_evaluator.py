@@ -23,6 +23,13 @@ def net(observations, masks):
     return 1 / (1 + np.exp(-outputs[:, 0])), outputs[:, 1:]
 
 
+def net_seconds(rows=256, calls=1000):
+    observations, began = np.zeros((rows, INPUTS), np.uint8), time.process_time()
+    for _ in range(calls):
+        net(observations, None)
+    return (time.process_time() - began) / (rows * calls)
+
+
 def trellis_seconds(nodes, games, **settings):
     """For each simulation that ends in the net. One that ends in a proof is not counted, but its time is."""
     rows = []
@@ -76,12 +83,14 @@ def openspiel_seconds(nodes, games):
 @pytest.mark.parametrize(("nodes", "gumbel"), [(32, True), (100, False), (800, False)])
 @pytest.mark.timing
 def test_self_play_against_openspiel(benchmark, report, nodes, gumbel):
-    games = max(256, 40_000 // nodes)
-    ours, peer = race(
+    games = 512 if nodes < 800 else 128
+    ours, peer, alone = race(
         benchmark,
-        2,
+        1,
         lambda: trellis_seconds(nodes, games, gumbel=gumbel),
-        lambda: openspiel_seconds(nodes, max(1, 400 // nodes)),
+        lambda: openspiel_seconds(nodes, 800 // nodes),
+        net_seconds,
     )
     report("simulations a second", 1 / ours)
     report("times as fast", peer / ours)
+    report("times as fast if only the net took time", peer / alone)

@@ -81,7 +81,7 @@ def train(net: Net, optimiser: torch.optim.Optimizer, samples: trellis.Samples, 
     return total / steps
 
 
-def learn(game: str, minutes: float, games: int, nodes: int) -> Net:
+def learn(game: str, minutes: float, games: int, nodes: int, out: str) -> Net:
     env = trellis.VectorEnv(game, 1)
     net = Net(env.observation_shape, env.action_count, len(env.players))
     net.to("cuda" if torch.cuda.is_available() else "cpu")
@@ -99,6 +99,7 @@ def learn(game: str, minutes: float, games: int, nodes: int) -> Net:
         window.append(joined(played))
         optimiser.param_groups[0]["lr"] = RATE * (1.05 - spent / minutes)
         loss = train(net, optimiser, joined(list(window)), 1 + PASSES * len(window[-1].masks) // ROWS)
+        torch.save(net.state_dict(), out)
         print(f"generation {generation}: {len(window[-1].masks):,} positions, loss {loss:.3f}", flush=True)
     return net
 
@@ -121,8 +122,7 @@ def main() -> None:
     flags = parser.parse_args()
     torch.manual_seed(0)
     try:
-        net = learn(flags.game, flags.minutes, flags.games, flags.nodes)
-        torch.save(net.state_dict(), flags.out)
+        net = learn(flags.game, flags.minutes, flags.games, flags.nodes, flags.out)
         compare(flags.game, net, flags.match_games, flags.match_nodes)
     except trellis.PositionError as error:
         parser.exit(2, f"error: {error}\n")

@@ -29,16 +29,14 @@ class Guide:
     def finish(self, searches: list[Puct], leaves: int) -> None:
         """Run searches that have started to their ends, together. Each gives up to so many leaves to a call."""
         encoder = self._encoder
-        while True:
-            observations, masks = self._batch.gather(searches, leaves)
+        observations, masks = self._batch.begin(searches, leaves)
+        while masks:
             encoder.game.check()
-            if not masks:
-                return
             values, logits = self._ask(
                 np.frombuffer(observations, np.uint8).reshape(-1, *encoder.shape),
                 np.frombuffer(masks, np.bool_).reshape(-1, encoder.action_count),
             )
-            self._batch.answer(values.tobytes(), logits.tobytes())
+            observations, masks = self._batch.resume(values.tobytes(), logits.tobytes())
 
     def _ask(self, observations: NDArray[np.uint8], masks: NDArray[np.bool_]) -> tuple[NDArray[Any], NDArray[Any]]:
         rows, actions = masks.shape

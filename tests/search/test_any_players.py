@@ -8,8 +8,10 @@ import pytest
 
 import trellis
 from tests.search.forests import Forest, Grove, Orchard, forest, induction
+from tests.support import ROOT
 from trellis.agents import make_agent
 from trellis.cext.search.evaluator import Evaluator
+from trellis.plugins import register
 from trellis.rules.position import play_chance, unwrap
 
 
@@ -145,3 +147,11 @@ def test_a_search_takes_more_than_its_share_from_random_players():
             position = position.play(agents[(seat + number) % 3].choose(position))
         won += position.returns[position.players[-number % 3]]
     assert won >= 10
+
+
+def test_a_move_that_is_shown_beside_a_proof_is_searched():
+    position = trellis.load({"game": register(ROOT / "examples/kit/partners.py"), "moves": "a1 a5 b1 b5 c1 c5"})
+    win, block = trellis.analyze(position, nodes=5000, top=2).moves
+    assert (win.move, win.value, win.ends_in) == ("d1", 0.5, 1)
+    assert block.move == "d5"
+    assert block.exact or block.visits >= 500

@@ -1,5 +1,7 @@
 """MCTS under a user's function over batches."""
 
+import json
+
 import numpy as np
 import pytest
 
@@ -130,5 +132,5 @@ def test_an_engine_works_again_after_its_evaluator_has_failed():
 
 
 def test_the_command_takes_it_from_a_file():
-    done = run("analyze", "connect4", "--evaluator", f"{__file__}:likes_the_left", "--nodes", 300)
-    assert "best turn 1" in done.stdout, done.stderr
+    done = run("analyze", "connect4", "--evaluator", f"{__file__}:likes_the_left", "--nodes", 300, "--json")
+    assert json.loads(done.stdout)["best"] == "1"

@@ -1,24 +1,58 @@
-"""Gathers the leaves of one search or of many into arrays for an evaluator, and takes its answers back to them."""
+"""Gathers the leaves of one search or of many into arrays for an evaluator, and takes its answers back to them.
+
+Hundreds of trees do not fit the cache. So each search takes its answers and finds its next leaves in one go, while the
+nodes that a later one will need are fetched.
+"""
 
 cimport cython
 from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_FromStringAndSize, PyByteArray_Resize
 from cpython.bytes cimport PyBytes_AS_STRING
-from libc.stdint cimport uint8_t
+from libc.math cimport INFINITY
+from libc.stdint cimport INT32_MAX, uint8_t
 
+from trellis.cext.bits.atomic cimport prefetch
 from trellis.cext.game cimport MAX_MOVES, MAX_PLAYERS, Move, State, player_for
+from trellis.cext.search.limits cimport Limits, NodeCounter
 from trellis.cext.search.memory cimport Region
 from trellis.cext.search.puct.root cimport FINISHED, Puct
 from trellis.cext.search.puct.simulation cimport Queue, Simulator
-from trellis.cext.search.puct.tree cimport Node, edge_at
+from trellis.cext.search.puct.tree cimport Node, edge_at, node_at
 from trellis.cext.vector.encoder cimport Encoder
 
 cdef enum:
     SHARE_IN_FLIGHT = 4  # The leaves that wait are at most this fraction of a search's visits: they were chosen blind.
+    PATH = 12  # So many nodes above a leaf are fetched ahead,
+    LINES = 4  # and so many cache lines of each,
+    AHEAD = 2  # this many rows before they are needed.
+    LINE = 64
 
 
 cdef struct Row:
-    void* thread  # A Simulator
-    Node* leaf
+    void* search  # A Puct
+    void* thread  # Its Simulator
+    State* states
+    Node* path[PATH]  # From the leaf up, and then NULL
+
+
+cdef inline void fetch(const Row* row) noexcept nogil:
+    cdef int line, depth = 0
+    for line in range(LINES):
+        prefetch(<char*>row.search + line * LINE)
+        prefetch(<char*>row.thread + line * LINE)
+        prefetch(<char*>row.states + line * LINE)
+        prefetch(<char*>row.path[0] + (LINES + line) * LINE)  # Where the next node will lie, if this one is narrow
+    while depth < PATH and row.path[depth]:
+        for line in range(LINES):
+            prefetch(<char*>row.path[depth] + line * LINE)
+        depth += 1
+
+
+cdef void claim_all(Limits limits, NodeCounter* counter) noexcept:
+    """Spare a search that only nodes can end its looks at the clock. Python sees signals between the batches."""
+    if (limits.deadline == INFINITY and limits.poll is None and limits.stop_is_set is None
+            and limits.max_nodes <= INT32_MAX and not limits.claimed):
+        counter.left = counter.claimed = counter.batch = limits.claimed = limits.max_nodes
+        counter.wary = False
 
 
 @cython.final
@@ -26,10 +60,11 @@ cdef class Batch:
     cdef Encoder encoder
     cdef Region region
     cdef Row* rows
-    cdef list searches  # Keeps the trees of the rows alive.
-    cdef int capacity, count
+    cdef Row* answered  # The rows of the call before
+    cdef list searches  # Keeps what the rows point to alive.
+    cdef int capacity, count, leaves
     cdef int sides[MAX_PLAYERS]
-    cdef void* thread
+    cdef void* search  # That is being run
     cdef uint8_t* observations
     cdef uint8_t* masks
 
@@ -37,41 +72,76 @@ cdef class Batch:
         """`sides` has a number for each player, which those of one team share."""
         if capacity < 1 or len(sides) != encoder.game.player_count:
             raise ValueError("expected room for a row, and a side for each player")
-        self.encoder, self.capacity, self.region = encoder, capacity, Region(capacity * sizeof(Row))
-        self.rows = <Row*>self.region.start
+        self.encoder, self.capacity, self.region = encoder, capacity, Region(2 * capacity * sizeof(Row))
+        self.rows, self.answered, self.searches = <Row*>self.region.start, <Row*>self.region.start + capacity, []
         for player, side in enumerate(sides):
             self.sides[player] = side
 
-    def gather(self, list searches not None, int leaves):
-        """Run each search until up to so many of its leaves wait, and return their observations and their masks.
+    def begin(self, list searches not None, int leaves):
+        """Run searches that have just started until up to so many leaves of each wait.
 
-        Those are empty once all the searches have ended. They must be answered before the next call.
+        Return the observations and the masks of those. They are empty once all the searches have ended.
         """
         cdef Puct search
-        cdef size_t most = <size_t>leaves * len(searches)
-        if leaves < 1 or most > <size_t>self.capacity or self.count:
-            raise ValueError("the leaves do not fit, or the last ones have no answer")
-        observations = PyByteArray_FromStringAndSize(NULL, most * self.encoder.size)
-        masks = PyByteArray_FromStringAndSize(NULL, most * self.encoder.action_count)
-        self.observations = <uint8_t*>PyByteArray_AS_STRING(observations)
-        self.masks, self.searches = <uint8_t*>PyByteArray_AS_STRING(masks), list(searches)
+        if leaves < 1 or <size_t>leaves * len(searches) > <size_t>self.capacity:
+            raise ValueError("the leaves do not fit")
+        self.searches, self.leaves = list(searches), leaves
+        arrays = self.new_arrays()
         for search in self.searches:
             if search.evaluator.game is not self.encoder.game or not search.tree.root:
                 raise ValueError("a search has not started in this game")
-            with nogil:
-                self.take_leaves(search, search.leader, leaves)
-        PyByteArray_Resize(observations, <size_t>self.count * self.encoder.size)
-        PyByteArray_Resize(masks, <size_t>self.count * self.encoder.action_count)
+            claim_all(search.limits, &search.leader.counter)
+            self.take_leaves(search, search.leader)
+        return self.trimmed(arrays)
+
+    def resume(self, bytes values not None, bytes logits not None):
+        """Answer the leaves, and return the next ones.
+
+        Both hold rows of floats. One of `values` has the mover's alone, or then all the others' in turn order.
+        """
+        cdef const float* all_values = <const float*>PyBytes_AS_STRING(values)
+        cdef const float* all_logits = <const float*>PyBytes_AS_STRING(logits)
+        cdef size_t place, count = self.count, actions = self.encoder.action_count
+        cdef size_t columns = 1 if <size_t>len(values) == count * sizeof(float) else self.encoder.game.player_count
+        cdef Row* row
+        if (len(values), len(logits)) != (count * columns * sizeof(float), count * actions * sizeof(float)):
+            raise ValueError("the answer does not fit the leaves")
+        self.rows, self.answered = self.answered, self.rows
+        arrays = self.new_arrays()
+        with nogil:
+            for place in range(count):
+                row = &self.answered[place]
+                if place + AHEAD < count:
+                    fetch(row + AHEAD)
+                self.answer(<Simulator>row.thread, row.path[0], all_values + place * columns, columns,
+                            all_logits + place * actions)
+                if not (<Simulator>row.thread).waiting:
+                    self.take_leaves(<Puct>row.search, <Simulator>row.thread)
+        return self.trimmed(arrays)
+
+    cdef tuple new_arrays(self):
+        cdef size_t most = self.leaves * len(self.searches)
+        self.count = 0
+        observations = PyByteArray_FromStringAndSize(NULL, most * self.encoder.size)
+        masks = PyByteArray_FromStringAndSize(NULL, most * self.encoder.action_count)
+        self.observations = <uint8_t*>PyByteArray_AS_STRING(observations)
+        self.masks = <uint8_t*>PyByteArray_AS_STRING(masks)
         return observations, masks
 
-    cdef void take_leaves(self, Puct search, Simulator thread, int leaves) noexcept nogil:
-        cdef int done
-        self.thread, thread.queue = <void*>thread, Queue(put, <void*>self)
+    cdef tuple trimmed(self, tuple arrays):
+        PyByteArray_Resize(arrays[0], <size_t>self.count * self.encoder.size)
+        PyByteArray_Resize(arrays[1], <size_t>self.count * self.encoder.action_count)
+        return arrays
+
+    cdef void take_leaves(self, Puct search, Simulator thread) noexcept nogil:
+        """Leave at least one waiting, unless the search has ended."""
+        cdef int done, leaves = min(self.leaves, 1 + search.node().visits // SHARE_IN_FLIGHT)
+        self.search, thread.queue = <void*>search, Queue(put, <void*>self)
         if search.unasked:
             search.unasked = False
             thread.defer(0, search.node())
             return
-        leaves = min(leaves, 1 + search.node().visits // SHARE_IN_FLIGHT)
+        thread.counter.wary &= self.encoder.game.interpreted  # What was slow is the evaluator, not the rules.
         while thread.waiting < leaves and not thread.counter.stopped:
             if thread.starved and not thread.waiting:
                 search.make_room()
@@ -83,32 +153,36 @@ cdef class Batch:
         if thread.counter.stopped:
             search.limits.flush(&thread.counter)
 
-    def answer(self, bytes values not None, bytes logits not None):
-        """Both hold rows of floats. One of `values` has the mover's alone, or then all the others' in turn order."""
-        cdef const float* row_values = <const float*>PyBytes_AS_STRING(values)
-        cdef const float* row_logits = <const float*>PyBytes_AS_STRING(logits)
+    cdef void add_row(self, Puct search, Node* leaf, const State* state) noexcept nogil:
+        cdef Move moves[MAX_MOVES]
+        cdef size_t place = self.count
+        cdef Row* row = &self.rows[place]
+        cdef int slot, depth
+        self.count += 1
+        for slot in range(leaf.count):
+            moves[slot] = edge_at(leaf, slot).move
+        self.encoder.observe(state, player_for(leaf.turn), self.observations + place * self.encoder.size)
+        self.encoder.mask(moves, leaf.count, self.masks + place * self.encoder.action_count)
+        row.search, row.thread, row.states = <void*>search, <void*>search.leader, search.leader.states.start
+        for depth in range(PATH):
+            row.path[depth] = leaf
+            if not leaf:
+                break
+            leaf = node_at(search.tree, leaf.parent) if leaf.parent else NULL
+
+    cdef void answer(self, Simulator thread, Node* leaf, const float* values, int columns,
+                     const float* logits) noexcept nogil:
         cdef float each[MAX_PLAYERS]
         cdef float chosen[MAX_MOVES]
-        cdef Node* leaf
-        cdef int row, slot, players = self.encoder.game.player_count, actions = self.encoder.action_count
-        cdef Py_ssize_t column = self.count * sizeof(float)
-        cdef int columns = 1 if len(values) == column else players
-        if len(values) != columns * column or len(logits) != actions * column:
-            raise ValueError("the answer does not fit the leaves")
-        with nogil:
-            for row in range(self.count):
-                leaf = self.rows[row].leaf
-                if columns == players:
-                    for slot in range(players):
-                        each[(player_for(leaf.turn) + slot) % players] = row_values[slot]
-                else:
-                    self.share_out(<Simulator>self.rows[row].thread, leaf, row_values[0], each)
-                for slot in range(leaf.count):
-                    chosen[slot] = row_logits[min(<int>edge_at(leaf, slot).move, actions - 1)]
-                (<Simulator>self.rows[row].thread).answer(leaf, each, chosen)
-                row_values += columns
-                row_logits += actions
-        self.count = 0
+        cdef int slot
+        if columns == thread.scale.players:
+            for slot in range(columns):
+                each[(player_for(leaf.turn) + slot) % columns] = values[slot]
+        else:
+            self.share_out(thread, leaf, values[0], each)
+        for slot in range(leaf.count):
+            chosen[slot] = logits[min(<int>edge_at(leaf, slot).move, self.encoder.action_count - 1)]
+        thread.answer(leaf, each, chosen)
 
     cdef void share_out(self, Simulator thread, const Node* leaf, float value, float* values) noexcept nogil:
         """Each player's value from the mover's, which teammates have too.
@@ -126,17 +200,6 @@ cdef class Batch:
             else:
                 values[player] = max(1 - allies * value, <float>0) / (players - allies)
 
-    cdef void add_row(self, Node* leaf, const State* state) noexcept nogil:
-        cdef Move moves[MAX_MOVES]
-        cdef size_t row = self.count
-        cdef int slot
-        for slot in range(leaf.count):
-            moves[slot] = edge_at(leaf, slot).move
-        self.encoder.observe(state, player_for(leaf.turn), self.observations + row * self.encoder.size)
-        self.encoder.mask(moves, leaf.count, self.masks + row * self.encoder.action_count)
-        self.rows[row] = Row(self.thread, leaf)
-        self.count += 1
-
 
 cdef void put(void* batch, Node* leaf, const State* state) noexcept nogil:
-    (<Batch>batch).add_row(leaf, state)
+    (<Batch>batch).add_row(<Puct>(<Batch>batch).search, leaf, state)

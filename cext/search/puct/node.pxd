@@ -2,7 +2,8 @@
 #
 # The caller holds the node's lock.
 
-from libc.math cimport expf, fabsf, logf, sqrtf
+from libc.float cimport FLT_MAX
+from libc.math cimport INFINITY, expf, fabsf, logf, sqrtf
 
 from trellis.cext.game cimport CHANCE, MAX_PLAYERS, player_for
 from trellis.cext.search.puct.scale cimport Scale, is_win, span
@@ -28,9 +29,19 @@ cdef struct Summary:  # What a node tells its parent
     float values[MAX_PLAYERS]
 
 
+# These loops have a fixed count, so that they are unrolled, and sums stay in registers.
+
+cdef inline void add_values(double* sums, const float* values, double weight, int players) noexcept nogil:
+    cdef int player
+    for player in range(MAX_PLAYERS):
+        if player == players:
+            break
+        sums[player] += weight * values[player]
+
+
 cdef inline void copy_values(float* target, const float* values, int players) noexcept nogil:
     cdef int player
-    for player in range(MAX_PLAYERS):  # A fixed count, so that no call of memcpy is made of it
+    for player in range(MAX_PLAYERS):
         if player < players:
             target[player] = values[player]
 
@@ -62,7 +73,7 @@ cdef inline void set_priors(Node* node, float* logits, float temperature) noexce
 
 cdef inline bint takes_visits(const Edge* edge) noexcept nogil:
     """A leaf takes one simulation at a time."""
-    return edge.status != PROVEN and (edge.child or not edge.busy)
+    return (edge.status != PROVEN) & ((edge.child != 0) | (edge.busy == 0))
 
 
 cdef inline Edge* select_outcome(Node* node) noexcept nogil:
@@ -88,13 +99,12 @@ cdef inline Edge* select(Node* node, const Tuning* tuning, const Scale* scale) n
     """
     if node.turn == CHANCE:
         return select_outcome(node)
-    cdef int slot, player = player_for(node.turn)
+    cdef int slot, best = -1, player = player_for(node.turn)
     cdef bint noisy = tuning.source == PLAYOUTS
     cdef float unit = span(scale, player), urgency = node.mean - tuning.widening * unit
     cdef float exploration = unit * tuning.exploration * sqrtf(
         node.count * logf(node.visits + 2) if noisy else node.visits + 1)
-    cdef float share, worth, best_worth = 0
-    cdef Edge* best = NULL
+    cdef float share, worth, best_worth = -INFINITY
     cdef Edge* edge
     for slot in range(node.listed):
         edge = edge_at(node, slot)
@@ -103,9 +113,11 @@ cdef inline Edge* select(Node* node, const Tuning* tuning, const Scale* scale) n
         if edge.busy:
             worth -= edge.busy * share * max(worth - scale.low[player], <float>0)
         worth += exploration * (sqrtf(edge.prior * share) if noisy else edge.prior * share)
-        if (worth > best_worth or not best) and takes_visits(edge):
-            best, best_worth = edge, worth
-    return best
+        # Which is best cannot be predicted, so nothing branches on it. A NaN from faulty rules counts as the least.
+        worth = (worth if worth > -FLT_MAX else -FLT_MAX) if takes_visits(edge) else -INFINITY
+        best = slot if worth > best_worth else best
+        best_worth = worth if worth > best_worth else best_worth
+    return edge_at(node, best) if best >= 0 else NULL
 
 
 cdef inline void summarize(Node* node, const Tuning* tuning, const Scale* scale, Summary* summary) noexcept nogil:
@@ -116,6 +128,7 @@ cdef inline void summarize(Node* node, const Tuning* tuning, const Scale* scale,
     else:
         summarize_choice(node, tuning, scale, summary)
         node.mean = summary.values[player_for(node.turn)]
+    node.proven = summary.status == PROVEN
 
 
 cdef inline void summarize_chance(Node* node, const Tuning* tuning, int players, Summary* summary) noexcept nogil:
@@ -132,8 +145,7 @@ cdef inline void summarize_chance(Node* node, const Tuning* tuning, int players,
             seen += edge.prior
             proven += edge.status == PROVEN
             summary.steps = max(summary.steps, <int>edge.steps)
-            for player in range(players):
-                sums[player] += <double>edge.prior * edge.values[player]
+            add_values(sums, edge.values, edge.prior, players)
     for player in range(players):
         summary.values[player] = sums[player] / seen if seen else node.own[player]
     if proven == node.count:
@@ -156,7 +168,7 @@ cdef inline void summarize_choice(Node* node, const Tuning* tuning, const Scale*
     cdef Edge* best = NULL
     cdef Edge* sure = NULL
     cdef Edge* edge
-    for player in range(players):
+    for player in range(MAX_PLAYERS):
         sums[player] = weight * node.own[player]
     for slot in range(node.listed):
         edge = edge_at(node, slot)
@@ -166,9 +178,8 @@ cdef inline void summarize_choice(Node* node, const Tuning* tuning, const Scale*
                 sure = edge
         elif edge.status == OPEN:
             weight += edge.visits
-            for player in range(players):
-                sums[player] += <double>edge.visits * edge.values[player]
-            if not best or edge.values[mover] > best.values[mover]:
+            add_values(sums, edge.values, edge.visits, players)
+            if tuning.minimax != 0 and (not best or edge.values[mover] > best.values[mover]):
                 best = edge
 
     if sure and is_win(scale, mover, sure.values):
@@ -198,14 +209,13 @@ cdef inline void average_equals(Node* node, const Edge* best, int players, Summa
     cdef int slot, player, equals = 0, mover = player_for(node.turn)
     cdef float least = best.values[mover] - <float>1e-6 * fabsf(best.values[mover])
     cdef Edge* edge
-    for player in range(players):
+    for player in range(MAX_PLAYERS):
         sums[player] = 0
     for slot in range(node.count):
         edge = edge_at(node, slot)
         if not edge.values[mover] < least:
             equals += 1
-            for player in range(players):
-                sums[player] += edge.values[player]
+            add_values(sums, edge.values, 1, players)
     summary.status, summary.steps = PROVEN, best.steps
     for player in range(players):
         summary.values[player] = sums[player] / equals

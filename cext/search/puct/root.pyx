@@ -1,7 +1,7 @@
 """The search at its root: reusing the tree, sharing it among threads, and reading the result out of it."""
 
 cimport cython
-from libc.math cimport sqrtf
+from libc.math cimport INFINITY, sqrtf
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy
 
@@ -32,7 +32,7 @@ cdef inline float merit(const Node* node, const Edge* edge, const Scale* scale) 
     """A cautious value for the player who chooses."""
     cdef int player = player_for(node.turn)
     if edge.status == PROVEN:
-        return edge.values[player]
+        return edge.values[player] if scale.for_points or edge.values[player] > 0 else -INFINITY
     cdef float doubt = <float>0.3 * span(scale, player) / sqrtf(edge.visits + 1)
     return (node.mean if edge.status == UNSEEN else edge.values[player]) - doubt
 
@@ -119,6 +119,7 @@ cdef class Puct:
         """List every move and glance at it, so that no limit hides a win in one step."""
         cdef Node* root = self.node()
         cdef Edge* edge
+        cdef Summary summary
         cdef int slot
         for slot in range(root.count):
             edge = edge_at(root, slot) if slot < root.listed else list_next(root, &self.leader.rng)
@@ -126,9 +127,10 @@ cdef class Puct:
                 self.leader.glance(0, edge)
             else:
                 widen_range(&self.leader.scale, edge.values)
+        summarize(root, &self.tuning, &self.leader.scale, &summary)
 
     def work(self, int index):
-        """Search with playouts or a compiled evaluator. For the third source there is `Batch.gather`."""
+        """Search with playouts or a compiled evaluator. For the third source there is `Batch`."""
         cdef Simulator thread = self.threads[index]
         if self.tuning.source == BATCHES:
             raise ValueError("this search waits for batches")
@@ -147,8 +149,7 @@ cdef class Puct:
         cdef Summary summary
         cdef int done = FINISHED
         thread.enter(root)
-        summarize(root, &self.tuning, &thread.scale, &summary)
-        cdef bint proven = summary.status == PROVEN
+        cdef bint proven = root.proven
         cdef bint enough = (root.visits >= MAX_SIMULATIONS or thread.at_the_depth >= ENOUGH_AT_THE_DEPTH
                             or self.hurry and root.count == 1 and root.visits > 0)
         budget = min(budget, 1 + root.visits // 16)
@@ -158,6 +159,7 @@ cdef class Puct:
             edge = self.neglected(thread, proven)
         if edge and not enough:
             done = thread.visit(0, root, edge, budget)
+            summarize(root, &self.tuning, &thread.scale, &summary)
         thread.leave(root)
         if edge or enough or proven:
             return done

@@ -62,7 +62,7 @@ cdef class Simulator:
     cdef int search(self, int ply, Node* node, int budget, Summary* summary) noexcept nogil:
         """Begin up to `budget` simulations below a node, and return how many. A proof or a collision ends them."""
         cdef Edge* edge
-        cdef int more, done = 0
+        cdef int more, done = 0, waiting = self.waiting
         self.enter(node)
         while done < budget:
             edge = select(node, &self.tuning, &self.scale)
@@ -70,7 +70,8 @@ cdef class Simulator:
             done += more
             if not more or edge.status == PROVEN:
                 break
-        summarize(node, &self.tuning, &self.scale, summary)
+        if not done or done > self.waiting - waiting:  # Leaves that wait have changed nothing yet.
+            summarize(node, &self.tuning, &self.scale, summary)
         self.leave(node)
         return done
 
@@ -187,9 +188,14 @@ cdef class Simulator:
     cdef bint find_win(self, int ply, Node* node) noexcept nogil:
         """List and prove a move that wins at once, if there is one. Slow rules are not asked: the root tries all."""
         cdef Summary summary
+        cdef Outlook outlook
         cdef int slot
         if self.scale.for_points or self.game.interpreted or not ply:
             return False
+        if is_duel(self.game):
+            self.game.outlook(self.state(ply), &outlook)
+            if outlook.soonest[node.turn] > 1:
+                return False
         for slot in range(node.count):
             if not may_step(self.limits, &self.counter):
                 break

@@ -43,7 +43,8 @@ cdef struct Node:
     uint8_t stride  # Of the edges
     uint8_t turn
     uint8_t lock  # Guards the node and its edges.
-    uint8_t kept
+    uint8_t proven  # When it was last summarized
+    uint8_t kept  # A mark of `keep_from`
 
 
 @cython.final
