@@ -11,7 +11,7 @@ from trellis.rules.trail import trail
 from trellis.rules.wording import change_words
 from trellis.search.engine import Engine
 from trellis.study import reasons
-from trellis.study.facts import line_sentences, sentence
+from trellis.study.facts import aftermath, line_sentences, sentence
 from trellis.study.judging import MARKS, Judge, distance, steps_between
 from trellis.study.puzzle import Puzzle, bare
 from trellis.study.tactics import LONGEST, Undecided
@@ -63,7 +63,10 @@ class Composer:
             return None
         standard, horizon = self._standard(position, others, horizon, 2 * distance(position, solved))
         outright, line = standard == Standard.OUTRIGHT, steps_between(position, end)
-        why = line_sentences("the line is", position, end, owner(position))
+        if end is solved:
+            why = aftermath(position, end)
+        else:
+            why = line_sentences("against the longest defence, play goes on", solved, end, owner(position))
         why += " No other turn wins." if outright else " No other turn wins so soon."
         own_turns = sum(turn.player == owner(position) for turn in line_words(position, line))
         return standard, Puzzle(

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from trellis.base.errors import counted, printable
 from trellis.rules.contract import CHANCE, sides_of
-from trellis.rules.narration import by_player, ending_words, line_words
+from trellis.rules.narration import by_player, ending_words, line_words, turns_of
 from trellis.rules.narrator import listed, narrator_of, some
 from trellis.rules.position import Position, unwrap
 from trellis.rules.trail import trail
@@ -65,16 +65,21 @@ def odds_of(before: Position, after: Position) -> float:
 
 
 def line_sentences(lead: str, before: Position, after: Position, player: str) -> str:
-    """A claim about a player with the line that shows it, what makes its last blow possible, and any ending."""
-    steps, narrator = steps_between(before, after), narrator_of(unwrap(before)[0])
-    causes = (narrator.cause(step.state, step.move) for step in reversed(list(trail(before, steps))))
-    turns = line_words(before, steps)
+    """A claim about a player, with the line that shows it and its `aftermath`."""
+    turns = line_words(before, steps_between(before, after))
     if len(turns) > _MOST_TURNS:
         claim = f"{lead} ({by_player(before, turns[:2])}; and in the end {by_player(before, turns[-1:])})"
     else:
         own = [turn.player for turn in turns] == [player]
         claim = f"{lead}: {turns[0].words}" if own else f"{lead} ({by_player(before, turns)})"
-    return " ".join(sentence(part) for part in (claim, next(filter(None, causes), None), ending_words(after)) if part)
+    return f"{sentence(claim)} {aftermath(before, after)}".rstrip()
+
+
+def aftermath(before: Position, after: Position) -> str:
+    """What makes the blow of a line's last turn possible, and how the game has ended, as far as there are words."""
+    narrator, last_turn = narrator_of(unwrap(before)[0]), turns_of(before, steps_between(before, after))[-1]
+    causes = (narrator.cause(step.state, step.move) for step in reversed(last_turn[-1 if after.result else 0 :]))
+    return " ".join(sentence(part) for part in (next(filter(None, causes), None), ending_words(after)) if part)
 
 
 def sentence(words: str) -> str:

@@ -26,7 +26,7 @@ def puzzle_page(puzzles: Sequence[Puzzle]) -> str:
 
 
 def _instructions(puzzles: Sequence[Puzzle]) -> str:
-    text = "Each puzzle has one solution, though its steps may come in any order."
+    text = "Each puzzle has one solution. Another order of its steps counts too, if it leads to the same board."
     if any(puzzle.proven for puzzle in puzzles):
         text += " A step is one action, and the steps of all players count."
     return text

@@ -165,6 +165,11 @@ def kind_of_mistake(before: Position, played: Position, better: Position, facts:
     wrong, right = made - wanted, wanted - made
     if wrong and right:
         return f"{next(iter(wrong))} instead of {next(iter(right))}"
+    if "threat" in kinds:
+        return "passing up a threat"
+    if "leaves" in kinds:
+        ((name, difference),) = kinds["leaves"].counts.items()
+        return f"leaving the other side more {name}" if difference > 0 else f"keeping fewer {name}"
     return f"{next(iter(wrong or made))} at the wrong spot"
 
 

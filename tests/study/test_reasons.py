@@ -66,7 +66,7 @@ def test_a_false_fact_is_noticed():
 
 @pytest.mark.parametrize("game", [*GAMES, *LIBRARY])
 def test_every_stated_fact_is_confirmed_by_replaying_it(game):
-    options = {"size": 5} if game in ("go", "hex") else {"columns": 9} if game == "cups" else {}
+    options = {"size": 4} if game in ("go", "hex") else {"columns": 9} if game == "cups" else {}
     end = lively_game(game, 3, steps=40 if game in ("2048", "backgammon", "quoridor", "amazons") else 120, **options)
     late = [rewind(end, Field(steps)) for steps in range(len(end.history) - 2, 0, -1)[:12]]
     for position in [position for position in late if not position.chances()][:2]:

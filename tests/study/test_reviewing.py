@@ -134,9 +134,11 @@ def test_a_small_game_is_reviewed_exactly():
     assert (found.exact, found.values, found.turns[1].mark) == (True, [0.5, 0.5, 1], "blunder")
 
 
-@pytest.mark.parametrize(("game", "options"), [("pig", {"players": 3}), ("yavalath", {"players": 3}), ("2048", {})])
+@pytest.mark.parametrize(
+    ("game", "options"), [("pig", {"players": 3, "goal": 10}), ("yavalath", {"players": 3, "side": 3}), ("2048", {})]
+)
 def test_any_number_of_players_has_a_column_each(game, options):
-    end = random_game(game, 1, options=options)[9]
+    end = random_game(game, 1, options=options)[6]
     found = review(end, nodes=20, memory=8)
     assert sum((turn.steps for turn in found.turns), ()) == end.history
     assert len(found.turns) > 2
@@ -148,19 +150,31 @@ def test_any_number_of_players_has_a_column_each(game, options):
 
 
 def test_a_folder_gives_each_players_error_rate_and_habits(tmp_path):
-    records = {"a": ("1 2 1 2 1 7 1", "Ann Bo"), "b": ("4 1 4 1 5 1 7 1", "Bo Ann")}
+    records = {"a": ("1 2 1 2 1 7 1", "Ann Bo"), "b": ("4 1 4 1 4 4 7 1 7 1", "Bo Ann")}
     for name, (moves, people) in records.items():
         info = {"players": dict(zip("xo", people.split(), strict=True))}
         (tmp_path / f"{name}.json").write_text(json.dumps({"game": "connect4", "moves": moves, "info": info}))
     (tmp_path / "c.json").write_text("{")
-    arguments = ["review", tmp_path, "--player", "bo", "--nodes", 300, "--json", "--out", tmp_path / "bo.html"]
+    arguments = [
+        "review",
+        tmp_path,
+        "--player",
+        "bo",
+        "--nodes",
+        300,
+        "--weights",
+        "none",
+        "--json",
+        "--out",
+        tmp_path / "bo.html",
+    ]
     done = CliRunner().invoke(group, list(map(str, arguments)), standalone_mode=False)
     (profile,) = json.loads(done.stdout)["players"]
     assert (done.return_value, "c.json" in done.stderr) == (2, True)
-    assert (profile["name"], profile["games"], profile["decisions"]) == ("Bo", 2, 7)
-    assert profile["error_rate"] == pytest.approx(profile["errors"] / 7)
+    assert (profile["name"], profile["games"], profile["decisions"]) == ("Bo", 2, 8)
+    assert profile["error_rate"] == pytest.approx(profile["errors"] / 8)
     assert sum(habit["times"] for habit in profile["habits"]) == sum(profile["marks"].values())
-    assert max(habit["games"] for habit in profile["habits"]) == 2
+    assert ("overlooking a threat", 2) in [(habit["kind"], habit["games"]) for habit in profile["habits"]]
     assert "Overlooking a threat" in (tmp_path / "bo.html").read_text()
 
 

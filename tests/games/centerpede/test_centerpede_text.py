@@ -3,7 +3,10 @@ import re
 import pytest
 
 import trellis
-from tests.support import ROOT
+from tests.support import ROOT, random_game
+from trellis.games.centerpede.board import Board, Colony
+from trellis.games.centerpede.illegal import Legality
+from trellis.rules.position import unwrap
 
 WHITE = {"queen": ["h5", "h4"], "centerpedes": [["f2"], ["j2", "j3", "j4"]], "workers": ["c2", "g5"], "reserve": 7}
 BLACK = {"queen": ["h15", "h14"], "centerpedes": [["k5"]], "workers": ["g11"]}
@@ -126,3 +129,20 @@ def test_the_example_of_the_start_and_the_manual_show_the_start():
     start = trellis.load({"game": "centerpede"})
     assert trellis.load(ROOT / "examples/centerpede-start.json") == start
     assert str(start) in (ROOT / "docs/games/centerpede.md").read_text(encoding="utf-8")
+
+
+def test_the_pieces_that_are_said_to_shut_one_in_are_enough_to_do_so():
+    def colony(pieces):
+        chains = tuple(piece.cells for piece in pieces if piece.kind != "worker")
+        return Colony((), chains, tuple(piece.cells[0] for piece in pieces if piece.kind == "worker"), 0)
+
+    trapped = 0
+    for position in random_game("centerpede", 1)[::4] + random_game("centerpede", 2)[::4]:
+        rules, state = unwrap(position)
+        board = rules.board(state)
+        for piece in (board.occupants()[token[1:]] for token in position.moves() if token.startswith("x")):
+            named = {piece, *Legality(board).obstacles(piece).values()}
+            alone = Board(*(colony([each for each in named if each.side == side]) for side in (0, 1)), 0, 2)
+            assert Legality(alone).exits(alone.occupants()[piece.cells[0]]) == []
+            trapped += len(named) > 1
+    assert trapped > 5
