@@ -48,6 +48,5 @@ def command(game: str, choice: options.Choice, out: str | None, **flags: str | N
             raise click.ClickException(f"the opponent {printable(str(fault))}") from None
         finally:
             rules = f" --game {printable(shlex.quote(game))}" if game.lower().endswith(registry.FILE_SUFFIXES) else ""
-            looking_back = "Review it with: trellis review" if match.is_duel else "See it with: trellis show"
-            sequel = looking_back if match.position.result else "Resume with: trellis play"
+            sequel = "Review it with: trellis review" if match.position.result else "Resume with: trellis play"
             echo(f"The game is saved. {sequel} {file}{rules}")

@@ -45,8 +45,8 @@ class Match:
         self.seating = _read_seating(position, stored, flags)
         self._opponent = make_agent(self.seating.opponent, self.seating.seed)
         rules = unwrap(position)[0]
-        self.is_duel, self.people = is_duel(rules), _people(position, self.seating.side)
-        if not self.is_duel and len(self.people) < len(position.players):
+        self.people = _people(position, self.seating.side)
+        if not is_duel(rules) and len(self.people) < len(position.players):
             try:
                 prepare(self._opponent, rules)
             except PositionError as error:

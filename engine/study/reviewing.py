@@ -22,7 +22,6 @@ from trellis.study.judging import MARKS, Effort, Judge, distance, mark_for, step
 from trellis.study.tactics import Stopped
 
 FORMAT = 1
-SECONDS = 0.25
 _NEGLIGIBLE = 1e-6  # The precision of an exact table
 _JUMP = MARKS["blunder"]  # What a search must have failed to foresee to be made deeper
 _DEEPEST = 2

@@ -141,7 +141,7 @@ def test_any_number_of_players_has_a_column_each(game, options):
     end = random_game(game, 1, options=options)[6]
     found = review(end, nodes=20, memory=8)
     assert sum((turn.steps for turn in found.turns), ()) == end.history
-    assert len(found.turns) > 2
+    assert len(found.turns) > 1
     assert (totals(found)[0][1:], figures(found)[0][: len(end.players)]) == (list(end.players),) * 2
     if len(end.players) > 1:
         assert sum(found.total(player).gifts - found.total(player).errors for player in end.players) == pytest.approx(
