@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing, suppress
 from typing import Any, NamedTuple
 
-from trellis.arena.ratings import Rating, Results, difference
+from trellis.arena.ratings import Results, difference
 from trellis.base.fields import Field
 from trellis.learn import trials
 from trellis.learn.cutoff import Cutoff, Overdue
@@ -28,7 +28,9 @@ TUNED = {
     "mcts": ("exploration", "widening", "temperature", "minimax"),
     "alphabeta": ("reduction", "prior_reduction", "futility", "width", "history"),
 }
-_ENGINES = ("alphabeta", "mcts", "mcts:playout=0.5")
+# With learned priors, bolder pruning has been the better in most games. So it stays unless another beats it.
+_BOLD = "alphabeta:reduction=0.8,futility=0.25"
+_ENGINES = (_BOLD, f"{_BOLD},threats=1,second_step=1", "alphabeta", "mcts", "mcts:playout=0.5")
 _NUDGE = 0.6  # The two sides of a trial lie this far to either side, in natural logarithms.
 _REACH = 20.0  # Over a run, the logarithm of a setting whose higher side scores 51% moves by 2% of this.
 _PAIRS_A_TRIAL = 2
@@ -59,24 +61,24 @@ class Tuner:
         engines = list(_ENGINES) if is_duel(self._rules) else ["mcts"]
         _, actions = self._pace(Player(engines[0], _FIRST_NODES, self._weights))
         affordable = self._cutoff.seconds * max(self._executor.slots, 1) / (2 * actions)  # Seconds a move, in all pairs
-        wanted = 2 * _PAIRS_A_MATCH + 2 * _FEWEST_SPSA_PAIRS
-        if affordable < 2 * wanted * _MOVE_SECONDS[0]:
-            wanted = 2 * _PAIRS_A_MATCH
+        wanted = len(_ENGINES) * _PAIRS_A_MATCH
+        if affordable > 2 * (wanted + 2 * _FEWEST_SPSA_PAIRS) * _MOVE_SECONDS[0]:
+            wanted += 2 * _FEWEST_SPSA_PAIRS
         seconds = min(max(affordable / wanted / 1.25, _MOVE_SECONDS[0]), _MOVE_SECONDS[1])
 
         best = self.at_time(engines[0], seconds)
         for index, engine in enumerate(engines[1:]):
             challenger = self.at_time(engine, seconds)
-            if self._match(challenger, best, _PAIRS_A_MATCH, 1 / (len(engines) - 1 - index)).elo > 0:
+            if self._beats(challenger, best, _PAIRS_A_MATCH, 1 / (len(engines) - 1 - index)):
                 best = challenger
         pairs = int(self._cutoff.seconds * max(self._executor.slots, 1) / (2 * actions * seconds))
         if pairs > 1.5 * _FEWEST_SPSA_PAIRS:
             *_, tuned = self.spsa(best, pairs * 2 // 3)
-            lead = self._match(tuned, best, pairs // 3, 1)
-            best = tuned if lead.elo > (lead.elo - lead.low) / 2 else best  # By about one standard error
+            best = tuned if self._beats(tuned, best, pairs // 3, 1) else best
         kind = best.engine.partition(":")[0]
         known = self._named(kind) | read_spec(Field(best.engine)).settings
-        return {"auto": kind, kind: _written({name: known[name] for name in TUNABLES[kind] if name in known})}
+        settings = _written({name: known[name] for name in TUNABLES[kind] if name in known})
+        return {"auto": kind} | ({kind: settings} if settings else {})
 
     def at_time(self, engine: str, seconds: float) -> Player:
         """A player with the nodes that take it so much of the processor's time for a move."""
@@ -115,8 +117,8 @@ class Tuner:
                 yield shifted({})
                 self._cutoff.check()
 
-    def _match(self, challenger: Player, best: Player, pairs: int, share: float) -> Rating:
-        """The challenger's lead after some pairs, or after a share of the time that is left."""
+    def _beats(self, challenger: Player, best: Player, pairs: int, share: float) -> bool:
+        """Whether it leads by a standard error after some pairs, or after a share of the time that is left."""
         until = (1 - share) * self._cutoff.seconds
         outcomes = trials.play(
             self._executor,
@@ -126,7 +128,8 @@ class Tuner:
             lambda: self._cutoff.seconds < until,
             self._cutoff,
         )
-        return difference(Results(trials.pentanomial(outcomes)))
+        lead = difference(Results(trials.pentanomial(outcomes)))
+        return lead.elo > (lead.elo - lead.low) / 2
 
     def _pace(self, player: Player) -> tuple[float, int]:
         task = _Trial(self._start, [player], self._seeds(1), self._cutoff)
