@@ -59,11 +59,11 @@ def _section(found: Measures) -> list[Markup]:
         ),
     ]
     if found.actions:
-        parts += [
-            tag("h3", "Kinds of move"),
-            note("“Lost without it” is the points of score that a side loses when it alone must avoid that kind."),
-            _table(words.actions(found)),
-        ]
+        parts += [tag("h3", "Kinds of move"), _table(words.actions(found))]
+    if any(row.loss for row in found.actions):
+        parts.append(
+            note("“Lost without it” is the points of score that a side loses when it alone must avoid the kind.")
+        )
     if found.heat:
         maps = [figure(_heat_map(found.start, cells), f"Where {player} played") for player, cells in found.heat.items()]
         parts += [tag("h3", "Heat map"), note("Steps that land on each cell, per 100 games."), side_by_side(*maps)]

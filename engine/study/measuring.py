@@ -88,4 +88,4 @@ def _evaluation(lab: Lab) -> str:
     rules, _ = unwrap(lab.start)
     if isinstance(evaluator_for(rules, lab.effort.weights), Network):
         return "a net"
-    return "the hand-written evaluation" if rules.core.term_count else "no evaluation"
+    return "the hand-written evaluation" if rules.core.term_count else "the rules alone"
