@@ -15,6 +15,7 @@ from trellis.study.sides import Sides, returns_in, values_in
 from trellis.study.solved import table_for
 
 _PROOF_NODES = 100_000  # Enough for a game the size of tic-tac-toe
+_TIE = 1e-6  # Exact values have single precision.
 _FEWEST_GAMES = 10  # For an opening to be called better or worse
 
 
@@ -89,12 +90,12 @@ def _standing(opening: Opening, openings: Sequence[Opening], mean: Estimate | No
     others = [other for other in openings if other is not opening]
     if opening.exact is not None:
         values = [other.exact for other in others if other.exact is not None]
-        if all(other.exact == opening.exact for other in others):
+        if len(values) == len(others) and all(abs(value - opening.exact) < _TIE for value in values):
             return None
         is_whole = len(values) == len(others)
-        if opening.exact == 1 or (is_whole and opening.exact >= max(values)):
+        if opening.exact == 1 or (is_whole and opening.exact > max(values) - _TIE):
             return "best"
-        return "worst" if opening.exact == 0 or (is_whole and opening.exact <= min(values)) else None
+        return "worst" if opening.exact == 0 or (is_whole and opening.exact < min(values) + _TIE) else None
     if not (opening.score and mean and others) or opening.games < _FEWEST_GAMES:
         return None
     if all(other.score and other.score.high < opening.score.low for other in others):
