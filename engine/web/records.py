@@ -14,7 +14,7 @@ from trellis.base.fields import Field, bare
 from trellis.base.options import FAR, Option
 from trellis.rules import registry
 from trellis.rules.contract import Rules, is_for_points
-from trellis.rules.guide import title_of
+from trellis.rules.guide import guide_of, title_of
 from trellis.rules.position import Position, from_document, origin_of, play_line, unwrap
 from trellis.rules.record import MAX_STEPS
 from trellis.rules.saving import layout
@@ -123,6 +123,7 @@ def to_page(position: Position) -> dict[str, Any]:
         "details": _details(info),
         "lines": [steps_from(origin, line) for line in (position.history, *lines)],
         "warnings": warnings,
+        "goal": guide_of(rules).goal(),
         "options": [_option_row(rules, name) for name in rules.options],
         "chance": rules.has_chance,
         "points": is_for_points(rules),

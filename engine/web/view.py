@@ -56,10 +56,12 @@ def position_view(position: Position) -> dict[str, Any]:
 
 
 def _status(position: Position) -> str:
-    if position.result is None:
-        return "chance decides" if position.chances() else f"{owner(position)} to move"
+    if position.chances():
+        return "chance decides"
     if len(position.players) == 1:
-        return "game over"
+        return "game over" if position.result else "your move"
+    if position.result is None:
+        return f"{owner(position)} to move"
     return "the game is drawn" if position.result == "draw" else doing(position.result, "win")
 
 

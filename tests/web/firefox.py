@@ -21,7 +21,7 @@ class Page:
         self.driver = driver
 
     def wait(self, condition):
-        return WebDriverWait(self.driver, 60, 0.05).until(lambda _: condition())
+        return WebDriverWait(self.driver, 30, 0.05).until(lambda _: condition())
 
     def find(self, selector):
         return self.wait(lambda: self.driver.find_elements("css selector", selector))[0]
@@ -81,7 +81,7 @@ def visit(firefox, serve):
 
 def test_steps_by_click_drag_and_key_are_undone_reloaded_and_saved(visit):
     page = visit("breakthrough")
-    page.says("#lines", "move")
+    page.says("#lines", "step from")
     page.click("#analysing")
     page.click_cells("a2", "a5")
     page.says("#status", "A piece moves one square forward")
@@ -93,6 +93,7 @@ def test_steps_by_click_drag_and_key_are_undone_reloaded_and_saved(visit):
     page.says("#status b", "Black to move")
     page.click("#undo")
     page.driver.refresh()
+    page.find("main[aria-busy=false]")
     page.click("#restore:enabled")
     assert page.document()["moves"] == ["a2-a3", "b7-b6", "a3-a4"]
 
@@ -107,7 +108,7 @@ def test_the_gallery_the_rules_and_the_editor(visit):
     page.click("#edit")
     page.click("#editor [name='Cups: Zombie']")
     page.click_cells("a3")
-    page.find("[name='Stashes: Plants']").send_keys(Keys.CONTROL, "a", Keys.NULL, "8", Keys.TAB, "8")
+    page.find("[name='Stashes: Plants']").send_keys(Keys.END, Keys.BACKSPACE * 2, "8", Keys.TAB, "8")
     page.click("#editor-done")
     page.wait(lambda: not page.find("#editor").is_displayed())
     setup = page.document()["setup"]

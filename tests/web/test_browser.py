@@ -17,6 +17,12 @@ WHOLE_GAMES = {
     "draw:straight own draw:straight draw:lift f1n:l end draw:straight draw:turn mixed o@c2 c2-a4 g12s:lsr "
     "draw:turn draw:turn draw:straight draw:straight own draw:straight draw:pierce xa4 e1w:l",
 }
+NEW_LINES = """async () => {
+    const { change, session } = await import("./core/session.js");
+    const other = session.analysis.lines.find((line) => line.steps[0].token !== session.pointed.line.steps[0].token);
+    const line = { ...other, values: [0.07], endsIn: null };
+    change({ analysis: { ...session.analysis, lines: [line, { ...line }, { ...line }] } });
+}"""
 
 
 @pytest.mark.parametrize(("game", "screen"), [("centerpede", PHONE), ("cups", {}), ("creepers", {})])
@@ -106,8 +112,8 @@ def test_analysis_shows_turns_arrows_a_preview_and_a_graph(open_board, tmp_path)
     board = open_board(write(tmp_path / "in.json", game="connect4", moves="4455"), analysing=True)
     page = board.page
     expect(page.locator("#value")).to_have_text("100%")
-    expect(page.locator("#engine.searching")).to_have_count(0)
     expect(page.locator("#lines b").first).to_have_text("wins in 3")
+    expect(page.locator("#engine.searching")).to_have_count(0)
     expect(page.locator("#layer-arrows .best circle").first).to_be_visible()
     expect(page.locator("#layer-arrows .worth.best")).to_have_text("100%")
     expect(page.locator("#reasons")).to_contain_text("force a win")
@@ -117,15 +123,21 @@ def test_analysis_shows_turns_arrows_a_preview_and_a_graph(open_board, tmp_path)
     reply.hover()
     expect(page.locator("#stage.previewing")).to_be_visible()
     assert page.inner_html("#layer-scene") != before
-    reply.click()
+    page.evaluate(NEW_LINES)  # Under the pointer the other lines go on changing, and its own stays.
+    expect(page.locator("#lines b:text-is('7%')")).to_have_count(2)
+    page.mouse.down()
+    page.mouse.up()
     expect(page.locator("#moves .step")).to_have_count(6)
 
 
 def test_a_run_of_chance_steps_is_one_phrase(open_board, tmp_path):
     fight = trellis.load({"game": "cups", "moves": "p@a2 z@a1 p@b2 a1xa2"})
     board = open_board(write(tmp_path / "in.json", game="cups", moves=[*fight.history, "roll:tie"]))
-    board.page.dblclick("[data-token='roll:tie']")  # One tie, not two
-    board.ready()
+    board.page.hover("[data-token='roll:tie']")
+    for count in (1, 2):  # A double click is one tie, however slow it is.
+        board.page.mouse.down(click_count=count)
+        board.page.mouse.up(click_count=count)
+        board.ready()
     board.enter(fight.play("roll:tie").play("roll:tie"), "roll:plant")
     expect(board.page.locator("#moves .chance")).to_have_text(
         [turn_words(fight, ["roll:tie", "roll:tie", "roll:plant"])]

@@ -1,5 +1,7 @@
 """Everything fits the screen, from 320 pixels up, and can be reached by touch and by keyboard."""
 
+import time
+
 from tests.support import ROOT
 from tests.web.driver import PHONE, expect, write
 
@@ -47,7 +49,7 @@ def test_the_board_its_buttons_the_editor_and_the_dialogs_fit_every_screen(open_
     check_every_screen(page, "#board, #editor-done", f"#editor {CONTROLS}")
 
 
-def test_a_finger_drags_a_piece_and_a_tap_far_below_brings_the_board_back(open_board):
+def test_a_finger_drags_a_piece_taps_the_board_back_into_sight_and_makes_one_step_by_a_double_tap(open_board):
     board = open_board("breakthrough", **PHONE)
     page, devtools = board.page, board.page.context.new_cdp_session(board.page)
     (x, start), (_, end) = (board.center(f"[data-cell={cell}]") for cell in ("c2", "c3"))
@@ -59,6 +61,16 @@ def test_a_finger_drags_a_piece_and_a_tap_far_below_brings_the_board_back(open_b
     assert page.locator("#board").bounding_box()["y"] < 0
     page.tap("#moves .step")
     assert page.locator("#board").bounding_box()["y"] >= 0
+
+    board.drop("fight.json", (ROOT / "examples/cups-fight.json").read_text())
+    (x, y), now = board.center("[data-token='roll:tie']"), time.time()
+    for count, kind in enumerate(["touchStart", "touchEnd"] * 2):
+        points = [{"x": x, "y": y}] * (kind == "touchStart")
+        devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, "timestamp": now + count / 20})
+        if count == 1:
+            expect(page.locator("#moves .current")).to_have_attribute("title", "roll:tie")
+            board.ready()
+    assert board.document()["moves"].count("roll:tie") == 1
 
 
 def test_the_keyboard_reaches_every_control_the_board_the_lines_and_the_comments(open_board, tmp_path):

@@ -311,3 +311,12 @@ def test_the_rules_have_a_picture_of_each_kind_of_move_and_ending(client, game, 
     assert {example["title"] for example in guide["moves"]} >= moves
     assert len(guide["endings"]) >= endings
     assert all(example["board"] and example["words"] for example in guide["moves"] + guide["endings"])
+
+
+def test_a_puzzle_is_found_and_takes_its_own_solution(connect):
+    client = connect(time=600)
+    (found,) = messages(client.post("puzzle", json=place("connect4", "4 4 5 5", seed=1)))
+    game, (line,) = found["game"], found["game"]["lines"]
+    solution = [step["token"] for step in game["puzzle"]["solution"]]
+    request = {"start": game["start"], "moves": [step["token"] for step in line], "info": game["info"]}
+    assert messages(client.post("attempt", json=request | {"turn": solution}))[0]["solved"]

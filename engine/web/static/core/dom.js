@@ -74,10 +74,12 @@ function update(node, wanted) {
   }
 }
 
+const isBeingTyped = (node) => node instanceof HTMLInputElement && node === document.activeElement;
+
 function assign(node, name, value) {
   if (name.startsWith("on") || name === "checked" || name.startsWith("default")) node[name] = value;
   else if (name === "style") Object.entries(value ?? {}).forEach((entry) => node.style.setProperty(...entry));
-  else if (name === "value" && node.matches("input, select")) node.matches("input:focus") || (node.value = value);
+  else if (name === "value" && node.matches("input, select")) isBeingTyped(node) || (node.value = value);
   else if (value === false || value === null || value === undefined) node.removeAttribute(name);
   else if (name !== "key") node.setAttribute(name, value === true ? "" : value);
 }

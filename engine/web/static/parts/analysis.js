@@ -11,7 +11,7 @@ import { onCell, revealBoard } from "./board.js";
 const HINT_SECONDS = 1;
 const SETTLE = { search: 120, reasons: 400 }; // Milliseconds without a change before either is asked for
 const RIVAL_GAP = 0.1; // A turn that is worse than the best by more than this gets no arrow.
-const NO_REASON = "Nothing is won, taken or threatened at once: this choice rests on the search.";
+const NO_REASON = "No tactical reason was found: this choice rests on the search.";
 const ENGINES = { mcts: "MCTS", alphabeta: "alpha-beta", proof: "proof search", table: "solved table" };
 
 /** An estimate for one player: a share of the win, or points. */
@@ -51,9 +51,11 @@ export const playBest = () => bestLine() && humanToAct() && advance(bestLine().s
 function valueLabel(line, rank) {
   const text = figure(line);
   const width = 14 + 17 * text.length;
-  const plate = h("rect", { x: -width / 2, y: 20, width, height: 33, rx: 9 });
-  const label = h("g", { class: "upright" }, plate, h("text", { y: 46 }, text));
-  return onCell(line.cell, h("g", { class: classes("worth", rank ? "rival" : "best"), transform: "scale(.01)" }, label));
+  const scale = Math.min(Math.max(...(session.view?.scene?.size ?? [1])) / 1100, 0.016); // Alike on boards of any size
+  const top = 0.4 / scale - 20;
+  const plate = h("rect", { x: -width / 2, y: top, width, height: 33, rx: 9 });
+  const label = h("g", { class: "upright" }, plate, h("text", { y: top + 26 }, text));
+  return onCell(line.cell, h("g", { class: classes("worth", rank ? "rival" : "best"), transform: `scale(${scale})` }, label));
 }
 
 // The best turn is shown whole; its rivals, which would clutter the board, only by their first steps.

@@ -7,6 +7,8 @@ import { address, attempted, change, engineToAct, humanToAct, play, session, wat
 import { boundsOf, onCell, outline } from "./board.js";
 import { useBoard } from "./pointer.js";
 
+const CROWD = 30; // More markers than this are drawn faintly.
+
 function accepts(step, index, cell) {
   if (index >= step.cells.length) return false;
   if (step.cells[index] === cell) return true;
@@ -62,7 +64,8 @@ function hover(cell) {
 /** A ring round what can be picked up; a dot, or the steps' sign, where a click ends a step. */
 function marker(cell, steps) {
   const ending = steps.filter((step) => step.cells.length === session.chosen.length + 1);
-  if (!ending.length) return onCell(cell, h("circle", { class: "movable", r: 0.46 }));
+  const picks = (step) => step.cells.length === 1 && !step.icon && !step.sign; // A dot would hide what is there.
+  if (ending.every(picks)) return onCell(cell, h("circle", { class: "movable", r: 0.46 }));
   const signs = [...new Set(ending.map((step) => step.sign))].sort();
   const dots = signs.map((sign, index) => {
     const transform = `translate(${0.4 * index - 0.2 * (signs.length - 1)}) scale(.01)`;
@@ -76,6 +79,7 @@ function showMarkers() {
   const marked = matching(chosen).filter((step) => step.cells.length > chosen.length && (chosen.length || !step.minor));
   const next = grouped(marked, (step) => step.cells[chosen.length]);
   const selected = chosen.map((cell) => outline(cell, { class: "selected" }));
+  $("layer-steps").classList.toggle("crowded", next.size > CROWD);
   patch($("layer-steps"), [...next].map(([cell, steps]) => marker(cell, steps)), selected);
 }
 

@@ -94,6 +94,11 @@ function showCoach() {
 $("threat").onclick = () => change({ question: "threat", answer: null });
 $("weigh").onclick = () => change({ question: "turn", answer: null });
 watch(showCoach);
+// On a phone the card may lie below the fold.
+watch(
+  () => session.answer && !$("coach").hidden && $("coach").scrollIntoView({ block: "nearest" }),
+  () => [session.answer],
+);
 task(
   () => !session.answer && (session.question || tutorLooks() || attempted()) && [session.visit, session.question],
   consult,

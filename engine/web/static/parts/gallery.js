@@ -11,7 +11,7 @@ export const offerGames = () => change({ dialog: { name: "new" } });
 
 export async function startGame(name, options) {
   const { game } = await ask("open?name=", { game: name, options });
-  load(fresh(game));
+  load(fresh(game, null, { autoRoll: game.chance && game.players.length === 1 }));
 }
 
 const thumbnail = ({ name }) => h("img", { src: `api/thumbnail?game=${encodeURIComponent(name)}`, alt: "", loading: "lazy" });

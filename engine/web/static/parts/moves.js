@@ -33,7 +33,7 @@ function phrase(nodes) {
 
 function comment(node) {
   const { mark, text, why, from, better } = node.remark;
-  const content = [h("b", { class: mark }, text), why && ` ${why}`];
+  const content = h("span", {}, h("b", { class: mark }, text), why && ` ${why}`);
   return button(content, () => showSteps(node, from, better), { class: "comment", title: "Show the better turn" });
 }
 
@@ -94,7 +94,8 @@ $("last").onclick = () => goTo(session.cursor.end());
 $("promote").onclick = () => (session.cursor.promote(), goTo(session.cursor));
 $("typed").onkeydown = playTyped;
 watch(showMoves, () => [Node.edition, session.cursor]);
-watch(scrollToCursor, () => [session.cursor, session.cursor.words, session.settings.exercise]);
+watch(scrollToCursor, () => [session.cursor, session.cursor.words, session.settings.report]);
+new ResizeObserver(scrollToCursor).observe($("moves"));
 watch(
   () => session.view && patch($("tokens"), session.view.steps.map(({ token }) => h("option", { value: token }))),
   () => [session.view],

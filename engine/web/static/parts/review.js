@@ -2,7 +2,7 @@
 
 import { ask, search, task } from "../core/api.js";
 import { $, button, h, patch, picture } from "../core/dom.js";
-import { capitalized, counted, sentence } from "../core/format.js";
+import { capitalized, sentence } from "../core/format.js";
 import { address, change, configure, notify, session, watch } from "../core/session.js";
 import { Node } from "../core/tree.js";
 import { showSteps } from "./coach.js";
@@ -92,7 +92,7 @@ function showReview({ shown }) {
   patch($("more-mistakes"), `Show more of the ${all.length}`);
   const lesson = (name, player) => {
     const count = all.filter((node) => node.step.owner === player).length;
-    return count && button(`Learn from ${name}'s ${counted(count, "mistake")}`, () => learnFrom(player), { class: "primary" });
+    return count && button(`Learn from ${name}'s mistakes (${count})`, () => learnFrom(player), { class: "primary" });
   };
   patch($("lessons"), !reviewing && game.players.map(lesson));
   const row = (texts, index) => h("tr", {}, texts.map((text) => h(index ? "td" : "th", {}, capitalized(text))));

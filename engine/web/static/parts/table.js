@@ -6,6 +6,7 @@ import { attempted, configure, engineToAct, entryOf, humanToAct, isEngine } from
 import { play, playerToAct, session, watch } from "../core/session.js";
 import { CHANCE, Node } from "../core/tree.js";
 import { adviceFor } from "./analysis.js";
+import { tutorHolds } from "./coach.js";
 import { isThinking, roll } from "./match.js";
 
 /** Whether the main line is the one that the file's result is about. */
@@ -22,6 +23,7 @@ function headline() {
   if (view.winners.length && you !== null && game.players.length > 1) {
     return view.winners.includes(you) ? "You win" : `You lose. ${view.status}`;
   }
+  if (tutorHolds()) return session.answer ? "Take it back, or play on?" : "The tutor is thinking…";
   if (engineToAct() && isThinking()) return `${capitalized(game.players[view.owner])} is thinking…`;
   return playerToAct() && view.owner === you ? "Your move" : view.status;
 }
@@ -51,11 +53,11 @@ function showPrompt() {
 }
 
 function showAbout() {
-  const { name, details, warnings, options = [], chance, source, results = [] } = session.game;
+  const { name, goal, details, warnings, options = [], chance, source, results = [] } = session.game;
   const { title, summary } = entryOf(name) ?? { title: capitalized(name) };
   document.title = `${title} · Trellis`;
   patch($("game-name"), title);
-  patch($("summary"), summary);
+  patch($("summary"), goal ? sentence(goal) : summary);
   patch($("source"), source?.number && `Game ${source.number} of ${source.name}`);
   patch($("warnings"), warnings.map((text) => h("p", {}, text)));
   const entry = ([key, text, title]) => [h("dt", { title }, key), h("dd", { title }, text)];
