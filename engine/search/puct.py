@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from trellis.search.guide import Guide
 
 _DEFAULTS = {  # By the source of values. A player who is alone has nobody's reply to fear, and may trust the best move.
-    "playouts": {"exploration": 0.4, "widening": 0.0, "temperature": 1.2, "minimax": 0.0},
+    "playouts": {"exploration": 0.5, "widening": 0.0, "temperature": 1.2, "minimax": 0.0, "rave": 8.0, "draws": 2},
     "evaluator": {"exploration": 0.7, "widening": 0.05, "temperature": 1.2, "minimax": 0.5},
     "evaluator alone": {"exploration": 1.0, "widening": 0.05, "temperature": 1.2, "minimax": 0.9},
     "batches": {"exploration": 1.0, "widening": 0.1, "temperature": 1.0, "minimax": 0.0},
@@ -33,7 +33,8 @@ def wins_of(rules: Rules) -> list[float]:
 
 def tuning_for(source: str, rules: Rules, given: Mapping[str, Any]) -> dict[str, float]:
     defaults = _DEFAULTS["evaluator alone" if source == "evaluator" and len(rules.players) == 1 else source]
-    return {name: given.get(name, default) for name, default in defaults.items()} | {"source": SOURCES[source]}
+    chosen = {name: given.get(name, default) for name, default in defaults.items()}
+    return {"rave": 0, "draws": 1, "source": SOURCES[source]} | chosen
 
 
 class PuctSearcher:

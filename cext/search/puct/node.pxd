@@ -6,6 +6,7 @@ from libc.float cimport FLT_MAX
 from libc.math cimport INFINITY, expf, fabsf, logf, sqrtf
 
 from trellis.cext.game cimport CHANCE, MAX_PLAYERS, player_for
+from trellis.cext.search.puct.advantages cimport Advantages, advantage
 from trellis.cext.search.puct.scale cimport Scale, is_win, span
 from trellis.cext.search.puct.tree cimport FAR, OPEN, PROVEN, UNSEEN, Edge, Node, edge_at
 
@@ -21,6 +22,8 @@ cdef struct Tuning:  # engine/search/puct.py has the defaults.
     float widening
     float temperature
     float minimax
+    float rave
+    int draws
 
 
 cdef struct Summary:  # What a node tells its parent
@@ -90,12 +93,15 @@ cdef inline Edge* select_outcome(Node* node) noexcept nogil:
     return best
 
 
-cdef inline Edge* select(Node* node, const Tuning* tuning, const Scale* scale) noexcept nogil:
+cdef inline Edge* select(Node* node, const Tuning* tuning, const Scale* scale,
+                         const Advantages* learned) noexcept nogil:
     """The child to visit, or NULL if all are proven or waited for.
 
     A player takes the greatest `value + exploration * prior * sqrt(N) / (1 + n)`. Playouts are too noisy for that,
-    and get `value + exploration * sqrt(prior * count * ln N / (1 + n))`. An unseen move is taken to be worth
-    `widening` less than the node, and a simulation that is not back yet counts as the worst result.
+    and get `value + exploration * sqrt(prior * sqrt(8 * count) * ln N / (1 + n))`, which with eight equal priors is
+    UCB, and explores more with fewer moves. An unseen move is taken to be worth `widening` less than the node, and a
+    simulation that is not back yet counts as the worst result.
+    Where advantages are learned, a move has `rave` more visits, which scored the node's value and its advantage.
     """
     if node.turn == CHANCE:
         return select_outcome(node)
@@ -103,13 +109,16 @@ cdef inline Edge* select(Node* node, const Tuning* tuning, const Scale* scale) n
     cdef bint noisy = tuning.source == PLAYOUTS
     cdef float unit = span(scale, player), urgency = node.mean - tuning.widening * unit
     cdef float exploration = unit * tuning.exploration * sqrtf(
-        node.count * logf(node.visits + 2) if noisy else node.visits + 1)
-    cdef float share, worth, best_worth = -INFINITY
+        sqrtf(8 * node.count) * logf(node.visits + 2) if noisy else node.visits + 1)
+    cdef float share, worth, hunch, best_worth = -INFINITY
     cdef Edge* edge
     for slot in range(node.listed):
         edge = edge_at(node, slot)
         share = <float>1 / (edge.visits + edge.busy + 1)
         worth = urgency if edge.status == UNSEEN else edge.values[player]
+        if learned.weights:
+            hunch = node.mean + unit * advantage(learned, node.turn, edge.move)
+            worth += (hunch - worth) * tuning.rave / (tuning.rave + edge.visits)
         if edge.busy:
             worth -= edge.busy * share * max(worth - scale.low[player], <float>0)
         worth += exploration * (sqrtf(edge.prior * share) if noisy else edge.prior * share)

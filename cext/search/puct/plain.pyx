@@ -133,7 +133,7 @@ cdef class PlainUct:
         # 2. Play on at random, and count the returns along the path.
         if turn == NOBODY:
             self.game.returns(state, returns)
-        elif not play_out(self.rules, self.table, False, state, &self.rng, self.limits, counter, returns):
+        elif not play_out(self.rules, self.table, False, NULL, state, &self.rng, self.limits, counter, returns):
             return False
         self.deepest = max(self.deepest, depth)
         widen_range(&self.scale, returns)

@@ -8,7 +8,7 @@ from trellis.cext.game cimport (
     CHANCE, FOR_POINTS, MAX_MOVES, MAX_PLAYOUT_STEPS, MAX_STATE_WORDS, NOBODY, Game, Move, State, current_watch,
     is_overdue, set_watch,
 )
-from trellis.cext.rules.library cimport Library, Table
+from trellis.cext.rules.library cimport Library, Policy, Table
 from trellis.cext.search.limits cimport Limits, NodeCounter, Watcher
 
 
@@ -41,9 +41,9 @@ cdef inline void step_at_random(Game game, const State* start, Rng* rng, float* 
         turn = game.play(state, moves[weighted(rng, odds, count) if turn == CHANCE else below(rng, count)])
 
 
-cdef inline bint play_out(Game game, const Table* table, bint guided, const State* state, Rng* rng,
+cdef inline bint play_out(Game game, const Table* table, bint guided, Policy* policy, const State* state, Rng* rng,
                           Limits limits, NodeCounter* counter, float* returns) noexcept nogil:
-    """Write the returns of a random game, and return whether there was time to finish it."""
+    """Write the returns of a random game, which a policy may steer, and return whether there was time to finish it."""
     cdef Watcher watcher
     cdef bint wary = counter.wary
     write_draw(game, returns)
@@ -51,6 +51,8 @@ cdef inline bint play_out(Game game, const Table* table, bint guided, const Stat
         limits.watch(counter, &watcher)
     if not table or game.failure is not None:
         step_at_random(game, state, rng, returns)
+    elif policy:
+        table.policy_playout(table, state, &rng.counter, returns, policy)
     elif guided and table.guided_playout:
         table.guided_playout(table, state, &rng.counter, returns)
     else:

@@ -11,6 +11,7 @@ from trellis.cext.game cimport CHANCE, MAX_MOVES, NEVER, NOBODY, player_for
 from trellis.cext.search.evaluator cimport Evaluator
 from trellis.cext.search.limits cimport Limits, may_step
 from trellis.cext.search.line cimport root_of
+from trellis.cext.search.puct.advantages cimport begin_search
 from trellis.cext.search.puct.gumbel cimport improved_policy, next_contender, start_halving, winner
 from trellis.cext.search.puct.lines cimport figures_of, line_from
 from trellis.cext.search.puct.node cimport BATCHES, EVALUATOR, PLAYOUTS, Summary, Tuning, summarize, takes_visits
@@ -55,6 +56,8 @@ cdef class Puct:
     def clear(self, uint64_t seed):
         self.tree.clear()
         self.seed = seed
+        for thread in self.threads:
+            (<Simulator>thread).forget()
 
     def start(self, bytes state, int top, Limits limits not None, int threads, bint fair, bint hurry, int gumbel=0):
         """With `fair`, each of the top moves gets enough visits for its value to mean something.
@@ -94,6 +97,7 @@ cdef class Puct:
         self.open_root()
         for thread in self.threads:
             thread.scale = leader.scale
+            begin_search(&thread.learned, self.node().count)
         start_halving(&self.halving, gumbel if turn != CHANCE else 0)
 
     cdef Node* node(self) noexcept nogil:

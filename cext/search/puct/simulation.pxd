@@ -6,6 +6,7 @@ from trellis.cext.rules.library cimport Table
 from trellis.cext.search.evaluator cimport Evaluator
 from trellis.cext.search.limits cimport Limits, NodeCounter
 from trellis.cext.search.memory cimport Region
+from trellis.cext.search.puct.advantages cimport Advantages
 from trellis.cext.search.puct.node cimport Summary, Tuning
 from trellis.cext.search.puct.scale cimport Scale
 from trellis.cext.search.puct.tree cimport Edge, Node, Tree
@@ -30,6 +31,8 @@ cdef class Simulator:
     cdef Tuning tuning
     cdef Scale scale
     cdef Rng rng
+    cdef Advantages learned
+    cdef Region lessons  # Holds its tables.
     cdef Region states
     cdef size_t stride
     cdef Queue queue
@@ -39,6 +42,7 @@ cdef class Simulator:
     cdef int deepest
     cdef int at_the_depth  # Simulations that the depth limit stopped
 
+    cdef forget(self)
     cdef State* state(self, int ply) noexcept nogil
     cdef int step(self, int ply, Move move) noexcept nogil
     cdef bint may_grow(self, int ply) noexcept nogil

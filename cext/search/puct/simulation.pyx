@@ -14,10 +14,14 @@ from libc.string cimport memcpy
 
 from trellis.cext.bits.atomic cimport lock, unlock
 from trellis.cext.game cimport CHANCE, FIRST, MAX_MOVES, NOBODY, SECOND, Move, Outlook, State, is_duel, player_for
+from trellis.cext.rules.library cimport Policy
 from trellis.cext.search.evaluator cimport Evaluator
 from trellis.cext.search.limits cimport may_step, may_visit
 from trellis.cext.search.line cimport follow
 from trellis.cext.search.memory cimport Region
+from trellis.cext.search.puct.advantages cimport (
+    advantage, bytes_for, can_be_steered, entry_of, lay_out, learn, policy_at,
+)
 from trellis.cext.search.puct.node cimport (
     BATCHES, EVALUATOR, PLAYOUTS, Summary, Tuning, blend, copy_values, record, select, set_priors, summarize,
 )
@@ -30,6 +34,7 @@ from trellis.cext.search.puct.tree cimport (
 cdef enum:
     BATCH_SHARE = 16  # A child gets at most this fraction of its visits at a time.
     GLANCES = 8  # A new node has so many of its children evaluated.
+    LOGITS_AN_ADVANTAGE = 10
 
 
 @cython.final
@@ -39,6 +44,12 @@ cdef class Simulator:
         self.game, self.table = follow(evaluator.game, strict=True), table_of(evaluator.game)
         self.stride = (self.game.state_size + 63) & -64
         self.states = Region((MAX_TREE_DEPTH + 2) * self.stride)
+        self.forget()
+
+    cdef forget(self):
+        if self.tuning.source == PLAYOUTS and self.tuning.rave and can_be_steered(self.table):
+            self.lessons = Region(bytes_for(self.table))
+            lay_out(&self.learned, self.table, self.lessons.start)
 
     cdef State* state(self, int ply) noexcept nogil:
         return self.states.start + ply * self.stride
@@ -65,7 +76,7 @@ cdef class Simulator:
         cdef int more, done = 0, waiting = self.waiting
         self.enter(node)
         while done < budget:
-            edge = select(node, &self.tuning, &self.scale)
+            edge = select(node, &self.tuning, &self.scale, &self.learned)
             more = self.visit(ply, node, edge, budget - done) if edge else 0
             done += more
             if not more or edge.status == PROVEN:
@@ -89,6 +100,7 @@ cdef class Simulator:
         edge.busy += 1
         self.leave(node)
 
+        self.learned.trace[ply] = entry_of(&self.learned, node.turn, edge.move)
         cdef int turn = self.step(ply, edge.move)
         if child and turn != NOBODY and (turn == CHANCE and self.tuning.source == BATCHES or self.may_grow(ply + 1)):
             done = self.search(ply + 1, child, min(budget, 1 + visits // BATCH_SHARE), &summary)
@@ -152,11 +164,14 @@ cdef class Simulator:
     cdef bint sample(self, int ply, int visits, Summary* summary) noexcept nogil:
         """Add a playout to the mean of so many, and return whether there was time."""
         cdef Summary playout
-        if not play_out(self.evaluator.game, self.table, True, self.state(ply), &self.rng, self.limits, &self.counter,
-                        playout.values):
+        cdef Policy policy = policy_at(&self.learned, ply, self.tuning.draws)
+        if not play_out(self.evaluator.game, self.table, True, &policy if policy.weights else NULL, self.state(ply),
+                        &self.rng, self.limits, &self.counter, playout.values):
             self.limits.forget_node()
             return False
         widen_range(&self.scale, playout.values)
+        if policy.weights:
+            learn(&self.learned, policy.length, playout.values, &self.scale)
         blend(summary.values, playout.values, <float>1 / (visits + 1), self.scale.players)
         summary.status = OPEN
         return True
@@ -179,6 +194,8 @@ cdef class Simulator:
             for slot in range(node.count):
                 moves[slot] = edge_at(node, slot).move
             self.evaluator.priors(self.state(ply), moves, node.count, logits)
+            for slot in range(node.count if self.learned.weights != NULL and ply > 0 else 0):
+                logits[slot] = LOGITS_AN_ADVANTAGE * advantage(&self.learned, turn, moves[slot])
             set_priors(node, logits, self.tuning.temperature)
         for _ in range(min(<int>node.count, GLANCES) if source == EVALUATOR else 0):
             self.glance(ply, list_next(node, &self.rng))
