@@ -25,6 +25,7 @@ cdef enum:
     STRIDE = 4  # One position in so many is a sample.
     LONGEST_GAME = 400  # A greedy game is cut short there.
     MOST_TRIED = 24  # Of the moves of a step in a greedy game
+    QUIESCENCE = 3  # Steps
     EXPLORING = 10  # One step in so many is random there.
 
 cdef double GRACE_SECONDS = 0.01, SLOW_STEP_SECONDS = 3e-6
@@ -124,7 +125,15 @@ cdef class Survey:
                 break
             if i == 1 and self.is_legal(before[below(&self.rng, count)]):
                 self.lasting += count
+        for _ in range(QUIESCENCE):
+            if not self.is_quiet(self.state) and self.game.play(self.state, self.random_move(self.state)) == NOBODY:
+                memcpy(self.state, self.start, self.game.state_size)
         return playout.steps + STRIDE * walk
+
+    cdef bint is_quiet(self, const State* state) noexcept nogil:
+        """The search evaluates only such positions for good, so they are the ones to learn."""
+        cdef Move moves[MAX_MOVES]
+        return self.game.turn(state) == CHANCE or self.game.forcing(state, moves) == 0
 
     cdef bint reflect_at_random(self, const State* state, State* image) noexcept nogil:
         """Write a state or one of its images, and return whether the players changed sides."""
@@ -208,27 +217,36 @@ cdef class Survey:
             length += 1
         cdef float target = self.game.result(state) if turn == NOBODY else 0.5
         for step in range(length - 1, -1, -1):
-            target += (1 - LAMBDA) * (self.learn(line + step * stride, target, rate) - target)
+            if self.is_quiet(line + step * stride):
+                target += (1 - LAMBDA) * (self.learn(line + step * stride, target, rate) - target)
         return work + 3 * length
 
     cdef int best_move(self, const State* state, int player, Move* best) noexcept nogil:
         """Write the move with the best evaluation, of some or all, and return how many were tried."""
-        cdef uint64_t child[MAX_STATE_WORDS]
         cdef Move moves[MAX_MOVES]
         cdef int i, j, count = self.game.moves(state, moves)
         cdef float logit, highest = 0
         for i in range(min(count, <int>MOST_TRIED)):
             j = i + below(&self.rng, count - i)
             moves[i], moves[j] = moves[j], moves[i]
-            memcpy(child, state, self.game.state_size)
-            if self.game.play(child, moves[i]) == NOBODY:
-                logit = 1000 * (self.game.result(child) - <float>0.5)
-            else:
-                logit = self.evaluator.logit(child)
-            logit = logit if player == FIRST else -logit
+            logit = self.logit_after(state, moves[i], QUIESCENCE) * (1 if player == FIRST else -1)
             if i == 0 or logit > highest:
                 highest, best[0] = logit, moves[i]
         return min(count, <int>MOST_TRIED)
+
+    cdef float logit_after(self, const State* state, Move move, int depth) noexcept nogil:
+        """The evaluation after a move, and after the first forcing move of each side for as long as that pays."""
+        cdef uint64_t child[MAX_STATE_WORDS]
+        cdef Move forcing[MAX_MOVES]
+        memcpy(child, state, self.game.state_size)
+        cdef int turn = self.game.play(child, move)
+        if turn == NOBODY:
+            return 1000 * (self.game.result(child) - <float>0.5)
+        cdef float later, logit = self.evaluator.logit(child)
+        if depth == 0 or turn == CHANCE or self.game.forcing(child, forcing) == 0:
+            return logit
+        later = self.logit_after(child, forcing[0], depth - 1)
+        return max(logit, later) if turn == FIRST else min(logit, later)
 
     cdef float learn(self, const State* state, float target, float rate) noexcept nogil:
         """Move the value of a random image of a state towards a score, and return the value that it had."""

@@ -44,7 +44,7 @@ TUNABLES = {
         "futility": Option(0.5, "the most logits that a step near the horizon is taken to change", low=0, high=100),
         "width": Option(2.0, "at most this times (2 + depth * depth) moves are searched", low=0.1, high=1000),
         "history": Option(1.0, "the weight of history and killers against the priors in ordering", low=0, high=100),
-        "lookahead": Option(2.0, "without terms: the weight of what a move gains in ordering", low=0, high=100),
+        "forcing": Option(2.0, "without terms: the weight of being forcing in ordering", low=0, high=100),
         "threats": Option(False, "a step costs no depth for a player who is threatened with a win in one"),
         "second_step": Option(False, "a player who acts again at the horizon gets one more step"),
         "quiescence": Option(4, "forcing steps searched beyond the horizon", low=0, high=20),

@@ -17,7 +17,7 @@ cdef struct Pruning:  # The tunables. engine/search/settings.py has their meanin
     float width
     float history
     int quiescence
-    float lookahead
+    float forcing
     bint second_step
     bint threats
 
@@ -46,7 +46,7 @@ cdef class AlphaBeta:
     cdef float* history
     cdef bint shared  # Other threads search the same position.
     cdef bint borrows  # The game's hash is of the path, so guesses are shared under the position's too.
-    cdef bint looks_ahead  # There is an evaluation, but nobody has said by hand which moves are promising.
+    cdef bint favours_forcing  # There is an evaluation, but nobody has said by hand which moves are promising.
     cdef bint proven  # Whether the score or bound returned last is free of guesses
     cdef int64_t nodes
 
@@ -61,8 +61,8 @@ cdef class AlphaBeta:
     cdef int choose(self, int ply, int player, int depth, int alpha, int beta, Move* best_move) noexcept nogil
     cdef int average(self, int ply, int depth, int alpha, int beta) noexcept nogil
     cdef int quiesce(self, int ply, int turn, int depth, int alpha, int beta) noexcept nogil
-    cdef int rank(self, int ply, int player, int depth, int first, int count) noexcept nogil
-    cdef void look_ahead(self, int ply, int player, int depth, int first, int count) noexcept nogil
+    cdef int rank(self, int ply, int player, int first, int count) noexcept nogil
+    cdef void favour_forcing(self, int ply, int player, int first, int count) noexcept nogil
     cdef bint is_threatened(self, int ply, int player, Move any_move) noexcept nogil
     cdef int depth_after(self, int ply, int player, int turn, int depth) noexcept nogil
     cdef void reward(self, int ply, int player, int depth, Move move, const Move* failed, int count) noexcept nogil

@@ -25,7 +25,6 @@ from trellis.cext.search.tactics cimport wins_at_once
 cdef enum:
     SHARED_DEPTH = 4  # From this depth up, threads keep out of each other's subtrees.
     FUTILE_DEPTH = 4
-    LOOKAHEAD_DEPTH = 3  # From this depth up it pays to evaluate every child for the sake of the order.
     MAX_DEFERRED = 16
     MAX_FAILED = 64
     LENT_DEPTH = 24  # Guesses about a cycle feed on each other for ever, so deeper searches keep to their own path.
@@ -58,8 +57,8 @@ cdef class AlphaBeta:
         self.evaluator, self.table, self.pruning = evaluator, table, pruning
         self.game = follow(evaluator.game, strict=False)
         self.borrows = pruning.selective and evaluator.game.repetition
-        self.looks_ahead = (pruning.selective and pruning.lookahead > 0 and type(evaluator) is not Evaluator
-                            and not evaluator.game.term_count)
+        self.favours_forcing = (pruning.selective and pruning.forcing > 0 and type(evaluator) is not Evaluator
+                                and not evaluator.game.term_count)
         cdef size_t state_size = (self.game.state_size + 63) & -64, room = (self.game.max_moves + 31) & -32
         cdef size_t frame_size = state_size + room * (sizeof(double) + 2 * sizeof(float) + sizeof(Move))
         cdef Frame* frame
@@ -235,7 +234,7 @@ cdef class AlphaBeta:
         while i < count + waiting:
             index = i if i < count else deferred[i - count]
             if i == ranked_from:
-                serious = self.rank(ply, player, depth, ranked_from, count)
+                serious = self.rank(ply, player, ranked_from, count)
             if ranked_from <= i < serious:
                 bring_best_to(frame, i, serious)
             i += 1
@@ -285,7 +284,7 @@ cdef class AlphaBeta:
         self.proven = all_proven
         return best
 
-    cdef int rank(self, int ply, int player, int depth, int first, int count) noexcept nogil:
+    cdef int rank(self, int ply, int player, int first, int count) noexcept nogil:
         """Weigh moves by prior, history and killers. Put the hopeless ones last, and return where they begin."""
         cdef Frame* frame = &self.frames[ply]
         cdef const float* history = self.history + player * self.game.action_count
@@ -306,32 +305,24 @@ cdef class AlphaBeta:
                 frame.order[serious] = prior + self.pruning.history * (
                     history[move] + (move == frame.killers[0]) + <float>0.5 * (move == frame.killers[1]))
                 serious += 1
-        if self.looks_ahead and serious - first > 1:
-            self.look_ahead(ply, player, depth, first, serious)
+        if self.favours_forcing and serious - first > 1:
+            self.favour_forcing(ply, player, first, serious)
         return serious
 
-    cdef void look_ahead(self, int ply, int player, int depth, int first, int count) noexcept nogil:
-        """Put forcing moves first. Weigh them, and far from the horizon all without priors, by what they gain."""
+    cdef void favour_forcing(self, int ply, int player, int first, int count) noexcept nogil:
+        """Put forcing moves first, the sooner the more they gain by the evaluation."""
         cdef Frame* frame = &self.frames[ply]
         cdef Move forcing[MAX_MOVES]
         cdef int i, j, forcing_count = self.game.forcing(frame.state, forcing)
-        cdef bint is_forcing, weighs_all = depth >= LOOKAHEAD_DEPTH and not frame.informed
-        if not weighs_all and not forcing_count:
-            return
-        cdef float after, before = self.evaluator.logit(frame.state)
-        for i in range(first, count):
-            is_forcing = False
-            for j in range(forcing_count):
-                is_forcing |= forcing[j] == frame.moves[i]
-            if (is_forcing or weighs_all) and may_step(self.limits, &self.counter):
-                if self.step(ply, frame.moves[i]) == NOBODY:
-                    after = 100 * (self.game.result(self.frames[ply + 1].state) - <float>0.5)
-                else:
-                    after = self.evaluator.logit(self.frames[ply + 1].state)
-                frame.order[i] += self.pruning.lookahead * (after - before if player == FIRST else before - after)
-            if is_forcing:
-                frame.order[i] += frame.shortfalls[i] + 2 * self.pruning.history
-                frame.shortfalls[i] = 0
+        cdef float gain, before = self.evaluator.logit(frame.state) if forcing_count else 0
+        for j in range(forcing_count):
+            for i in range(first, count):
+                if frame.moves[i] == forcing[j] and may_step(self.limits, &self.counter):
+                    gain = 1
+                    if self.step(ply, forcing[j]) != NOBODY:
+                        gain = (self.evaluator.logit(self.frames[ply + 1].state) - before) * (1 - 2 * player)
+                    frame.order[i] += frame.shortfalls[i] + self.pruning.forcing * (1 + gain)
+                    frame.shortfalls[i] = 0
 
     cdef void reward(self, int ply, int player, int depth, Move move, const Move* failed, int count) noexcept nogil:
         """Move the history of a move that cut off towards 1, and that of those that failed to towards -1."""
