@@ -83,6 +83,7 @@ def openspiel_seconds(nodes, games):
 @pytest.mark.parametrize(("nodes", "gumbel"), [(32, True), (100, False), (800, False)])
 @pytest.mark.timing
 def test_self_play_against_openspiel(benchmark, report, nodes, gumbel):
+    trellis_seconds(2, 2)  # For the imports
     games = 512 if nodes < 800 else 128
     ours, peer, alone = race(
         benchmark,
