@@ -6,7 +6,6 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
-from tests.web.driver import Board
 from trellis.web import server
 from trellis.web.jobs import Jobs
 
@@ -66,24 +65,33 @@ def browser():
 
 @pytest.fixture(scope="module")
 def window(browser):
-    """A window costs Chromium more than a test does, so the tests share one, which a blank tab keeps open."""
-    context = browser.new_context(**SCREEN)
-    return context, context.new_cdp_session(context.new_page())
+    """A new tab costs Chromium more than most tests do, so they share one."""
+    return browser.new_context(**SCREEN)
 
 
 @pytest.fixture
 def open_board(serve, browser, window):
     """Open the page of a new server. The test fails on any console error, and on any request to another address."""
-    shared, devtools = window
+    from tests.web.driver import Board
+
     boards = []
 
     def open_page(file=None, time=1, analysing=False, script="", **screen):
         server = serve(file, time)
-        devtools.send("Storage.clearDataForOrigin", {"origin": server.url.rstrip("/"), "storageTypes": "local_storage"})
-        boards.append(Board(browser.new_context(**SCREEN | screen) if screen else shared, server, analysing, script))
+        if script or screen:
+            page = browser.new_page(**SCREEN | screen)
+            page.add_init_script(script)
+        else:
+            page = window.pages[0] if window.pages else window.new_page()
+            page.set_viewport_size(SCREEN["viewport"])
+            earlier = {"origin": server.url.rstrip("/"), "storageTypes": "local_storage"}  # A port may come again.
+            window.new_cdp_session(page).send("Storage.clearDataForOrigin", earlier)
+        boards.append(Board(page, server, analysing))
         return boards[-1]
 
     yield open_page
-    for opened in [*shared.pages[1:], *(context for context in browser.contexts if context != shared)]:
+    for board in boards:
+        board.leave()
+    for opened in [*window.pages[1:], *(context for context in browser.contexts if context != window)]:
         opened.close()
     assert [fault for board in boards for fault in board.faults] == []

@@ -41,20 +41,29 @@ def wait_until(condition):
 
 
 class Board:
-    def __init__(self, context, server, analysing, script=""):
+    def __init__(self, page, server, analysing):
         self.server = server
         self.faults = []
-        self.page = page = context.new_page()
+        self.page = page
         page.set_default_timeout(TIMEOUT)
-        page.on("console", lambda message: message.type == "error" and self.faults.append(message.text))
-        page.on("pageerror", lambda error: self.faults.append(str(error)))
-        page.on("request", lambda request: server.url in request.url or self.faults.append(request.url))
+        self._listeners = {
+            "console": lambda message: message.type == "error" and self.faults.append(message.text),
+            "pageerror": lambda error: self.faults.append(str(error)),
+            "request": lambda request: server.url in request.url or self.faults.append(request.url),
+        }
+        for event, listener in self._listeners.items():
+            page.on(event, listener)
         self.click = page.touchscreen.tap if page.evaluate("navigator.maxTouchPoints") else page.mouse.click
-        page.add_init_script(script)
         page.goto(server.url)
         self.ready()
         if not analysing:
             page.locator("#analysing").dispatch_event("click")
+
+    def leave(self):
+        if not self.page.is_closed():
+            self.page.goto("about:blank")
+        for event, listener in self._listeners.items():
+            self.page.remove_listener(event, listener)
 
     def ready(self):
         self.page.locator(READY).wait_for(state="attached")

@@ -234,12 +234,12 @@ def test_a_bad_variation_is_named_and_neither_a_second_tab_nor_a_full_storage_lo
     expect(page.locator("#warnings")).to_contain_text("Variation 2 is not shown")
     assert (board.tokens(".variation .step"), board.document()["info"]) == (["3", "3"], info)
 
-    other = Board(page.context, board.server, analysing=True)
+    other = Board(page.context.new_page(), board.server, analysing=True)
     for tab, cells in (other, ["a6", "b6"]), (board, ["g6"]):
         for cell in cells:
             tab.click_cell(cell)
             tab.ready()
-    other.page.goto("about:blank")
+    other.leave()
     board.reload()
     assert board.main_line() == list("447")
     assert board.earlier_games() == ["Connect Four: Ann – Bo | in.json | 4 steps · 1 variation"]
@@ -257,6 +257,7 @@ def test_a_bad_variation_is_named_and_neither_a_second_tab_nor_a_full_storage_lo
     with page.expect_event("dialog"):
         page.close(run_before_unload=True)
     assert asked == ["confirm", "beforeunload"]
+    page.close()
 
 
 def test_all_that_release_29cb29f_kept_in_the_browser_opens(open_board):
