@@ -28,7 +28,7 @@ def make_agent(
         spec = read_spec(Field(spec, "agent"))
     if evaluator is not None:
         if not takes_an_evaluator(spec):
-            raise PositionError("evaluator: guides an mcts agent that is not plain and has no weights")
+            raise PositionError("evaluator: guides an mcts agent that is not plain and has no weights or evaluator")
         spec = spec._replace(evaluator=evaluator)
     match spec.kind:
         case "random" | "greedy":

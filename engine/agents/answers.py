@@ -6,6 +6,7 @@ from numbers import Integral
 from typing import Any, NamedTuple
 
 from trellis.base.errors import PositionError, quote
+from trellis.base.fields import plain
 from trellis.rules.contract import is_for_points, sides_of
 from trellis.rules.position import Position, unwrap
 
@@ -45,7 +46,7 @@ def _values(position: Position, value: object) -> list[float]:
 def _policy(position: Position, policy: object) -> dict[str, float]:
     if not isinstance(policy, Mapping):
         raise PositionError(f"returned the policy {quote(policy)}; expected a dict from tokens to weights")
-    weights = {str(token): _number(weight, "weight", 0, 1e30) for token, weight in policy.items()}
+    weights = {plain(str(token)): _number(weight, "weight", 0, 1e30) for token, weight in policy.items()}
     for token in sorted(weights.keys() - position.moves()):
         raise PositionError(f"returned a policy with {quote(token)}, which is not a legal move")
     if not (total := sum(weights.values())):

@@ -116,8 +116,8 @@ class Field:
     def flag(self, default: bool) -> bool:
         if self.missing:
             return default
-        if isinstance(self.value, bool):
-            return self.value
+        if type(self.value).__name__ in ("bool", "bool_"):  # NumPy's too, which is neither a bool nor a number
+            return bool(self.value)
         number = self._numeric()
         spelled = plain(self.value) if isinstance(self.value, str) else ""
         if number not in (0, 1) and spelled not in _FLAGS:

@@ -1,5 +1,6 @@
 """An evaluator that is named in text, as `net.py:net` or `package.module:net`."""
 
+import os
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
@@ -17,7 +18,8 @@ def load_evaluator(text: str, folder: str = "", program: Program | None = None) 
         if not source or not name.isidentifier():
             raise PositionError(f"expected FILE_OR_MODULE:NAME, such as net.py:net, not {quote(text)}")
         if program is None:
-            file = Path(folder, Path(source).expanduser() if source.endswith(".py") else "__main__.py").absolute()
+            path = os.path.expanduser(source)  # noqa: PTH111 - Path's can raise
+            file = Path(folder, path if source.endswith(".py") else "__main__.py").absolute()
             with document.located(source):
                 code = document.read_text(file) if source.endswith(".py") else ""
             program = gather(Source("", str(file), code))

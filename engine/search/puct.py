@@ -15,7 +15,7 @@ from trellis.search.searcher import BESIDE_A_PROOF, work_on_threads
 from trellis.search.settings import Spec, read_spec
 
 if TYPE_CHECKING:
-    from trellis.search.guide import Guide
+    from trellis.search.batching import Batcher
 
 _DEFAULTS = {  # By the source of values. A player who is alone has nobody's reply to fear, and may trust the best move.
     "playouts": {"exploration": 0.5, "widening": 0.0, "temperature": 1.2, "minimax": 0.0, "rave": 8.0, "draws": 2},
@@ -51,7 +51,7 @@ class PuctSearcher:
     ) -> None:
         self._core, self._wins, self._leaves = rules.core, wins_of(rules), spec.settings["batch"]
         self._threads: int = spec.settings["threads"] if rules.parallel and function is None else 1
-        self._guide: Guide | None = None
+        self._batcher: Batcher | None = None
         self._search: Puct | PlainUct
         memory = int(megabytes * 2**20)
         if spec.settings["plain"]:
@@ -61,9 +61,9 @@ class PuctSearcher:
             given = {**read_spec(Field(f"mcts:{rules.tuning.get('mcts', '')}")).settings, **given}
             source = "playouts" if type(evaluator) is Evaluator or given.get("playout") == 1 else "evaluator"
         else:
-            from trellis.search import guide
+            from trellis.search import batching
 
-            source, self._guide = "batches", guide.Guide(rules, function, self._leaves)
+            source, self._batcher = "batches", batching.Batcher(rules, function, self._leaves)
         self._search = Puct(evaluator, memory, tuning_for(source, rules, given), self._wins, BESIDE_A_PROOF["mcts"])
 
     def clear(self, seed: int) -> None:
@@ -81,8 +81,8 @@ class PuctSearcher:
         else:
             search.start(state, top, limits, self._threads, fair, hurry)
         with budget.reporting_from(so_far):
-            if self._guide and isinstance(search, Puct):
-                self._guide.finish([search], self._leaves)
+            if self._batcher and isinstance(search, Puct):
+                self._batcher.finish([search], self._leaves)
             else:
                 work_on_threads(search, self._threads, limits)
         limits.check()
@@ -126,7 +126,8 @@ def ranked(lines: list[Line], player: int, shared_by: int) -> list[Line]:
     """Lines from the best for a player down. So many of them were given a fair share of the visits.
 
     An open move that had few visits is worth no more than those that had enough. A proof goes before an estimate of
-    the same value, and the sooner a win the better, but a proven loss goes last, and the later the better.
+    the same value, and the sooner a win the better, but a proven loss goes last, and the later the better. Of estimates
+    that are equal, the most visited goes first.
     """
     visits = [line.visits for line in lines if not line.exact]
     enough = max(visits, default=0) / 2
@@ -139,9 +140,9 @@ def ranked(lines: list[Line], player: int, shared_by: int) -> list[Line]:
             is_fluke = values_of(line)[player] > ceiling[player]
             trusted.append(line._replace(value=ceiling[FIRST], values=ceiling) if is_fluke else line)
 
-    def order(line: Line) -> tuple[bool, float, bool, float]:
+    def order(line: Line) -> tuple[bool, float, bool, float, int]:
         value, steps = values_of(line)[player], line.ends_in or math.inf
         is_lost = line.ends_in is not None and not value
-        return is_lost, -value, not line.exact, -steps if is_lost else steps
+        return is_lost, -value, not line.exact, -steps if is_lost else steps, 0 if line.exact else -line.visits
 
     return sorted(trusted, key=order)

@@ -8,7 +8,7 @@ from trellis.cext.search.limits import Limits
 from trellis.cext.search.puct.root import Puct
 from trellis.rules.contract import Rules
 from trellis.rules.result import values_of
-from trellis.search.guide import Guide
+from trellis.search.batching import Batcher
 from trellis.search.puct import lines_of, ranked, tuning_for, wins_of
 from trellis.search.settings import DEFAULT_MEMORY
 
@@ -31,7 +31,7 @@ class Searches:
     ) -> None:
         self._core, self._wins, self._nodes, self._depth = rules.core, wins_of(rules), nodes, depth
         self._halved = min(nodes, 2**30) if gumbel and nodes else 0
-        self._guide, self._tuning = Guide(rules, function, count), tuning_for("batches", rules, settings)
+        self._batcher, self._tuning = Batcher(rules, function, count), tuning_for("batches", rules, settings)
         self._memory: int = settings.get("memory", DEFAULT_MEMORY) * 2**20
         if nodes:
             self._memory = min(self._memory, _SPARE * nodes * (_NODE_BYTES + _EDGE_BYTES * rules.core.max_moves))
@@ -51,12 +51,12 @@ class Searches:
         for search, state, seed, limit in zip(searches, states, seeds, limits, strict=True):
             search.clear(seed)
             search.start(state, 1, limit, 1, False, False, self._halved)
-        self._guide.finish(searches, 1)
+        self._batcher.finish(searches, 1)
         for limit in limits:
             limit.check()
-        return [self._findings(search, state) for search, state in zip(searches, states, strict=True)]
+        return [self._result(search, state) for search, state in zip(searches, states, strict=True)]
 
-    def _findings(self, search: Puct, state: bytes) -> tuple[tuple[float, ...], Mapping[int, float]]:
+    def _result(self, search: Puct, state: bytes) -> tuple[tuple[float, ...], Mapping[int, float]]:
         values, exact, moves, _ = search.report()
         if self._halved:
             chosen, policy = search.improvement()

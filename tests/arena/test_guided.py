@@ -7,6 +7,7 @@ import trellis
 from tests.arena.matches import records
 from tests.search.forests import Orchard, forest
 from tests.search.test_evaluators import Recorder, divides_by_zero, even, likes_the_left
+from trellis.agents.answers import read_answer
 from trellis.study.playing import Match
 
 NET = """
@@ -139,3 +140,8 @@ def test_a_python_agent_may_give_a_value_and_a_policy(answer, expected, tmp_path
         assert record["info"]["reason"] == expected
     else:
         assert (record["moves"], record["info"]["search"]) == (["4", "3"], [{"step": 1, **expected}])
+
+
+def test_a_policy_is_read_in_any_case():
+    answer = read_answer(trellis.load({"game": "othello"}), ("D3", 0.5, {"D3": 3, "c4": 1}))
+    assert answer.policy == {"d3": 0.75, "c4": 0.25}

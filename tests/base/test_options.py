@@ -2,6 +2,7 @@
 
 import pickle
 
+import numpy as np
 import pytest
 
 from trellis import Engine, PositionError
@@ -41,3 +42,8 @@ def test_engines_and_agents_have_the_same_limits(limit):
     with pytest.raises(PositionError) as agent:
         read_spec(Field(f"ugi:program,{limit}", "engine"))
     assert str(agent.value) == str(engine.value)
+
+
+def test_a_flag_may_come_from_numpy():
+    assert Field(np.True_).flag(default=False) is True
+    assert Field(np.False_).flag(default=True) is False

@@ -40,6 +40,7 @@ def test_values_and_logits_each_guide_the_search():
         return np.full(len(masks), 0.5), np.tile([0, 0, 0, 0, 0, 3, -np.inf], (len(masks), 1))
 
     assert make_agent("mcts:nodes=100", evaluator=likes_the_sixth).choose(CONNECT4) == "6"
+    assert trellis.analyze(CONNECT4, evaluator=likes_the_sixth, nodes=100, top=3).best == "6"
 
 
 @pytest.mark.parametrize("game", [*GAMES, "go", "backgammon", "2048"])
@@ -94,6 +95,7 @@ def divides_by_zero(observations, masks):
         (divides_by_zero, r"raised ZeroDivisionError: division by zero \(test_evaluators.py, line \d+\)"),
         (lambda observations: None, "raised TypeError: .* takes 1 positional argument"),
         (lambda *_: None, r"returned a NoneType; expected a pair, \(values, logits\)"),
+        (lambda *_: (1, 2, 3), "returned 3 items; expected a pair"),
         (lambda *_: (np.zeros((1, 7)), [0.5]), r"returned values of shape \(1, 7\) for 1 row; expected \(1,\)"),
         (lambda *_: ([0.5], np.zeros(7)), r"returned logits of shape \(7,\); expected \(1, 7\)"),
         (lambda *_: ([np.nan], np.zeros((1, 7))), "returned the value NaN in row 0 of 1"),
@@ -103,6 +105,7 @@ def divides_by_zero(observations, masks):
         (7, "expected a function of observations and masks, not '7'"),
         ("net.py", "expected FILE_OR_MODULE:NAME"),
         ("missing.py:net", "missing.py: "),
+        ("~no-such-user/net.py:net", "~no-such-user/net.py: "),
         ("numpy:nett", "numpy: unknown function 'nett'"),
     ],
 )

@@ -18,7 +18,7 @@ _ROUNDING = 1e-3  # By which a score may lie outside 0 to 1, as after a softmax 
 _MOST_POINTS = 1e30
 
 
-class Guide:
+class Batcher:
     def __init__(self, rules: Rules, function: Callable[..., Any], rows: int) -> None:
         """A call of the function gets at most so many rows."""
         self._function, self._encoder = function, encoder_for(rules)
@@ -47,8 +47,10 @@ class Guide:
             own = [frame for frame in frames if frame.filename == frames[0].filename]
             place = f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
             raise PositionError(printable(f"evaluator: raised {type(error).__name__}: {error}{place}")) from error
-        if not isinstance(answer, tuple | list) or len(answer) != 2:
+        if not isinstance(answer, tuple | list):
             _refuse(f"returned a {type(answer).__name__}; expected a pair, (values, logits)")
+        if len(answer) != 2:
+            _refuse(f"returned {counted(len(answer), 'item')}; expected a pair, (values, logits)")
         values, logits = _floats(answer[0], "values"), _floats(answer[1], "logits")
         if values.shape not in ((rows,), (rows, 1), (rows, self._players)):
             each = f", or {(rows, self._players)} with one for each player" * (self._players > 1)
