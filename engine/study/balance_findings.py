@@ -11,12 +11,12 @@ from trellis.study.differences import availabilities
 from trellis.study.estimates import is_clear
 from trellis.study.measures import CUT_SHORT, Action, Balance, Candidate, Measures
 from trellis.study.sides import FAIR
-from trellis.study.verdicts import blunders_much, is_alone, judgement
+from trellis.study.verdicts import blunders_much, is_alone, judgement, misses_exact
 
 _RARE = 0.1  # Of the games
 _UNPOPULAR = 0.01  # Of the steps at which a kind is legal
 _SURE_WIN, _FEWEST_WINS = 0.9, 10
-_FEWEST_CHECKED = 40
+_FEWEST_CHECKED = 160  # The checks take a quarter of the games, and it takes 40 to show that blunders are rare.
 _NAMED = 4  # The most variants or openings that a sentence names
 
 
@@ -48,7 +48,7 @@ def _doubts(found: Measures) -> Iterator[str]:
             side, change = moved[0]
             yield f"with {thinking(level.thinking)} the score of {side} moves by {changes(change, unit(found))}"
             break
-    if found.exact is not None and not found.score.low - FAIR <= found.exact <= found.score.high + FAIR:
+    if misses_exact(found):
         yield "its games do not end as perfect play would"
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from trellis.rules.wording import percent
 from trellis.study.estimates import Estimate
 from trellis.study.measures import Balance, Candidate, Measures, Opening, Seat
-from trellis.study.verdicts import blunders_much, is_alone, judgement
+from trellis.study.verdicts import has_real_leads, is_alone, judgement
 
 
 class Table(NamedTuple):
@@ -105,7 +105,7 @@ def summary(found: Measures) -> Table:
     ]
     if found.blunders:
         rows.append(["games with a blunder, at least", shares(found.blunders)])
-    if not is_alone(found) and not blunders_much(found):  # Or these would describe the blunders, and not the game.
+    if has_real_leads(found):
         rows += [["lead changes", amounts(found.lead_changes)], ["won from behind", shares(found.comebacks)]]
     rows += [[f"score against 1/{duel.ratio} of the thinking", shares(duel.score)] for duel in found.skill]
     if pie := found.pie:
@@ -118,7 +118,7 @@ def summary(found: Measures) -> Table:
 
 
 def endings(found: Measures) -> Table:
-    winners = {seat.side for seat in found.seats}
+    winners = set() if unit(found) == 1 else {seat.side for seat in found.seats}
     rows = [[row.ending, row.result if row.result in winners else "", shares(row.share)] for row in found.endings]
     return _table({"ending": "<", "winner": "<", "games": ">"}, rows)
 

@@ -2,7 +2,8 @@
 
 A game between equals is also a game with a ban until the side first chooses that kind. So only the rest of it is
 played again, and a game in which the side never chose the kind counts as it stands. Each side takes its turn under the
-ban in every game, so that the luck of the first ending cancels out.
+ban in every game, so that the luck of the first ending cancels out. The loss is the mean of the sides that have the
+kind.
 """
 
 from collections.abc import Sequence
@@ -31,16 +32,16 @@ def losses(lab: Lab, census: Census, risk: float) -> dict[str, Estimate]:
     samples = {kind: _sample(games, kind, quota) for kind in kinds}
     replays = [replay for kind in kinds for game in samples[kind] for replay in _replays(game, kind)]
     trials = dict(zip(replays, lab.trials("bans", _play_without, replays, cost=0.8), strict=True))
-    swing = census.seating.scores[0].deviation or 1 if sides.alone and sides.for_points else sides.equal_share
+    unbounded = sides.alone and sides.for_points
+    swing = census.seating.scores[0].deviation or 1 if unbounded else 1
     found = {}
-    for kind in kinds:
+    for kind, choosers in kinds.items():
         lost = Sample()
         for game in samples[kind]:
             ends = {replay.side: trials[replay] for replay in _replays(game, kind)}
-            loss = sum(game.scores[side] - end.scores[side] for side, end in ends.items()) / len(sides.names)
+            loss = sum(game.scores[side] - end.scores[side] for side, end in ends.items()) / choosers
             lost.add(loss, (game.tokens, *(tuple(end.moves) for end in ends.values())))
-        mean, low, high = lost.mean(risk / len(kinds), swing)
-        unbounded = sides.alone and sides.for_points
+        mean, low, high = lost.mean(risk / len(kinds), swing / choosers)
         found[kind] = Estimate(mean, low, high) if unbounded else Estimate(mean, max(low, -1.0), min(high, 1.0))
     return found
 

@@ -31,7 +31,7 @@ class _Counts:
         self.played, self.chosen, self.first_user = Average(), Moments(), Sample()
         self.legal: Counter[tuple[int, int]] = Counter()  # Games by their searched steps, and those where it was legal
         self.games_available = 0
-        self.has_rivals = False
+        self.choosers: set[int] = set()  # The sides that ever had it beside another kind
 
 
 class Kinds:
@@ -51,14 +51,14 @@ class Kinds:
             self._counts[kind].legal[len(searched), count] += 1
         for kind in {kind for choice in choices for kind in choice.offered}:
             self._counts[kind].games_available += 1
-        for kind in {kind for choice in choices if choice.is_free for kind in choice.offered}:
-            self._counts[kind].has_rivals = True
+        for kind, side in {(kind, choice.side) for choice in choices if choice.is_free for kind in choice.offered}:
+            self._counts[kind].choosers.add(side)
         for kind, side in {choice.kind: choice.side for choice in reversed(choices) if choice.is_free}.items():
             self._counts[kind].first_user.add(scores[side], game)
 
-    def avoidable(self) -> list[str]:
-        """The kinds that were ever legal beside another."""
-        return sorted(kind for kind, counts in self._counts.items() if counts.has_rivals)
+    def avoidable(self) -> dict[str, int]:
+        """The kinds that were ever legal beside another, and for how many of the sides."""
+        return {kind: len(counts.choosers) for kind, counts in sorted(self._counts.items()) if counts.choosers}
 
     def actions(self, weight: float, losses: Mapping[str, Estimate]) -> tuple[Action, ...]:
         """The most played first."""

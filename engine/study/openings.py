@@ -12,7 +12,7 @@ from trellis.study import estimates
 from trellis.study.estimates import RISK, Estimate, Sample
 from trellis.study.measures import Opening
 from trellis.study.sides import Sides, returns_in, values_in
-from trellis.study.solved import table_for
+from trellis.study.solved import listed_table, table_for
 
 _PROOF_NODES = 100_000  # Enough for a game the size of tic-tac-toe
 _TIE = 1e-6  # Exact values have single precision.
@@ -20,7 +20,7 @@ _FEWEST_GAMES = 10  # For an opening to be called better or worse
 
 
 class Openings:
-    """Values are the starter's. `exact` is that of the start, if the game is for two and is solved."""
+    """Values are the starter's. `exact` is that of the start, if two sides play for one win and it is solved."""
 
     def __init__(self, start: Position) -> None:
         self._start, self._sides = start, Sides(start)
@@ -29,13 +29,7 @@ class Openings:
         self._scores: defaultdict[str, Sample] = defaultdict(Sample)
         self._searched: defaultdict[str, float] = defaultdict(float)
         self._twins: defaultdict[str, set[str]] = defaultdict(set)  # Under the first of each set of twins
-        self.exact: float | None = None
-        proven = {}
-        if not traits_of(self._rules) & ~DUELS:
-            engine = "auto" if table_for(start) else "alphabeta"
-            found = analyze(start, engine=engine, nodes=_PROOF_NODES, top=len(start.moves()))
-            self.exact = found.value if found.exact else None
-            proven = {row.move: row.value for row in found.moves if row.exact}
+        self.exact, proven = _proofs(start, self._sides)
         # After an opening roll a first action has no one value.
         names = {move: self._name(self._state, move) for move in ([] if start.chances() else start.moves())}
         self._proven = {name: proven[move] for move, name in names.items() if move in proven}
@@ -72,6 +66,26 @@ class Openings:
             return opening
         score = self._sides.estimate(sample, risk)
         return opening._replace(games=sample.games, score=score, search=self._searched[name] / sample.games)
+
+
+def _proofs(start: Position, sides: Sides) -> tuple[float | None, dict[str, float]]:
+    """The starter's exact score, if it is found, and that after each first step for which it is."""
+    rules, state = unwrap(start)
+    if len(sides.names) != 2 or sides.for_points:
+        return None, {}
+    steps, has_index = len(start.moves()), table_for(start) is not None
+    if not has_index and (table := listed_table(start)):
+        whole = table.look_up(state, steps)
+
+        def score(values: Sequence[float] | None) -> float:
+            assert values
+            return sides.returns(values)[sides.starter]
+
+        return score(whole.values), {rules.token(state, line.moves[0]): score(line.values) for line in whole.lines}
+    if traits_of(rules) & ~DUELS:
+        return None, {}
+    found = analyze(start, engine="auto" if has_index else "alphabeta", nodes=_PROOF_NODES, top=steps)
+    return found.value if found.exact else None, {row.move: row.value for row in found.moves if row.exact}
 
 
 def _twins(rules: Rules, state: bytes, token: str) -> set[str]:

@@ -17,6 +17,7 @@ from trellis.study.measures import Opening, Pie
 from trellis.study.thinker import VARIED_STEPS, Thinker
 
 _SHORTLIST = 16
+_EXACT_DIGITS = 6
 _CARE = 4  # The opener and the chooser think so many times as much as in the game that follows.
 _GAMES_A_SEARCH = 8  # What the engine's opinion of an opening counts as, in making the shortlist
 
@@ -43,7 +44,7 @@ def pie(lab: Lab, openings: Sequence[Opening], games: int, risk: float) -> Pie:
 
 def _most_even(lab: Lab, openings: Sequence[Opening], games: int) -> str:
     """By sequential halving, in about so many games."""
-    left = [opening.move for opening in sorted(openings, key=lambda opening: abs(_guess(opening) - 0.5))]
+    left = [opening.move for opening in sorted(openings, key=_unevenness)]
     left = left[: min(_SHORTLIST, max(games // 16, 2))]
     rounds, each = math.ceil(math.log2(len(left))), 0
     while len(left) > 1:
@@ -56,9 +57,13 @@ def _most_even(lab: Lab, openings: Sequence[Opening], games: int) -> str:
     return left[0]
 
 
+def _unevenness(opening: Opening) -> tuple[float, float]:
+    """Proofs often tie, as where every opening wins or loses. Then the one that is the most even as played is first."""
+    played = abs(_guess(opening) - 0.5)
+    return played if opening.exact is None else round(abs(opening.exact - 0.5), _EXACT_DIGITS), played
+
+
 def _guess(opening: Opening) -> float:
-    if opening.exact is not None:
-        return opening.exact
     if opening.score is None or opening.search is None:
         return 0.5
     return (opening.games * opening.score.mean + _GAMES_A_SEARCH * opening.search) / (opening.games + _GAMES_A_SEARCH)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from trellis.study.estimates import is_clear
 from trellis.study.measures import Measures, Seat
 from trellis.study.sides import FAIR
 
@@ -25,3 +26,15 @@ def is_alone(found: Measures) -> bool:
 
 def blunders_much(found: Measures) -> bool:
     return found.blunders is not None and found.blunders.low > _TOLERABLE_BLUNDERS
+
+
+def misses_exact(found: Measures) -> bool:
+    return found.exact is not None and not found.score.low - FAIR <= found.exact <= found.score.high + FAIR
+
+
+def has_real_leads(found: Measures) -> bool:
+    """Whether lead changes and comebacks may describe the game, and not just the engine's errors."""
+    if is_alone(found) or found.blunders is None or any(seat.score.mean == 1 for seat in found.seats):
+        return False
+    moves_with_thinking = any(is_clear(change) for level in found.levels for change in level.changes.values())
+    return not (blunders_much(found) or moves_with_thinking or misses_exact(found))

@@ -110,3 +110,53 @@ class Needle(PythonGame):
         if state[5:6] == state[:1] != ():
             return "first"
         return None if len(state) < 7 else self.players[int(state[6]) >= FACES / 10]
+
+
+class Privilege(PythonGame):
+    """After a die, the first player claims the win or yields it. Nobody else moves."""
+
+    partnered = option(False, "whether the first player has a partner")
+
+    def __init__(self):
+        self.players = ("ann", "bob", "cy")[: 2 + self.partnered]
+        self.teams = {"us": ("ann", "cy"), "them": ("bob",)} if self.partnered else {}
+
+    def start(self):
+        return ()
+
+    def to_move(self, state):
+        return "ann" if state else "chance"
+
+    def chances(self, state):
+        return {str(face): 1 / FACES for face in range(FACES)}
+
+    def moves(self, state):
+        return ["claim", "yield"]
+
+    def play(self, state, token):
+        return (*state, token)
+
+    def kind_of(self, state, token):
+        return token
+
+    def result(self, state):
+        return {("claim",): "ann", ("yield",): "bob"}.get(state[1:])
+
+
+class Toll(PythonGame):
+    """Every opening wins for the first player, but after `hard` only one of 40 doors does."""
+
+    def start(self):
+        return ()
+
+    def to_move(self, state):
+        return self.players[len(state) == 1]
+
+    def moves(self, state):
+        return (["easy", "plain", "simple", "hard"], ["nod"], list(map(str, range(FACES))))[len(state)]
+
+    def play(self, state, token):
+        return (*state, token)
+
+    def result(self, state):
+        return None if len(state) < 3 else self.players[state[0] == "hard" and state[2] != "7"]

@@ -6,10 +6,10 @@ import pytest
 
 import trellis
 from tests.plugins.sample_games import start
-from tests.study.planted import Needle, Raffle, Stall
+from tests.study.planted import Needle, Privilege, Raffle, Stall, Toll
 from trellis.rules.position import unwrap
 from trellis.study.balance_page import balance_page
-from trellis.study.balance_words import summary, verdict
+from trellis.study.balance_words import endings, summary, verdict
 from trellis.study.balancing import SKIPPABLE, balance
 from trellis.study.estimates import RISK
 from trellis.study.sides import Seating, Sides
@@ -47,6 +47,13 @@ def test_a_kind_of_move_that_always_wins(players, loss):
     assert 0 < bomb.loss.low < loss < bomb.loss.high
     assert spare.loss.low <= 0 <= spare.loss.high
     assert [text.split()[0] for text in found.findings if "decides the game" in text] == ["“bomb”"]
+
+
+def test_the_loss_of_a_kind_is_that_of_the_sides_that_have_it():
+    found = study(start(Privilege), "bans", "checks", games=12)
+    assert kinds(found)["claim"].loss.mean == 1
+    assert "won from behind" not in dict(summary(found.variants[0]).rows)
+    assert any("too few to tell" in text for text in found.findings)
 
 
 @pytest.mark.parametrize(
@@ -131,6 +138,35 @@ def test_the_pie_rule_mends_a_game_only_if_it_has_an_even_opening():
     assert any("edge to the player who chooses" in text for text in uneven.findings)
     with pytest.raises(trellis.PositionError, match="the pie rule cannot take raffle, which is for 3 players"):
         study(start(Raffle, players=3), pie=True)
+
+
+def test_among_openings_of_one_exact_value_the_pie_rule_offers_the_most_even_as_played():
+    (found,) = study(start(Toll), "openings", pie=True, games=30, engine="mcts:plain=1").variants
+    assert {row.exact for row in found.openings} == {1}
+    assert found.pie.opening == "hard"
+
+
+def test_a_small_game_with_cycles_or_teams_gets_exact_figures():
+    (pig,) = study(trellis.load({"game": "pig", "options": {"goal": 2}}), "openings", games=2).variants
+    assert pig.exact == pig.openings[0].exact == pytest.approx(6 / 7)
+    (teams,) = study(start(Privilege, partnered=True), games=2).variants
+    assert (teams.starter, teams.exact) == ("us", 1)
+
+
+def test_comebacks_are_shown_only_after_the_checks():
+    checked, unchecked = (study(start(Raffle), *parts, games=8).variants[0] for parts in (["checks"], []))
+    assert "won from behind" in dict(summary(checked).rows)
+    assert "won from behind" not in dict(summary(unchecked).rows)
+
+
+def test_forty_games_do_not_vouch_for_the_engine():
+    found = study(start(Raffle, mode="points"), "checks", games=44)
+    assert any("too few to tell" in text for text in found.findings)
+
+
+def test_one_who_plays_alone_for_points_is_no_winner():
+    (found,) = study(start(Raffle, players=1, mode="points"), games=2).variants
+    assert "winner" not in endings(found).rows[0]
 
 
 def test_openings_stand_out_by_their_games_where_nothing_is_proven():
