@@ -9,7 +9,7 @@ from trellis.adapters.vector import Batch, VectorEnv, games_of
 from trellis.base.errors import PositionError
 from trellis.base.extras import needs_package
 from trellis.base.fields import Field
-from trellis.rules.contract import FOR_POINTS
+from trellis.rules.contract import centred_returns
 from trellis.rules.encoding import encoder_for
 from trellis.rules.observation import observation_size, observe, planes_seen
 from trellis.rules.position import Position, play_move, unwrap
@@ -155,9 +155,5 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._accumulate_rewards()
 
     def _final_rewards(self) -> dict[str, float]:
-        """Points as they are. Shares of a win are stretched so that a win is 1 and a draw among all is 0."""
-        returns = list((self.position.returns or {}).values())
-        if not self._rules.core.traits & FOR_POINTS:
-            seats = max(len(returns), 2)
-            returns = [(seats * share - 1) / (seats - 1) for share in returns]
+        returns = centred_returns(self._rules, list((self.position.returns or {}).values()))
         return dict(zip(self.agents, returns, strict=True))

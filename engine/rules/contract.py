@@ -216,6 +216,15 @@ def by_side(rules: Rules, returns: Sequence[float]) -> list[float]:
     return [round(sum(returns[player] for player in side) / (len(side) if for_points else 1), 6) for side in sides]
 
 
+def centred_returns(rules: Rules, returns: Sequence[float]) -> list[float]:
+    """Points, or 1 for each player who wins and for a loss as much below 0 as makes the sum over the sides 0."""
+    if is_for_points(rules):
+        return list(returns)
+    sides = sides_of(rules).values()
+    count, sizes = max(len(sides), 2), {player: len(side) for side in sides for player in side}
+    return [(count * sizes[player] * share - 1) / (count - 1) for player, share in enumerate(returns)]
+
+
 def result_of(rules: Rules, state: bytes) -> str | None:
     returns = rules.core.returns_of(state)
     return None if returns is None else result_for(rules, by_side(rules, returns))

@@ -8,6 +8,7 @@ from pettingzoo.test import api_test, seed_test
 import trellis
 from tests.plugins.sample_games import TICTACTOE, start
 from tests.plugins.test_players import Points, Race
+from tests.study.planted import Privilege
 from tests.support import GAMES
 from trellis.adapters.pettingzoo import env
 
@@ -69,6 +70,13 @@ def test_any_number_of_players_get_their_rewards(game, seats, rewards):
         assert np.array_equal(environment.last()[0]["observation"], position.observation())
         environment.step(position.actions()["two"])
     assert list(environment.rewards.values()) == pytest.approx(rewards)
+
+
+def test_each_player_of_a_winning_team_gets_one():
+    environment = env(start(Privilege, partnered=True))
+    environment.reset()
+    environment.step(environment.unwrapped.actions()["claim"])
+    assert list(environment.rewards.values()) == [1, -1, 1]
 
 
 def first_actions(environment, steps):

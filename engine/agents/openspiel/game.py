@@ -7,7 +7,16 @@ from typing import Any
 import numpy as np
 
 from trellis.base.extras import needs_package
-from trellis.rules.contract import CHANCE, NOBODY, Rules, is_for_points, player_for, returns_of, sides_of
+from trellis.rules.contract import (
+    CHANCE,
+    NOBODY,
+    Rules,
+    centred_returns,
+    is_for_points,
+    player_for,
+    returns_of,
+    sides_of,
+)
 from trellis.rules.observation import observation_size, observe
 from trellis.rules.position import Position, from_document, unwrap
 from trellis.rules.record import MAX_STEPS
@@ -134,13 +143,8 @@ class _State(pyspiel.State):  # type: ignore[misc]
         return self._turn() == NOBODY
 
     def returns(self) -> list[float]:
-        """Points, or 1 for a win and for a loss as much below 0 as makes the sum over the sides 0."""
         returns = returns_of(self.rules, self.state)
-        if returns is None or is_for_points(self.rules):
-            return returns or [0.0] * len(self.rules.players)
-        sides = sides_of(self.rules).values()
-        count, sizes = max(len(sides), 2), {player: len(side) for side in sides for player in side}
-        return [(count * sizes[player] * share - 1) / (count - 1) for player, share in enumerate(returns)]
+        return [0.0] * len(self.rules.players) if returns is None else centred_returns(self.rules, returns)
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
         core = self.rules.core
