@@ -16,6 +16,7 @@ from trellis.base.fields import Field
 from trellis.rules.narration import turn_words, turns_of
 from trellis.rules.position import Position, origin_of, owner, rewind, unwrap
 from trellis.rules.traits import is_duel
+from trellis.rules.wording import change_words
 from trellis.study import reasons
 from trellis.study.facts import Fact
 from trellis.study.judging import MARKS, Effort, Judge, distance, mark_for, steps_between
@@ -25,6 +26,14 @@ FORMAT = 1
 _NEGLIGIBLE = 1e-6  # The precision of an exact table
 _JUMP = MARKS["blunder"]  # What a search must have failed to foresee to be made deeper
 _DEEPEST = 2
+_WORTH_SAYING = MARKS["inaccuracy"] / 2  # Of the loss that a turn's other decisions add
+
+
+class _Error(NamedTuple):
+    loss: float
+    before: Position
+    played: Position
+    best: Position
 
 
 class Turn(NamedTuple):
@@ -217,6 +226,7 @@ def _judged(judge: Judge, number: int, start: Position, end: Position) -> Turn:
     player, steps = owner(start), steps_between(start, end)
     by_errors, by_luck = dict.fromkeys(start.players, 0.0), dict.fromkeys(start.players, 0.0)
     better: tuple[str, ...] = ()
+    errors: list[_Error] = []
     here, worst, agrees_for, decisions, exact = start, _NEGLIGIBLE, 0, 0, True
     while (done := distance(start, here)) < len(steps):
         if here.chances():
@@ -230,6 +240,7 @@ def _judged(judge: Judge, number: int, start: Position, end: Position) -> Turn:
             _add(by_errors, _errors(judge, player, lost, after, best))
             decisions += len(here.moves()) > 1 or distance(here, after) > 1
             exact &= judge.analysis(here).exact and judge.analysis(after).exact
+            errors.append(_Error(lost, here, after, best))
             if lost > worst:
                 worst, better, agrees_for = lost, steps_between(start, best), done
         here = after
@@ -237,11 +248,25 @@ def _judged(judge: Judge, number: int, start: Position, end: Position) -> Turn:
     with judge.at_level(0):
         before, values, after_exact = judge.value(start, player), judge.values(end), judge.analysis(end).exact
         mark = mark_for(loss / judge.unit(start, player))
+        aside = _lesser_errors(errors, judge.unit(start, player)) if mark else ""
     return Turn(
         number, player, len(start.history), steps, before, values[player], loss, by_luck[player], mark,
         better, agrees_for, exact, after_exact, turn_words(start, steps), values, by_errors, by_luck, decisions,
-        judge.level,
+        judge.level, why=aside,
     )  # fmt: skip
+
+
+def _lesser_errors(errors: Sequence[_Error], unit: float) -> str:
+    """The reasons are about a turn's costliest decision. This accounts for the rest of its loss."""
+    others = sorted(errors, key=lambda error: -error.loss)[1:]
+    rest = sum(error.loss for error in others)
+    if rest < _WORTH_SAYING * unit:
+        return ""
+    loss, before, *ends = others[0]
+    played, best = (turn_words(before, steps_between(before, end)) for end in ends)
+    cost = change_words(before, owner(before), -rest)
+    source = "chiefly from" if rest - loss > _NEGLIGIBLE else "from"
+    return f"The rest of the loss ({cost}) comes {source} another choice in this turn: {played}. Better there: {best}."
 
 
 def _luck(judge: Judge, before: Position, after: Position) -> dict[str, float]:
@@ -275,7 +300,7 @@ def _explained(judge: Judge, turn: Turn, start: Position, end: Position) -> Turn
         better_words=turn_words(before, advice),
         faulty=turn.agrees_for + _faulty_step(judge, before, played),
         kind=reasons.kind_of_mistake(before, played, better, facts),
-        why=reasons.why(facts),
+        why=f"{reasons.why(facts)} {turn.why}".rstrip(),
         refutation=refutation,
         facts=tuple(facts),
     )

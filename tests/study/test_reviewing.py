@@ -1,4 +1,5 @@
 import json
+import re
 import threading
 
 import pytest
@@ -40,6 +41,13 @@ def test_a_win_that_is_thrown_away_is_a_blunder():
     missed_win, win = found.turns[-2:]
     assert (missed_win.mark, missed_win.better, missed_win.loss) == ("blunder", ("1",), 1)
     assert (win.mark, win.loss, win.after) == (None, 0, 1)
+
+
+def test_a_turn_with_several_errors_accounts_for_its_whole_loss():
+    (turn,) = review(trellis.load({"game": "pig", "moves": "roll roll:6 " * 8 + "roll roll:1"}), effort="quick").turns
+    after, better, rest = map(float, re.findall(r"\d+\.\d", turn.why))
+    assert better - after + rest == pytest.approx(100 * turn.loss, abs=0.2)
+    assert "another choice in this turn: roll. Better there: hold and bank" in turn.why
 
 
 def test_in_solved_cups_a_wasted_turn_costs_the_first_move():
