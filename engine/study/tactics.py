@@ -5,6 +5,7 @@ Two players have the compiled prover. With any other number, a win must hold aga
 
 import math
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from threading import Event
 
 from trellis.cext.search.limits import Limits
@@ -88,9 +89,18 @@ class Tactics:
                 child = self.after(state, move)
                 if self.wins(child, player, steps - 1) if attacks else not self.wins(child, player, steps - 2):
                     break
+            if steps == 2 and not attacks and (block := self._block(state, player, child)):
+                move, child = block
             moves.append(move)
             state, steps = child, steps - 1
         return moves
+
+    def completion(self, state: bytes, player: int, most: int) -> list[int]:
+        """The line of a player's shortest win within `most` steps. Empty if none is found in the nodes allowed."""
+        with suppress(Undecided):
+            if steps := self.shortest_win(state, player, most):
+                return self.line(state, player, steps)
+        return []
 
     def decisions(self, state: bytes, keep: Callable[[bytes, int], bool]) -> Iterator[Decision]:
         """Every way to the end of the mover's decision on which `keep` accepts each state, given the steps to it.
@@ -119,6 +129,20 @@ class Tactics:
         if self._steps_left < 0:
             raise Undecided
         return self._core.after(state, move)
+
+    def _block(self, state: bytes, player: int, idle: bytes) -> tuple[int, bytes] | None:
+        """A last defence that stops the blow that follows `idle`. It loses as soon, but shows the second threat."""
+        core = self._core
+        if core.turn_of(state) == CHANCE or not self._attacks(idle, player):
+            return None
+        blow = next(move for move in self.ordered(idle) if self.has_won(core.after(idle, move), player))
+        for move in self.ordered(state):
+            child = core.after(state, move)
+            if core.turn_of(child) != NOBODY and not (
+                blow in core.moves_of(child) and self.has_won(core.after(child, blow), player)
+            ):
+                return move, child
+        return None
 
     def _attacks(self, state: bytes, player: int) -> bool:
         return self._core.turn_of(state) != CHANCE and self._core.owner_of(state) in self._sides[player][1]

@@ -17,7 +17,7 @@ from trellis.web.rulebook import board_view
 from trellis.web.streaming import Report
 from trellis.web.view import ANY_COLOR, decision_in, values_view
 
-EFFORTS = [(name, f"{name.capitalize()} review") for name in judging.EFFORTS]
+EFFORTS = [(name, name.capitalize()) for name in judging.EFFORTS]
 USUAL_EFFORT = "normal"
 _WORTH = 0.25  # The seconds of analysis that a review's value ranks with
 _FAULTS = ("allows-win", "allows-gain", "ignores-threat", "reply")  # The kinds of fact that give no better turn away
@@ -41,9 +41,9 @@ class Coach:
         reviewing.review(game, effort=effort, memory=self._memory, stop=stop, progress=progress)
 
     def reasons(self, position: Position, turn: Steps, best: Steps, stop: threading.Event, report: Report) -> None:
-        """The analysis has searched deeper, so its best turn is taken as given."""
+        """The analysis has searched deeper, so its best turn is taken as given and its values and replies stand."""
         found = reasons.explain(position, turn, better=best, effort="quick", memory=self._memory, stop=stop)
-        report({"why": reasons.why(fact for fact in found.facts if fact.kind != "value")})
+        report({"why": reasons.why(fact for fact in found.facts if fact.kind not in ("value", "reply"))})
 
     def threat(self, position: Position, stop: threading.Event, report: Report) -> None:
         fact = reasons.threat(position, memory=self._memory, stop=stop)

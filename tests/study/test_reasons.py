@@ -51,6 +51,11 @@ def test_a_proven_line_says_how_it_ends():
     assert "X wins with four in row 1" in found.why
 
 
+def test_the_last_defence_blocks_one_of_two_threats():
+    (fact,) = trellis.explain(load("connect4", "4 4 5 5"), "3", **QUICK).facts
+    assert sorted(fact.line[1:]) == ["2", "6"]
+
+
 def test_a_piece_left_hanging_is_given_up():
     found = trellis.explain(load("breakthrough", "a2-a3 b7-b6 a3-a4 h7-h6"), "a4-a5", nodes=500, weights="none")
     assert (found.facts[0].kind, found.facts[0].counts, found.refutation) == ("allows-gain", {"piece": 1}, ("b6xa5",))

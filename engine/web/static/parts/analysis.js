@@ -107,7 +107,9 @@ function lineRow(line, rank) {
       onclick: (event) => (event.stopPropagation(), follow(Math.max(length, turn))),
       onpointerenter: point(length > turn ? length : 0),
     };
-    return h("span", attributes, begins && playerDot(owner), words);
+    const [first] = words.split(" ", 1);
+    const marked = [h("span", { class: "unbroken" }, playerDot(owner), first), words.slice(first.length)];
+    return h("span", attributes, begins ? marked : words);
   };
   const ending = line.endsIn && `${valueFor(session.view.owner, line) > 0 ? "wins" : "loses"} in ${line.endsIn}`;
   const content = [h("b", {}, (!session.game.points && ending) || figure(line)), h("span", { class: "line" }, line.phrases.map(phrase))];
