@@ -80,7 +80,7 @@ def open_board(serve, browser, window):
         server = serve(file, time)
         if script or screen:
             page = browser.new_page(**SCREEN | screen)
-            page.add_init_script(script)
+            page.add_init_script(f'if (location.protocol === "http:") {{ {script} }}')  # A blank page has no storage.
         else:
             page = window.pages[0] if window.pages else window.new_page()
             page.set_viewport_size(SCREEN["viewport"])
