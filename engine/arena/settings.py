@@ -170,7 +170,8 @@ def _guided(agents: tuple[AgentSpec, ...], given: _Given, executor: object) -> t
         field.fail(unknown("agent", str(name), names))
     for agent in agents:
         if not (takes_an_evaluator(agent) if agent.name in chosen else chosen):
-            field.fail(f"guides an mcts agent that is not plain and has no weights, which {quote(agent.name)} is not")
+            wanted = "an mcts agent that is not plain and has no weights or evaluator"
+            field.fail(f"guides {wanted}, which {quote(agent.name)} is not")
     return tuple(agent._replace(evaluator=chosen.get(agent.name, agent.evaluator)) for agent in agents)
 
 

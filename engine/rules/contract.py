@@ -1,10 +1,12 @@
 """What a game gives Python beside its compiled core: names, options, setups, tokens and pictures."""
 
 import json
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from weakref import WeakValueDictionary
 
 from trellis.base.fields import Field
 from trellis.base.options import Option, read_options
@@ -242,6 +244,14 @@ def how_ended(rules: Rules, state: bytes) -> str:
     return "repetition" if rules.core.ended_by_repetition(state) else rules.ending(state)
 
 
+_living: WeakValueDictionary[tuple[type[Rules], str], Rules] = WeakValueDictionary()
+_building = threading.RLock()
+
+
 @lru_cache(maxsize=64)
 def _instance(kind: type[Rules], options: str) -> Rules:
-    return kind(json.loads(options))
+    """Never a second one while the first is in use: what is cached for a game, such as its net, holds its core."""
+    with _building:
+        if (rules := _living.get((kind, options))) is None:
+            rules = _living[kind, options] = kind(json.loads(options))
+        return rules

@@ -157,7 +157,7 @@ class Position:
 def load(source: str | os.PathLike[str] | Mapping[str, Any]) -> Position:
     """The position in a file, or in a dict of the same shape."""
     game = source.get("game") if isinstance(source, Mapping) else source
-    if isinstance(game, type) or (game is source and str(game).endswith(".py")):
+    if isinstance(game, type) or (isinstance(source, str | os.PathLike) and str(source).endswith(".py")):
         raise PositionError('load reads positions, not rules; write load({"game": trellis.plugins.register(RULES)})')
     if not isinstance(source, str | os.PathLike):
         return from_document(source)

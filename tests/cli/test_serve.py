@@ -19,7 +19,7 @@ def test_serve_listens_on_loopback_opens_a_browser_and_ends_quietly_in_mid_searc
     with subprocess.Popen([*command, "--time", "3600"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         try:
             url = re.search(r"http://127\.0\.0\.1:\d+/", process.stdout.readline().decode())[0]
-            assert process.stdout.readline().decode() == f"opened {url}\n"
+            assert process.stderr.readline().decode() == f"opened {url}\n"
             with httpx.Client(base_url=url, trust_env=False, timeout=120) as client:
                 start = client.get("api/launch").json()["game"]["start"]
                 with client.stream("POST", "api/analyze", json={"start": start}) as response:

@@ -53,7 +53,7 @@ def test_a_record_with_an_illegal_repetition_is_refused():
 def test_a_player_without_a_legal_move_loses():
     position = after(start(Ring), "right right")
     assert (position.result, position.moves()) == ("second", [])
-    assert position_view(position)["note"] == "repetition"
+    assert position_view(position)["note"] == "first loses (repetition)"
 
 
 def test_the_history_of_a_long_game_is_whole():

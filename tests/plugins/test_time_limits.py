@@ -103,7 +103,7 @@ def test_a_review_ends_within_a_step(seed):
 @pytest.mark.parametrize("seed", range(5))
 def test_training_ends_within_a_step(seed, tmp_path, monkeypatch):
     monkeypatch.setattr("trellis.learn.trainer.Trainer._plot", lambda self: None)
-    trap = Trap(400 + 4 ** (2 + seed))  # The signature of the features takes 400.
+    trap = Trap(400 + 3 ** (2 + seed))  # The signature of the features takes 400.
     trellis.train(trapped(trap, length=12), out=tmp_path, games=2, workers=1, stop=trap.stop)
     assert trap.stop.is_set()
     assert trap.late_steps <= 1

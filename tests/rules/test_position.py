@@ -1,4 +1,5 @@
 import copy
+import itertools
 import json
 import pickle
 import random
@@ -90,3 +91,10 @@ def test_a_deep_perft_fits_a_small_stack():
         print(ThreadPoolExecutor(1).submit(trellis.perft, start, 64).result())
     """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "1\n"
+
+
+def test_a_game_in_use_keeps_its_one_core_however_many_others_are_loaded():
+    first = trellis.load({"game": "connect4"})
+    for rows, columns, die in itertools.product(range(2, 6), range(5, 11), (3, 4, 6)):
+        trellis.load({"game": "cups", "options": {"rows": rows, "columns": columns, "die": die}})
+    assert unwrap(trellis.load({"game": "connect4"}))[0].core is unwrap(first)[0].core
