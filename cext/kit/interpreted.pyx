@@ -28,7 +28,7 @@ cdef class Interpreted(Game):
         self.term_count, self.feature_words = sizes["term_count"], sizes["feature_words"]
         self.stage_count, self.kind_count, self.cell_count = sizes["stages"], sizes["kinds"], sizes["cells"]
         self.repetition, self.repetition_count = sizes["repetition"], sizes["repetition_count"]
-        memcpy(self.repeated, <const char*>repeated, min(len(repeated), sizeof(self.repeated)))
+        memcpy(self.repeated, <const char*>repeated, min(<size_t>len(repeated), sizeof(self.repeated)))
 
     cdef object ask(self, str method, const State* state, tuple arguments, object otherwise):
         """The answer of the rules or, once they have failed, a harmless one."""

@@ -69,6 +69,8 @@ class Proof:
         """The move that wins soonest, resists longest, or holds the draw."""
         winner, steps = verdict
         turn = self._core.turn_of(state)
+        if winner is None and turn == CHANCE:
+            return None
         priors = self._core.candidates_of(state)
         moves = self._core.moves_of(state) if turn == CHANCE else sorted(priors, key=priors.__getitem__, reverse=True)
         if winner is None:
@@ -77,7 +79,8 @@ class Proof:
             attacker, budget = winner, steps - (1 if turn == winner else 2)
         for move in moves if len(moves) > 1 and budget >= 0 else ():
             distance = self._prover.ask(self._core.after(state, move), attacker, budget, self.limits)
-            if distance is None:
+            # Where chance has a say, a move that is not lost by force may still be worse than a draw.
+            if distance is None or (winner is None and self._prover.inconclusive):
                 return None
             if (distance <= budget) == (turn == attacker):
                 return move

@@ -31,7 +31,7 @@ cdef enum:
     AMAF_SHARE = 16  # This fraction of the memory goes to what is learned about moves.
 
 
-cdef inline float doubt(Child child) noexcept nogil:
+cdef inline float margin(Child child) noexcept nogil:
     return 0.3 / sqrtf(child.block.visits[child.lane] + 1)
 
 
@@ -48,7 +48,7 @@ cdef inline bint is_better(const ChildBlock* node, Child a, Child b, bint by_val
     if proof_a != OPEN or visits_a == visits_b:
         return worth(node, a) > worth(node, b)
     if by_value and visits_a and visits_b:
-        return worth(node, a) - doubt(a) > worth(node, b) - doubt(b)
+        return worth(node, a) - margin(a) > worth(node, b) - margin(b)
     return visits_a > visits_b
 
 

@@ -85,6 +85,8 @@ cdef class Prover:
         """
         cdef const State* root = root_of(self.game, state)
         cdef Child child
+        if not 0 <= attacker <= 1:
+            raise ValueError(f"no player has the number {attacker}")
         if not 0 <= budget <= MAX_BUDGET:
             return None
         self.attacker, self.limits = attacker, limits

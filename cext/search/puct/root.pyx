@@ -34,8 +34,8 @@ cdef inline float merit(const Node* node, const Edge* edge, const Scale* scale) 
     cdef int player = player_for(node.turn)
     if edge.status == PROVEN:
         return edge.values[player] if scale.for_points or edge.values[player] > 0 else -INFINITY
-    cdef float doubt = <float>0.3 * span(scale, player) / sqrtf(edge.visits + 1)
-    return (node.mean if edge.status == UNSEEN else edge.values[player]) - doubt
+    cdef float margin = <float>0.3 * span(scale, player) / sqrtf(edge.visits + 1)
+    return (node.mean if edge.status == UNSEEN else edge.values[player]) - margin
 
 
 @cython.final

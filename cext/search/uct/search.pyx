@@ -24,7 +24,7 @@ cdef enum:
     ENOUGH_AT_THE_DEPTH = 1000  # A search limited by depth ends when this many simulations could go no deeper.
 
 
-# A node is followed by four arrays with an entry for each move, padded to whole lanes: `means` and `doubts`, which are
+# A node is followed by four arrays with an entry for each move, padded to whole lanes: `means` and `bonuses`, which are
 # all that selection reads, then `edges` and `moves`. That is 26 bytes a move.
 cdef struct Node:
     float exploration  # 0.705 * sqrt(ln visits)
@@ -51,7 +51,7 @@ cdef inline float* means(Node* node) noexcept nogil:
     return <float*>(node + 1)
 
 
-cdef inline float* doubts(Node* node) noexcept nogil:
+cdef inline float* bonuses(Node* node) noexcept nogil:
     """1 / sqrt(visits)"""
     return means(node) + node.width
 
@@ -75,7 +75,7 @@ for tabulated in range(1, TABULATED):
 
 
 cdef inline Lanes upper_bounds(Node* node, int first) noexcept nogil:
-    return from_floats(means(node) + first) + from_floats(doubts(node) + first) * all_lanes(node.exploration)
+    return from_floats(means(node) + first) + from_floats(bonuses(node) + first) * all_lanes(node.exploration)
 
 
 cdef inline int most_promising(Node* node) noexcept nogil:
@@ -98,7 +98,7 @@ cdef inline void record(Node* node, int index, float score) noexcept nogil:
     edge.visits += 1
     cdef float share = <float>1 / edge.visits
     means(node)[index] = <float>(edge.visits - edge.score if node.turn == SECOND else edge.score) * share
-    doubts(node)[index] = sqrtf(share)
+    bonuses(node)[index] = sqrtf(share)
     node.visits += 1
     node.exploration = EXPLORATION[node.visits] if node.visits < TABULATED else exploration_after(node.visits)
 
@@ -223,7 +223,7 @@ cdef class Uct:
         self.used += size
         node[0] = Node(exploration=0, visits=1, count=count, tried=0, width=width, turn=turn)
         to_floats(means(node) + width - LANES, all_lanes(-INFINITY))
-        to_floats(doubts(node) + width - LANES, all_lanes(0))
+        to_floats(bonuses(node) + width - LANES, all_lanes(0))
         memcpy(moves(node), legal, count * sizeof(Move))
         if turn == CHANCE:
             node.tried = count
