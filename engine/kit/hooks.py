@@ -13,6 +13,7 @@ from trellis.kit.moves import Move
 
 Game = BoardGame[Any]
 MOST_SKIPS = 100  # Of turns in a row without a step
+LIBERTIES = "one liberty", "two liberties"  # Each has a plane for each player, after those of the pieces.
 _COARSE_STEP = 8
 _PLANE_BITS = 1024  # About so many features are spent on each field that has a value for each cell.
 
@@ -86,6 +87,13 @@ def write_features(game: Game, board: Board, planes: MutableSequence[Cells], lev
     pieces = game.planes(board)
     for index, cells in enumerate(pieces):
         planes[plane + index] = cells
+    if board._layout.has_liberties:
+        for player in range(len(game.players)):
+            for group in board.of(player).groups():
+                liberties = len(group.neighbours() & board.empty)
+                if 1 <= liberties <= len(LIBERTIES):
+                    planes[plane + liberties * len(game.players) + player] |= group
+        return len(pieces) * (1 + len(LIBERTIES))
     return len(pieces)
 
 

@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Iterator
+from types import FunctionType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from trellis.kit.cells import Cells
@@ -54,6 +55,8 @@ class Layout:
         self.endings: list[str] = [""]  # Filled in while the rules are translated
         # With one kind of piece that players own, their sets say it all.
         self.kinds = self.pieces if len(self.pieces) > 1 or any(piece.neutral for piece in self.pieces) else ()
+        # Rules that follow groups of stones and take stones off make a net look at the groups' liberties.
+        self.has_liberties = not (self.kinds or game.overrides("planes")) and _captures_groups(type(game))
         player, small = Slot("number", 0, 0, len(self.players) - 1), Slot("number", 0, 0, 255)
         declared: dict[str, Slot | Shaped] = {
             "_owned": Shaped("players", Slot("cells")),
@@ -195,3 +198,10 @@ def _declarations(board_class: "type[Board]") -> Iterator[tuple[str, Slot | Shap
             if name.startswith("_") or hasattr(base, name) or name in _SETUP_KEYS:
                 raise ValueError(f"a field cannot be called `{name}`, which the kit uses")
             yield name, declaration
+
+
+def _captures_groups(author: "type[BoardGame[Any]]") -> bool:
+    own = (each for each in author.__mro__ if each.__module__ != "trellis.kit.game")
+    methods = (value for each in own for value in vars(each).values() if isinstance(value, FunctionType))
+    names = {name for method in methods for name in method.__code__.co_names}
+    return "remove" in names and not names.isdisjoint(("flood", "reaches", "groups"))

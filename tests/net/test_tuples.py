@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import trellis
+import trellis.kit
 from tests.net.nets import rules_of, saved
 from trellis import PositionError
 from trellis.cext.net.network import TABLE_UNIT, UNIT
@@ -16,7 +17,7 @@ from trellis.net.weights import evaluator_for
 from trellis.rules.contract import CHANCE, NOBODY
 from trellis.rules.position import unwrap
 
-GAMES = [("othello", {}), ("yavalath", {"players": 3}), ("2048", {}), ("losalamos", {}), ("backgammon", {})]
+GAMES = [("othello", {}), ("yavalath", {"players": 3}), ("2048", {}), ("losalamos", {}), ("backgammon", {}), ("go", {})]
 
 
 def noisy(rules):
@@ -69,6 +70,16 @@ def test_cells_that_a_symmetry_or_a_shift_matches_share_a_table():
     starts = dict(zip(rules.layout.grid.named, np.frombuffer(rules.tuples().starts, np.int32), strict=False))
     assert starts["a1"] == starts["j9"] == starts["a9"] != starts["b1"] == starts["a8"] != starts["c1"]
     assert starts["d4"] == starts["e5"] == starts["e4"] != starts["b2"]
+
+
+def test_a_net_sees_liberties_only_where_groups_are_captured():
+    position = trellis.load({"game": "go", "moves": "a1 a2 e5 j9"})
+    counts = {name: plane.sum() for name, plane in trellis.kit.planes(position).items() if "libert" in name}
+    assert {name: count for name, count in counts.items() if count} == {
+        "black with one liberty": 1,
+        "white with two liberties": 2,
+    }
+    assert not any("libert" in name for name in trellis.kit.planes(trellis.load({"game": "hex"})))
 
 
 def test_tables_survive_their_file_and_damage_is_refused(tmp_path):
