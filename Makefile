@@ -88,7 +88,7 @@ $(BIN)/pip:
 
 TESTS ?= -n auto
 UV := build/uv/bin/uv
-NEEDS := pyproject.toml $(addprefix --extra ,test cluster web pettingzoo)
+NEEDS := pyproject.toml $(addprefix --extra ,test cluster web pettingzoo compiler)
 
 .PHONY: test-lowest test-newest
 
@@ -103,6 +103,7 @@ test-lowest test-newest: test-%: build/%/needs.txt
 build/lowest/needs.txt: pyproject.toml | $(UV)
 	$(UV) venv -q --allow-existing --python $(PYTHON) $(@D)/env
 	$(UV) pip install -q --python $(@D)/env --upgrade --resolution lowest-direct -r $(NEEDS) --extra openspiel
+	$(UV) pip install -q --python $(@D)/env pip
 	$(UV) pip freeze -q --python $(@D)/env > $@
 
 # OpenSpiel's wheels come months after a new Python, and its source needs Clang.
@@ -110,6 +111,7 @@ build/newest/needs.txt: pyproject.toml | $(UV) build/newest/env
 	$(UV) pip install -q --python $(@D)/env --upgrade -r $(NEEDS)
 	$(UV) pip install -q --python $(@D)/env --only-binary open-spiel -r pyproject.toml --extra openspiel \
 		|| echo "OpenSpiel has no wheel for this Python, so its tests are skipped"
+	$(UV) pip install -q --python $(@D)/env pip
 	$(UV) pip freeze -q --python $(@D)/env > $@
 
 # The web board's main paths in Firefox, which CI does not try either.

@@ -55,6 +55,7 @@ def test_weights_of_the_first_version_keep_their_meaning_and_train_on(tmp_path, 
         expected, _ = answers(train("old", 20)), train("twin", 20)
         extended = answers(train("twin", 30))
     contract._instance.cache_clear()
+    contract._living.clear()
     assert answers(str(tmp_path / "old/weights.npz")) == expected
     assert answers(train("old", 30)) == extended
     assert weights_file.read_header(new := train("new", 20)).feature_version == 2

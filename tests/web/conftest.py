@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
+from trellis.rules import registry
 from trellis.web import server
 from trellis.web.jobs import Jobs
 
@@ -32,6 +33,12 @@ def running(file, time, port):
         yield SimpleNamespace(url=url, port=listener.getsockname()[1], searches=site.searches, stop=stop)
     finally:
         stop()
+
+
+@pytest.fixture(autouse=True)
+def own_registry(monkeypatch):
+    """Or the gallery would show the games, some of them faulty, that other tests have registered."""
+    monkeypatch.setattr(registry, "_loaded", {})
 
 
 @pytest.fixture

@@ -236,6 +236,7 @@ def test_a_bad_variation_is_named_and_neither_a_second_tab_nor_a_full_storage_lo
 
     other = Board(page.context.new_page(), board.server, analysing=True)
     for tab, cells in (other, ["a6", "b6"]), (board, ["g6"]):
+        tab.page.bring_to_front()
         for cell in cells:
             tab.click_cell(cell)
             tab.ready()
@@ -249,15 +250,19 @@ def test_a_bad_variation_is_named_and_neither_a_second_tab_nor_a_full_storage_lo
     expect(page.locator("#toast")).to_contain_text("The browser cannot store this game")
     board.reopen("4 steps · 1 variation")
     asked = []
-    page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
+
+    def keep_the_game_but_leave(dialog):
+        asked.append(dialog.type)
+        dialog.accept() if dialog.type == "beforeunload" else dialog.dismiss()
+
+    page.on("dialog", keep_the_game_but_leave)
     page.click("#open")
     board.do("#recent .remove")
     board.do("#recent .reopen")
     assert board.main_line() == list("4477")
-    with page.expect_event("dialog"):
-        page.close(run_before_unload=True)
+    page.reload()
+    page.remove_listener("dialog", keep_the_game_but_leave)
     assert asked == ["confirm", "beforeunload"]
-    page.close()
 
 
 def test_all_that_release_29cb29f_kept_in_the_browser_opens(open_board):
