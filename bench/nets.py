@@ -50,7 +50,7 @@ def main(names, time, games):
         else:
             plain = _timed(start, "mcts:plain=1", None, time)
             cells = [_share(start, player, plain, games) for player in (trained, untrained)]
-        click.echo(f"| {name} | {weights.header.tuning} {trained.nodes} / {untrained.nodes} | {' | '.join(cells)} |")
+        click.echo(f"| {name} | {' | '.join(cells)} |")
 
 
 def _timed(start, engine, weights, seconds):

@@ -20,7 +20,7 @@ FAULTS = [  # Each happens where `board.n` is its number, from 1.
     ("board.small = board.n #!", "`small` would leave its range, which is 0 to 3"),
     ("board.heights[board.spot] = 1 #!", "the cell is off the board"),
     ("board.put(move.to, owner=board.n) #!", "IndexError"),
-    ("board.flag = math.sqrt(-board.n) > 1 #!", "math domain error"),
+    ("board.flag = math.sqrt(-board.n) > 1 #!", "ValueError"),
     ("[cell for cell in board.mine if not cell].pop() #!", "IndexError"),
     ("assert board.flag, 'no flag' #!", "AssertionError: no flag"),
     ("while not board.flag: #!\n    board.row[0] = self.step(board.row[0])", ENDLESS),

@@ -54,8 +54,8 @@ def test_weights_of_the_first_version_keep_their_meaning_and_train_on(tmp_path, 
         first.setattr(PythonRules, "feature_version", 1)
         expected, _ = answers(train("old", 20)), train("twin", 20)
         extended = answers(train("twin", 30))
-    contract._instance.cache_clear()
-    contract._living.clear()
+    monkeypatch.setattr(contract, "_instance", contract._instance.__wrapped__)  # The rules are to be built anew.
+    monkeypatch.setattr(contract, "_living", {})
     assert answers(str(tmp_path / "old/weights.npz")) == expected
     assert answers(train("old", 30)) == extended
     assert weights_file.read_header(new := train("new", 20)).feature_version == 2

@@ -79,6 +79,8 @@ def follow_command(command, shown):
 
 
 def follow_python(page, code, names):
+    if "import pyspiel" in code:
+        pytest.importorskip("pyspiel")
     if code.startswith(">>>"):
         session = doctest.DocTestParser().get_doctest(code, names, page, None, 0)
         assert not doctest.DocTestRunner().run(session, clear_globs=False).failed

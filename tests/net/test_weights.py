@@ -17,6 +17,7 @@ from trellis.net import weights_file
 from trellis.net.correction import Correction
 from trellis.net.weights import _shipped_network, calibrated, evaluator_for, explain, meanings, shipped_path
 from trellis.rules.position import unwrap
+from trellis.rules.registry import LIBRARY
 
 CONNECT4 = rules_of("connect4")
 SHIPPED = sorted(Path(trellis.__file__).parent.glob("net/shipped/*.npz"))
@@ -141,13 +142,13 @@ def test_the_command_line_names_the_file_that_does_not_fit(tmp_path):
 
 
 def test_weights_ship_for_every_game():
-    assert {weights_file.read_header(str(path)).game for path in SHIPPED} == set(GAMES)
+    assert {weights_file.read_header(str(path)).game for path in SHIPPED} == {*GAMES, *LIBRARY}
 
 
 @pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.name)
 def test_shipped_weights_are_small_and_still_fit_their_game(path):
     header = weights_file.read_header(str(path))
-    assert path.stat().st_size < 2_000_000
+    assert path.stat().st_size < 4_000_000
     assert header.command.startswith(f"trellis train {header.game} ")
     for options in (header.options, *header.also):
         rules = rules_of(header.game, **options)

@@ -41,10 +41,13 @@ def test_a_command_has_its_flags(command, name):
 
 @pytest.mark.parametrize("module", NAMES)
 def test_a_module_has_its_names_and_arguments(module):
+    if module.endswith("openspiel"):
+        pytest.importorskip("pyspiel")
     assert [line for line in NAMES[module] if not exists(line)] == []
 
 
 def test_positional_arguments_keep_their_places():
+    pytest.importorskip("pyspiel")
     recorded = json.loads((RELEASE / "recorded/positional.json").read_text())
 
     def leading(name):
