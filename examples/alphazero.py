@@ -19,6 +19,7 @@ import trellis
 
 CHANNELS, WIDTH, BLOCKS = 32, 128, 2
 WINDOW = 8  # The generations whose games are trained on
+OPENING = 7  # The most random steps that begin a game. Without them the net knows only the lines that it likes.
 PASSES = 4  # How often a position is trained on, in the mean
 ROWS, RATE = 256, 2e-3  # Of one step of the optimiser
 
@@ -93,8 +94,8 @@ def learn(game: str, minutes: float, games: int, nodes: int, out: str) -> Net:
             break
         played: list[trellis.Samples] = []
         trellis.selfplay(
-            game, evaluator=net.evaluate, games=games, nodes=nodes, gumbel=True, opening_steps=0, seed=generation,
-            on_samples=played.append,
+            game, evaluator=net.evaluate, games=games, nodes=nodes, gumbel=True, seed=generation,
+            opening_steps=generation % (OPENING + 1), on_samples=played.append,
         )  # fmt: skip
         window.append(joined(played))
         optimiser.param_groups[0]["lr"] = RATE * (1.05 - spent / minutes)
