@@ -19,7 +19,7 @@ demo: .venv/core
 	$(BIN)/analyze examples/centerpede.json
 
 test: .venv/core .venv/tools
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 # mypy and import-linter need a folder named like the package, which only a build has.
 lint: .venv/core .venv/tools

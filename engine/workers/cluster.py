@@ -90,7 +90,7 @@ class ClusterExecutor(Executor):
         with self._reporting():
             try:
                 reply: tuple[str, bytes | str] = future.result(timeout=_RECOUNT_SECONDS)
-            except TimeoutError:
+            except (TimeoutError, UnboundLocalError):  # Dask raises the second if its timeout races with the result.
                 return None
             except KilledWorker as error:
                 last = printable(error.last_worker.address)
