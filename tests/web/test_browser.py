@@ -147,7 +147,7 @@ def test_a_run_of_chance_steps_is_one_phrase(open_board, tmp_path):
 def test_closing_the_tab_stops_its_search(open_board):
     board = open_board("centerpede", time=3600, analysing=True)
     expect(board.page.locator("#lines li")).to_have_count(3)
-    assert len(board.server.searches) == 1
+    wait_until(lambda: len(board.server.searches) == 1)  # The estimates for the graph end by themselves.
     board.page.close()
     wait_until(lambda: len(board.server.searches) == 0)
 
