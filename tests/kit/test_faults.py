@@ -1,6 +1,7 @@
 """Rules that go wrong in play name their line, which ends in `#!` here, whether compiled or interpreted."""
 
 import re
+import sys
 import threading
 
 import pytest
@@ -20,7 +21,7 @@ FAULTS = [  # Each happens where `board.n` is its number, from 1.
     ("board.small = board.n #!", "`small` would leave its range, which is 0 to 3"),
     ("board.heights[board.spot] = 1 #!", "the cell is off the board"),
     ("board.put(move.to, owner=board.n) #!", "IndexError"),
-    ("board.flag = math.sqrt(-board.n) > 1 #!", "ValueError"),
+    ("board.flag = math.sqrt(-board.n) > 1 #!", "math domain error"),
     ("[cell for cell in board.mine if not cell].pop() #!", "IndexError"),
     ("assert board.flag, 'no flag' #!", "AssertionError: no flag"),
     ("while not board.flag: #!\n    board.row[0] = self.step(board.row[0])", ENDLESS),
@@ -79,6 +80,8 @@ def names(line, words=""):
 def test_a_step_that_fails_names_its_line(faulty, mode):
     core, faults = getattr(faulty, mode), FAULTS + COMPILED_ONLY * (mode == "core")
     for number, ((_, words), line) in enumerate(zip(faults, FAULT_LINES, strict=False), 1):
+        if mode == "interpreted" and words == "math domain error" and sys.version_info >= (3, 14):
+            words = "expected a nonnegative input"
         with names(line, words):
             core.after(state_with(faulty, number), 0)
     assert len(core.moves_of(core.after(faulty.start(), 0))) == 15

@@ -4,6 +4,7 @@ import inspect
 import json
 import re
 from collections import defaultdict
+from importlib.util import find_spec
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -47,8 +48,9 @@ def test_a_module_has_its_names_and_arguments(module):
 
 
 def test_positional_arguments_keep_their_places():
-    pytest.importorskip("pyspiel")
     recorded = json.loads((RELEASE / "recorded/positional.json").read_text())
+    if not find_spec("pyspiel"):  # The test above then skips, which fails in CI.
+        recorded = {name: order for name, order in recorded.items() if "openspiel" not in name}
 
     def leading(name):
         found = [each.name for each in parameters(name).values() if each.kind <= each.POSITIONAL_OR_KEYWORD]
