@@ -18,13 +18,15 @@ from trellis.rules.traits import is_duel
 MAX_BYTES = 256 * 2**20  # Of samples
 
 Number = Annotated[float, msgspec.Meta(ge=-1e30, le=1e30)]
+Weight = Annotated[float, msgspec.Meta(ge=0, le=1e30)]
 
 
 class _Note(msgspec.Struct):
     step: int
     value: Number
-    visits: dict[str, Annotated[float, msgspec.Meta(ge=0, le=1e30)]]
-    values: list[Number] | None = None
+    visits: dict[str, Weight] = {}
+    policy: dict[str, Weight] = {}  # In their place, after Gumbel selection
+    values: dict[str, Number] = {}  # By player, unless the game is a duel
 
 
 class _Info(msgspec.Struct):
@@ -80,9 +82,10 @@ def _samples_of(line: bytes, rules: Rules, rng: random.Random) -> bytes:
     notes, steps = {note.step: note for note in record.info.search}, []
     for index, token in enumerate(record.moves):
         legal, note = rules.legal(state), notes.get(index)
-        if illegal := [one for one in (token, *(note.visits if note else ())) if one not in legal]:
+        weights = (note.visits or note.policy) if note else {}
+        if illegal := [one for one in (token, *weights) if one not in legal]:
             raise PositionError(f"step {index + 1}: {quote(illegal[0])} is not legal")
-        visits = {legal[one]: count for one, count in note.visits.items()} if note else {}
+        visits = {legal[one]: weight for one, weight in weights.items()}
         steps.append(Step(state, legal[token], _values(note, rules) if note else None, visits))
         state = rules.core.after(state, legal[token])
     return pack(rules.core, steps, rules.core.returns_of(state), rng)
@@ -91,4 +94,4 @@ def _samples_of(line: bytes, rules: Rules, rng: random.Random) -> bytes:
 def _values(note: _Note, rules: Rules) -> list[float] | None:
     if is_duel(rules):
         return [note.value, 1 - note.value]
-    return note.values if note.values and len(note.values) == len(rules.players) else None
+    return [note.values[player] for player in rules.players] if note.values.keys() == set(rules.players) else None
