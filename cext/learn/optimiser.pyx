@@ -13,7 +13,7 @@ import math
 from trellis.cext.net.network import table_shapes
 
 cimport cython
-from libc.math cimport expf, logf, sqrtf
+from libc.math cimport expf, isnan, logf, sqrtf
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
@@ -215,6 +215,8 @@ cdef class Optimiser:
             return False
         if below(rng, POLICY_ONE_IN):
             sample.count = 0
+        if isnan(sample.targets[0]) and not sample.count:
+            return True
         if symmetry >= 0:
             if self.game.reflect(state, symmetry, image):
                 sample.targets[0], sample.targets[1] = sample.targets[1], sample.targets[0]
@@ -225,7 +227,9 @@ cdef class Optimiser:
         if self.counter.cut:
             return False
         work.is_new = is_new
-        self.backpropagate_value(state, sample.targets, &work)
+        memset(work.slopes, 0, self.at.width * sizeof(float))
+        if not isnan(sample.targets[0]):
+            self.backpropagate_value(state, sample.targets, &work)
         if sample.count:
             self.backpropagate_policy(state, &sample, &work)
         self.backward(&work)
@@ -300,7 +304,6 @@ cdef class Optimiser:
         # Where most entries are new, their steps together would overshoot.
         cdef float rate = self.table_rate / max(1, self.table_rate * found.rate / self.table_reach)
         add_scaled(self.gradient + scales, errors[0], work.terms, term_count)
-        memset(work.slopes, 0, width * sizeof(float))
         for head in range(heads):
             row = work.stage * heads + head
             self.value_loss += work.is_new * errors[head] * errors[head] / heads

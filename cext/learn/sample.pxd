@@ -11,7 +11,8 @@ cdef enum:
 
 
 cdef struct Sample:
-    float targets[MAX_PLAYERS]  # Expected returns. Being estimates without bias, they may lie outside the possible.
+    # Expected returns, or NaN if only the moves are learned. Being estimates without bias, they may be impossible.
+    float targets[MAX_PLAYERS]
     int64_t count  # Of moves; 0 where there was no choice
     Move moves[BREADTH]
     uint16_t shares[BREADTH]  # How likely each is to be the best, out of ALL_SHARES

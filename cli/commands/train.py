@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 @click.option("--weights", metavar="FILE", help="Begin a new run with these weights.")
 @click.option("--width", metavar="N", help="Hidden units: 64, 128, 192 or 256.  [default: 64]")
 @click.option("--depth", metavar="D", help="Steps that self-play looks ahead, 1 to 4.  [default: 2]")
+@click.option("--nodes", metavar="N", help="Self-play by a search of at least so many nodes, from the start.")
 @click.option("--seed", metavar="N", help="Seed for the net and the games.  [default: 0]")
 @click.option("--workers", metavar="N", help="Processes that play.  [default: one for each core]")
 @click.option("--cluster", metavar="ADDRESS", help="Play on the Dask scheduler at this address.")
@@ -49,7 +50,7 @@ def command(game: str, assignments: tuple[str, ...], also: tuple[str, ...], as_j
     flags = [("option", assignments), ("also", also), ("data", settings["data"])]
     flags += [
         (name, (settings[name],))
-        for name in ("minutes", "games", "width", "depth", "seed", "weights")
+        for name in ("minutes", "games", "width", "depth", "nodes", "seed", "weights")
         if settings[name]
     ]
     words = [word for name, values in flags for value in values for word in (f"--{name}", value)]

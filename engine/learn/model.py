@@ -2,7 +2,6 @@
 
 import math
 import random
-from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +14,7 @@ from trellis.rules.contract import FOR_POINTS, NOBODY, Rules
 from trellis.rules.traits import is_duel
 
 _MAX_POLICY_ROWS = 4093  # A prime, so that moves which share a row have nothing in common
-_POLICY_WEIGHT = 0.03
+_POLICY_WEIGHT, _WIDE_POLICY_WEIGHT = 0.03, 0.15  # The moves shape one block of the hidden layer, maybe the only one.
 _EPSILON = 0.02  # Large enough that a rare feature learns slowly
 _RATE = 0.003
 _DECAY = 6e-5  # Of a weight for each sample, times the rate
@@ -38,8 +37,9 @@ class Model:
         self._tuples, self._unit = (like.tuples, like.header.unit) if like else (rules.tuples(), _unit_of(rules))
         self.width = width
         self.rows = like.rows if like else min(len(rules.players) * rules.core.action_count, _MAX_POLICY_ROWS)
+        policy_weight = _POLICY_WEIGHT if width == network.WIDTHS[0] else _WIDE_POLICY_WEIGHT
         self._optimiser = Optimiser(
-            self._core, width, self.rows, self._tuples, self._unit, rules.keeps_score, _POLICY_WEIGHT, _EPSILON
+            self._core, width, self.rows, self._tuples, self._unit, rules.keeps_score, policy_weight, _EPSILON
         )
         self.sample_size = self._optimiser.sample_size
         self._steepness = 4 if rules.core.traits & FOR_POINTS else 1
@@ -63,15 +63,15 @@ class Model:
         self._parts["scales"][:], self._parts["prior_scales"][:] = is_duel(rules), 1
 
     def learn(
-        self, samples: bytes, progress: float, seed: int, cutoff: Cutoff = NEVER, earlier: Iterable[bytes] = ()
+        self, samples: bytes, progress: float, seed: int, cutoff: Cutoff = NEVER, earlier: bytes = b"", pace: float = 1
     ) -> tuple[float, float]:
-        """Go once over new samples and `earlier` ones, ever more gently as `progress` nears 1.
+        """Go once over new samples and `earlier` ones, ever more gently as `progress` nears 1, at a `pace`.
 
         Returns the values' mean squared error and the priors' cross-entropy in the new ones, before each was learned.
         """
-        window = b"".join([*earlier, samples])
+        window = earlier + samples
         order = np.random.default_rng(seed).permutation(len(window) // self.sample_size).astype(np.uint32)
-        gentleness = 1.02 - min(progress, 1)
+        gentleness = pace * (1.02 - min(progress, 1))
         rate, first_new = _RATE * gentleness, len(order) - len(samples) // self.sample_size
         boldness, tuples = gentleness / self._steepness, max(len(self._tuples.starts) // 4, 1)
         rates = rate, boldness * _TABLE_RATE / tuples, boldness * _TABLE_REACH, _MOVE_TABLE_RATE * gentleness
@@ -95,8 +95,11 @@ class Model:
         )
 
     def take(self, weights: Weights) -> None:
-        """Go on from what weights of the same shape have learned."""
-        self._parameters[:] = np.frombuffer(weights.parameters, np.int16) / network.UNIT
+        """Go on from what some weights have learned. Hidden units that they lack begin without a say."""
+        rest = np.frombuffer(weights.parameters, np.int16) / network.UNIT
+        for name, shape in network.shapes(self._core, weights.width, self.rows).items():
+            given, rest = rest[: math.prod(shape)].reshape(shape), rest[math.prod(shape) :]
+            self._parts[name].reshape(*shape[:-1], -1)[..., : shape[-1]] = given
         rest = np.frombuffer(weights.tables, np.int16) / network.TABLE_UNIT
         for table in self._tables:
             learned = table[:, :-1]

@@ -4,6 +4,7 @@ A target is the search's value blended with the targets that follow, and so with
 blend, since what follows it says nothing about the position before.
 """
 
+import math
 import random
 import struct
 from collections.abc import Mapping, Sequence
@@ -22,19 +23,21 @@ class Step(NamedTuple):
     move: int
     values: Sequence[float] | None = None  # What the search expected for each player
     visits: Mapping[int, float] = {}  # By move; none if no search chose
+    is_quiet: bool = True  # If not, only its moves are learned.
 
 
 def pack(core: Game, steps: Sequence[Step], returns: Sequence[float] | None, rng: random.Random) -> bytes:
     """`returns` is None for a game that was left unfinished."""
     samples, ahead = [], returns
-    for state, move, values, visits in reversed(steps):
+    for state, move, values, visits, is_quiet in reversed(steps):
         if core.turn_of(state) != CHANCE and not (visits and visits.get(move) == max(visits.values())):
             ahead = None
         if values and ahead:
             ahead = [own + _LAMBDA * (later - own) for own, later in zip(values, ahead, strict=True)]
         if ahead := ahead or values:
             moves, shares = _policy(core, state, visits, rng)
-            fields = *_padded(ahead, MAX_PLAYERS), len(moves), *_padded(moves, _BREADTH), *_padded(shares, _BREADTH)
+            targets = _padded(ahead, MAX_PLAYERS) if is_quiet else [math.nan] * MAX_PLAYERS
+            fields = *targets, len(moves), *_padded(moves, _BREADTH), *_padded(shares, _BREADTH)
             samples.append(_SAMPLE.pack(*fields) + state[: core.state_size] + bytes(-core.state_size % 8))
     return b"".join(reversed(samples))
 

@@ -7,6 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from trellis.arena.openings import draw_outcome, random_steps
+from trellis.cext.game import Game
 from trellis.cext.learn.selfplay import SelfPlay
 from trellis.learn.cutoff import NEVER, Cutoff
 from trellis.learn.samples import Step, pack
@@ -66,13 +67,13 @@ def _by_lookahead(task: Task) -> Callable[[int], bytes | None]:
 def _by_search(task: Task) -> Callable[[int], bytes | None]:
     rules, _ = unwrap(task.start)
     player = Player.of(rules, task.nodes, task.weights)
-    return partial(_searched_game, task, player.engine_for(rules), _MOVES_RANKED if player.engine == "mcts" else 1)
+    return partial(_searched_game, task, player.engine_for(rules), player.engine)
 
 
-def _searched_game(task: Task, engine: Engine, top: int, seed: int) -> bytes | None:
+def _searched_game(task: Task, engine: Engine, kind: str, seed: int) -> bytes | None:
     rules, state = unwrap(task.start)
     core, rng, steps = rules.core, random.Random(seed), list[Step]()
-    epsilon, longest = _epsilon(rules), longest_game(rules)
+    epsilon, longest, top = _epsilon(rules), longest_game(rules), _MOVES_RANKED if kind == "mcts" else 1
     engine.reset(seed)
     for move in random_steps(task.start, rng.randint(0, _OPENING_ACTIONS), rng):
         state = core.after(state, move)
@@ -87,6 +88,12 @@ def _searched_game(task: Task, engine: Engine, top: int, seed: int) -> bytes | N
             visits = {line.moves[0]: line.visits for line in found.lines if not found.exact}
             visits[best] = max(visits.values(), default=0) + 1
             move = rng.choice(core.moves_of(state)) if rng.random() < epsilon else best
-            steps.append(Step(state, move, values_of(found), visits))
+            steps.append(Step(state, move, values_of(found), visits, kind == "mcts" or _is_quiet(core, state, best)))
         state = core.after(state, steps[-1].move)
     return pack(core, steps, core.returns_of(state), rng)
+
+
+def _is_quiet(core: Game, state: bytes, best: int) -> bool:
+    """Alpha-beta searches forcing moves itself, and asks the net what a position is worth without them."""
+    forcing = core.forcing_of(state)
+    return best not in forcing or len(forcing) == len(core.moves_of(state))

@@ -5,7 +5,6 @@ import math
 import random
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -20,6 +19,7 @@ from trellis.learn.calibration import fit_correction
 from trellis.learn.checkpoint import Generation, TrainingState
 from trellis.learn.cutoff import Cutoff, Overdue
 from trellis.learn.model import Model
+from trellis.learn.replay import Replay
 from trellis.learn.selfplay import Task, play_games
 from trellis.learn.trials import Outcome, Player
 from trellis.learn.tuning import Tuner
@@ -32,7 +32,6 @@ _GENERATIONS = (6, 24)  # In a whole budget, at least and at most
 _GENERATION_SECONDS = 300
 _ROUND_POSITIONS = 32_000
 _FEWEST_ROUNDS = 100  # In a whole budget, since a result reaches early positions only round by round
-_ROUNDS_KEPT, _SEARCHED_ROUNDS_KEPT = 3, 8  # A sample is learned so many times; those of a search are dearer.
 _STORED_EPOCHS = 8
 _SEARCH_NODES = (256, 1024, 4096)  # Self-play takes the next of these when a test shows
 _PLATEAU = 25  # that the net has gained less Elo than this.
@@ -45,9 +44,6 @@ _PATIENCE = 4  # and one that is going on is dropped after this many times as lo
 _TEST_NODES = 500
 _FEWEST_OPENINGS = 10  # Of a test. One that time cuts shorter drops no net.
 CALIBRATION_NODES = {"mcts": 200, "alphabeta": 1500}
-# Searches are far dearer than self-play. These many games of self-play pay for one opening of each kind.
-_GAMES_PER_TEST = 500
-_GAMES_PER_CALIBRATION = 1000
 _VARIANT_OPENINGS = 100
 _HAND_WRITTEN_ODDS = 2  # It is faster than a net, so it gets this many times the nodes.
 
@@ -59,6 +55,17 @@ class Budget(NamedTuple):
 
     seconds: float
     games: float
+
+
+class _Regime(NamedTuple):
+    epochs: int  # A sample is learned so many times,
+    fresh: float  # within as many rounds, or while it is among this share of the latest. Targets grow stale.
+    pace: float  # Of the fit
+    games_per_test: int  # So many games of self-play pay for an opening of a test, or half a game of calibration.
+
+
+_LOOKED_AHEAD = _Regime(3, 0.0, 1.0, 500)
+_SEARCHED = _Regime(8, 0.5, 0.3, 50)  # These are fewer and truer, and come to a net that knows much.
 
 
 class TrainingProgress(NamedTuple):
@@ -89,7 +96,7 @@ class Trainer:
         self._tuning_share = _TUNING_SHARE if _SHORTEST_TUNED <= budget.seconds < math.inf else 0
         self._learning_share = _LEARNING_SHARE - self._tuning_share
         self._was_spent = self.state.seconds >= self._learning_share * budget.seconds
-        self._rounds: deque[bytes] = deque()
+        self._replay = Replay(self._model.sample_size)
         self._losses = (0.0, 0.0)
 
     def run(self, variants: Sequence[Position], stored: bytes) -> None:
@@ -114,6 +121,10 @@ class Trainer:
             self._plot()
         if not self.state.games and not self._stop.is_set():
             _log.warning("no game of self-play ended in time, so the net has learned nothing; give it more minutes")
+
+    @property
+    def _regime(self) -> _Regime:
+        return _SEARCHED if self.state.nodes else _LOOKED_AHEAD
 
     def _left(self, share: float = 1) -> float:
         """The seconds until a share of the budget is spent."""
@@ -162,14 +173,17 @@ class Trainer:
             pending = self._order_round() if self._done() < until and not self._stop.is_set() else []
             cutoff = Cutoff(self._left(self._learning_share + _FITTING_SHARE), self._stop)
             before, done = done, self._done()
-            self._losses = self._model.learn(samples, done, self._seeds("fit", 1)[0], cutoff, self._rounds)
-            self._rounds.append(samples)
-            while len(self._rounds) >= (_SEARCHED_ROUNDS_KEPT if state.nodes else _ROUNDS_KEPT):
-                self._rounds.popleft()
+            self._fit(samples, done, cutoff)
             self._learn_stored(stored, before, done, cutoff)
             self._report()
             if time.monotonic() - self._saved_at > _SAVE_SECONDS:
                 self._save()
+
+    def _fit(self, samples: bytes, done: float, cutoff: Cutoff) -> None:
+        epochs, fresh, pace, _ = self._regime
+        seeds = self._seeds("fit", 2)
+        self._losses = self._model.learn(samples, done, seeds[0], cutoff, self._replay.draw(epochs - 1, seeds[1]), pace)
+        self._replay.add(samples, epochs - 1, fresh)
 
     def _learn_stored(self, stored: bytes, before: float, done: float, cutoff: Cutoff) -> None:
         """Learn the part of the stored samples that is due between two shares of the budget, drawn at random."""
@@ -198,7 +212,7 @@ class Trainer:
         if self._tested_games() == state.games or self._stop.is_set():
             return
         candidate = self._model.weights(self.best.header._replace(corrections={}, also=[]))
-        openings = max(_FEWEST_OPENINGS, min((state.games - self._tested_games()) // _GAMES_PER_TEST, 500))
+        openings = max(_FEWEST_OPENINGS, min((state.games - self._tested_games()) // self._regime.games_per_test, 500))
         players = [Player.of(self._rules, _TEST_NODES, weights) for weights in (candidate, self.best)]
         outcomes = self._play(self._start, players, "test", openings, _TEST_SHARE * self._budget.seconds)
         if self._stop.is_set():
@@ -231,6 +245,8 @@ class Trainer:
         """The net has learned what this self-play can teach it."""
         if not self.best.header.tuning:
             self._tune(self._tuning_share / 4)
+        if not self.state.nodes:
+            self._replay = Replay(self._model.sample_size)
         self.state.nodes = next((nodes for nodes in _SEARCH_NODES if nodes > self.state.nodes), self.state.nodes)
 
     def _tune(self, share: float) -> None:
@@ -245,7 +261,7 @@ class Trainer:
                 self.state.tuned_games = self.state.games
 
     def _calibrate(self) -> None:
-        games = min(self.state.games // _GAMES_PER_CALIBRATION, 2000)
+        games = min(self.state.games // (2 * self._regime.games_per_test), 2000)
         seconds = self._left() / len(ENGINES)
         corrections = {}
         for engine in ENGINES:

@@ -31,6 +31,7 @@ from trellis.rules.traits import OPEN_GAMES, require
 from trellis.workers.opening import open_executor
 
 DEFAULT_MINUTES = 10.0
+_FEWEST_NODES = 16
 
 
 class Training(NamedTuple):
@@ -67,6 +68,7 @@ def train(
     cluster: str | None = None,
     data: Sequence[str | os.PathLike[str]] = (),
     weights: str | os.PathLike[str] | None = None,
+    nodes: int | None = None,
     command: str | None = None,
     stop: threading.Event | None = None,
     progress: Callable[[TrainingProgress], object] | None = None,
@@ -90,6 +92,7 @@ def train(
     folder = _path(Field(out, "out"))
     first = None if weights is None else _path(Field(weights, "weights"))
     asked = _read_settings(Field(width, "width"), Field(depth, "depth"), Field(seed, "seed"))
+    least_nodes = Field(nodes, "nodes").integer(_FEWEST_NODES, 10**7, default=0)
     origin = command or f"trellis.train({rules.name!r}, {minutes=}, {games=}, {width=}, {depth=}, {seed=})"
     stop = stop or threading.Event()
 
@@ -98,6 +101,7 @@ def train(
     with open_executor(workers, cluster) as executor, claimed(folder):
         began = time.monotonic()
         resumed = _resume(folder, rules, origin, asked, first)
+        resumed[0].nodes = max(resumed[0].nodes, least_nodes)
         trainer = Trainer(start, folder, budget, resumed, executor, stop, progress or (lambda _: None), began)
         trainer.run(variants, stored)
     state, header = trainer.state, trainer.best.header
@@ -141,11 +145,11 @@ def _begun_with(path: Path, rules: Rules, width: int | None) -> tuple[Model, Wei
         weights = weights_file.read(str(path), rules)
         if weights.header.options != rules.changed_options():
             raise PositionError("made for other options, though it covers these")
-        if width not in (None, weights.width):
-            raise PositionError(f"its width is {weights.width}, not {width}")
-    model = Model(rules, weights.width, 0, like=weights)
+        if width and width < weights.width:
+            raise PositionError(f"its width is {weights.width}, and a net cannot be narrowed to {width}")
+    model = Model(rules, width or weights.width, 0, like=weights)
     model.take(weights)
-    return model, weights
+    return model, model.weights(weights.header)
 
 
 def _read_settings(width: Field, depth: Field, seed: Field) -> dict[str, int]:

@@ -35,7 +35,7 @@ class Player(NamedTuple):
     @classmethod
     def of(cls, rules: Rules, nodes: int, weights: Weights) -> "Player":
         """The search that suits a net as far as is known, with the effort of so many nodes of alpha-beta."""
-        engine = weights.header.tuning.get("auto", "alphabeta" if is_duel(rules) else "mcts")
+        engine = {**rules.tuning, **weights.header.tuning}.get("auto", "alphabeta" if is_duel(rules) else "mcts")
         return cls(engine, nodes // _NODES_A_SIMULATION if engine == "mcts" else nodes, weights)
 
     def engine_for(self, rules: Rules) -> Engine:

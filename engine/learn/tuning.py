@@ -30,7 +30,9 @@ TUNED = {
 }
 # With learned priors, bolder pruning has been the better in most games. So it stays unless another beats it.
 _BOLD = "alphabeta:reduction=0.8,futility=0.25"
-_ENGINES = (_BOLD, f"{_BOLD},threats=1,second_step=1", "alphabeta", "mcts", "mcts:playout=0.5")
+_ENGINES = (
+    _BOLD, f"{_BOLD},probcut=0.4", f"{_BOLD},threats=1,second_step=1", "alphabeta", "mcts", "mcts:playout=0.5",
+)  # fmt: skip
 _NUDGE = 0.6  # The two sides of a trial lie this far to either side, in natural logarithms.
 _REACH = 20.0  # Over a run, the logarithm of a setting whose higher side scores 51% moves by 2% of this.
 _PAIRS_A_TRIAL = 2

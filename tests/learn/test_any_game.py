@@ -15,10 +15,13 @@ from trellis import PositionError
 from trellis.learn import checkpoint, trials
 from trellis.learn.cutoff import NEVER, Cutoff
 from trellis.learn.model import Model
+from trellis.learn.replay import Replay
 from trellis.learn.samples import Step, pack
 from trellis.learn.selfplay import Task, play_games
+from trellis.learn.stored import read_samples
 from trellis.learn.tuning import Tuner
 from trellis.net import weights_file
+from trellis.net.weights import shipped_path
 from trellis.rules.position import unwrap
 from trellis.workers.executor import InlineExecutor
 
@@ -100,6 +103,21 @@ def test_stored_games_are_learned(tmp_path, stored):
     assert agreed[1] < agreed[0]
 
 
+def knows_nothing(observations, masks):
+    return np.full(len(masks), 0.3), np.zeros(masks.shape)
+
+
+@pytest.mark.parametrize("playing", [{"agent": "mcts"}, {"evaluator": knows_nothing, "gumbel": True}])
+def test_stored_games_of_three_players_and_of_gumbel_selection_give_values_and_moves(tmp_path, playing):
+    start = trellis.load({"game": "yavalath", "options": {"players": 3, "side": 3}})
+    rules, records = unwrap(start)[0], []
+    trellis.selfplay(start, games=1, nodes=20, opening_steps=0, out=tmp_path, on_game=records.append, **playing)
+    rows = np.frombuffer(read_samples([tmp_path], rules), np.uint8).reshape(-1, Model(rules, 64, 0).sample_size)
+    assert len(rows) == len(records[0]["moves"])
+    assert rows[:, :24].copy().view(np.float32).sum(axis=1) == pytest.approx(1, abs=0.01)
+    assert rows[0, 24] == 16  # Moves
+
+
 def test_stored_games_that_do_not_fit_are_refused_before_anything_is_written(tmp_path, stored):
     with pytest.raises(PositionError, match="line 1: a game of 'connect4', not of 'breakthrough'"):
         trellis.train("breakthrough", out=tmp_path / "run", games=1, data=[stored], workers=1)
@@ -119,6 +137,50 @@ def test_a_run_with_tables_resumes_and_another_begins_with_its_weights(tmp_path)
     trellis.train(start, out=tmp_path / "second", weights=first.weights, workers=1, stop=stop)
     _, model, begun = checkpoint.load(tmp_path / "second", rules)
     assert model.weights(best.header) == begun._replace(header=best.header) == best
+
+
+def test_a_wider_run_begins_with_the_answers_of_the_weights_that_it_is_given(tmp_path):
+    rules, stop = rules_of("othello"), threading.Event()
+    stop.set()
+    given = shipped_path(rules)
+    wide = trellis.train("othello", out=tmp_path / "wide", weights=given, width=256, workers=1, stop=stop).weights
+    nets = [weights_file.read(path, rules).network(rules) for path in (given, wide)]
+    state = unwrap(trellis.load({"game": "othello", "moves": "f5 d6 c3"}))[1]
+    assert nets[1].weights.width == 256
+    assert nets[1].logit_of(state) == nets[0].logit_of(state) != 0
+    assert nets[1].priors_of(state) == nets[0].priors_of(state)
+    with pytest.raises(PositionError, match="its width is 256, and a net cannot be narrowed to 64"):
+        trellis.train("othello", out=tmp_path / "narrow", weights=wide, width=64, workers=1, stop=stop)
+
+
+def test_with_nodes_a_search_plays_from_the_start(tmp_path):
+    runs = [trellis.train("connect4", out=tmp_path / str(n), games=4, nodes=n, workers=1) for n in (None, 50)]
+    assert checkpoint.load(tmp_path / "50", rules_of("connect4"))[0].nodes == 50
+    assert runs[0].positions != runs[1].positions
+
+
+def test_alphabeta_teaches_no_value_where_it_captures_by_choice():
+    rules = rules_of("losalamos")
+    weights, size = weights_file.read(shipped_path(rules), rules), Model(rules, 64, 0).sample_size
+    (game,) = play_games(Task(trellis.load({"game": "losalamos"}), weights, 2, [1], math.inf, nodes=100))
+    rows = np.frombuffer(game, np.uint8).reshape(-1, size)
+    is_loud = np.isnan(rows[:, :4].copy().view(np.float32)[:, 0])
+    assert 0 < is_loud.mean() < 0.5
+    model = Model(rules, 64, 0)
+    model.learn(rows[is_loud].tobytes() * 50, 0, 0)
+    net = model.weights(weights.header).network(rules)
+    assert net.logit_of(rules.start()) == 0
+    assert any(net.priors_of(rules.start()).values())
+
+
+def test_the_replay_draws_from_the_latest_rounds():
+    for share, oldest in ((0, 18), (0.5, 10)):
+        replay = Replay(1)
+        for number in range(20):
+            replay.add(bytes([number]) * 1000, 2, share)
+        drawn = replay.draw(2, seed=0)
+        assert set(drawn) == set(range(oldest, 20))
+        assert len(drawn) == pytest.approx(2000, rel=0.1)
 
 
 def test_self_play_searches_once_the_tests_show_no_more_gain(tmp_path, monkeypatch):

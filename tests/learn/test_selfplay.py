@@ -118,7 +118,7 @@ def test_self_play_approaches_the_exact_values_and_moves_of_a_game_with_dice():
     for number in range(rounds):
         seeds = list(range(200 * number, 200 * (number + 1)))
         samples = b"".join(play_games(Task(start, model.weights(header), 1, seeds, math.inf)))
-        model.learn(samples, number / rounds, number, earlier=earlier)
+        model.learn(samples, number / rounds, number, earlier=b"".join(earlier))
         earlier = [*earlier[-1:], samples]
     fresh = b"".join(play_games(Task(start, model.weights(header), 1, list(range(10**6, 10**6 + 50)), math.inf)))
     states = [state_in(sample, core) for sample in samples_in(fresh, core)]

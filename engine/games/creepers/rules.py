@@ -31,6 +31,7 @@ class Creepers(Rules):
         "garden": Option(DEFAULT_ROWS, "12 strings of 12 fields, rank 12 first"),
         "starts": Option(DEFAULT_STARTS, "each colour's start field and heading"),
     }
+    tuning: ClassVar[Mapping[str, str]] = {"auto": "mcts"}
     terms: ClassVar[Mapping[str, str]] = TERMS
     patterns: ClassVar[Mapping[str, Pattern]] = {
         "vines": Pattern((*range(6), *range(22, 28)), "the fields that each vine covers"),
