@@ -1,7 +1,8 @@
 """Many games of the same rules, one to a row, and the arrays that show them.
 
 A step has two phases. `accept` checks every action and changes no game. Then any number of threads call `work`, and
-take stretches of rows until none is left. Each row has its own dice, so it does not matter which thread steps it.
+take stretches of rows until none is left: first of their own part, which is still in their cache. Each row has its own
+dice, so it does not matter which thread steps it.
 """
 
 cimport cython
@@ -23,6 +24,7 @@ from trellis.cext.vector.encoder cimport Encoder
 
 cdef enum:
     STRETCH = 64  # Rows. So many of any array fill whole words, and two threads share none.
+    MOST_PARTS = 256
     MOST_OPENINGS = 1000
     PIECE = 56  # The bits that one word holds wherever in a byte they start
 
@@ -44,10 +46,10 @@ cdef struct Past:  # Rows have one only under a rule of repetition, or if their 
     Buffer steps
 
 
-cdef struct Counter:  # Has a cache line to itself, since all threads write it.
+cdef struct Counter:  # Has a cache line to itself, since any thread may write it.
     char before[64]
     int64_t rows
-    char after[64]
+    char after[56]
 
 
 class NoOpening(ValueError):
@@ -74,10 +76,11 @@ cdef class Games:
     cdef int32_t[::1] players
     cdef float[:, ::1] rewards
     cdef uint8_t[::1] done, truncated
-    cdef Counter claimed
+    cdef int parts
+    cdef Counter claimed[MOST_PARTS]  # The next row of each part
 
     def __cinit__(self, Encoder encoder not None, bytes start not None, tuple arrays, int max_steps, bint restarts,
-                  bint records):
+                  bint records, int threads):
         """`arrays` are the observations, masks, players, rewards, done and truncated, with bytes for booleans."""
         cdef Game game = encoder.game
         self.game, self.encoder, self.start = game, encoder, start
@@ -95,7 +98,7 @@ cdef class Games:
         self.legal = <uint8_t*>zeroed(count * game.action_count // 8 + 9, 1)
         if records or game.repetition:
             self.pasts = <Past*>zeroed(count, sizeof(Past))
-        self.count = count
+        self.count, self.parts = count, min(max(threads, 1), MOST_PARTS)
 
     def __dealloc__(self):
         cdef int number
@@ -116,7 +119,8 @@ cdef class Games:
             self.rows[number].dice = seeded(mix(mix(0, seed), number))
 
     def accept_reset(self):
-        self.resetting, self.claimed.rows = True, 0
+        self.resetting = True
+        self.open_parts(True)
 
     def accept(self, const int64_t[::1] actions not None):
         """Keep the actions for `work`, or return the first row whose action is illegal. An ended game takes any."""
@@ -132,18 +136,22 @@ cdef class Games:
                 elif not self.has_ended(self.rows + number):
                     refused = number
                     break
-        self.resetting, self.claimed.rows = False, 0 if refused < 0 else self.count
+        self.resetting = False
+        self.open_parts(refused < 0)
         return None if refused < 0 else refused
 
-    def work(self):
+    def work(self, unsigned thread):
         """Do what was accepted."""
-        cdef int first
+        cdef int i, part, first, end
         with nogil:
-            while self.game.failure is None and not load_int(&self.fault):
-                first = fetch_add(&self.claimed.rows, STRETCH)
-                if first >= self.count:
-                    break
-                self.work_on(first, min(first + STRETCH, self.count))
+            for i in range(self.parts):
+                part = (thread + i) % self.parts
+                end = self.start_of(part + 1)
+                while self.game.failure is None and not load_int(&self.fault):
+                    first = fetch_add(&self.claimed[part].rows, STRETCH)
+                    if first >= end:
+                        break
+                    self.work_on(first, min(first + STRETCH, end))
 
     def check(self):
         """Raise what went wrong in `work`."""
@@ -173,6 +181,14 @@ cdef class Games:
             raise ValueError("the steps are not recorded")
         cdef const Buffer* steps = &self.pasts[self.existing(number)].steps
         return [(<const Move*>steps.start)[i] for i in range(max(first, 0), <int>(steps.size // sizeof(Move)))]
+
+    cdef void open_parts(self, bint has_work) noexcept:
+        cdef int part
+        for part in range(self.parts):
+            self.claimed[part].rows = self.start_of(part) if has_work else self.count
+
+    cdef inline int start_of(self, int part) noexcept nogil:
+        return min((<int64_t>self.count + STRETCH - 1) // STRETCH * part // self.parts * STRETCH, self.count)
 
     cdef int existing(self, int number) except -1:
         if not 0 <= number < self.count:

@@ -84,7 +84,7 @@ class VectorEnv:
             self.truncated = _aligned((count,), np.bool_)  # Where `done` is owed to `max_steps`
             flags = batch.done.view(np.uint8), self.truncated.view(np.uint8)
             arrays = batch.observations.reshape(count, -1), batch.masks.view(np.uint8), batch.players, batch.rewards
-            self._games = Games(encoder, state, arrays + flags, max_steps, restart, self._history)
+            self._games = Games(encoder, state, arrays + flags, max_steps, restart, self._history, self.threads)
         except MemoryError:
             raise OutOfMemoryError(f"count: there is not enough memory for {counted(count, 'game')}") from None
         self._games.seed(_read_seed(seed))
@@ -135,11 +135,14 @@ class VectorEnv:
     def __repr__(self) -> str:
         return f"<VectorEnv of {counted(self.count, 'game')} of {self._start.game}>"
 
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a VectorEnv cannot be pickled or copied; make one in each process, with a seed of its own")
+
     def _work(self) -> Batch:
         self._is_ready = False
-        helpers = [self._helpers.submit(self._games.work) for _ in range(self.threads - 1)]
+        helpers = [self._helpers.submit(self._games.work, thread) for thread in range(1, self.threads)]
         try:
-            self._games.work()
+            self._games.work(0)
         finally:
             for helper in helpers:
                 if not helper.cancel():  # One that has not begun would find nothing left.
