@@ -160,7 +160,7 @@ cdef class Mcts:
         else:
             self.tree.clear()
             self.tree.root = thread.expand(0, turn)
-            self.tree.enrol(self.tree.root, node_key(self.tree, key, 0))
+            self.tree.enrol(self.tree.root, node_key(self.tree, key, 0), False)
         while wins and summarize(self.tree.blocks, self.node()).proof != WON_IN_ONE and self.node().next_prior >= 0:
             if not thread.widen(0, self.node()):
                 break

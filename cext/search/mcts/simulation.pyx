@@ -13,7 +13,7 @@ from libc.math cimport expf
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from trellis.cext.bits.atomic cimport lock, unlock
+from trellis.cext.bits.atomic cimport fetch_to_write, lock, unlock
 from trellis.cext.bits.lanes cimport LANES
 from trellis.cext.game cimport CHANCE, MAX_MOVES, NOBODY, REPETITION_ILLEGAL, Move, Outlook, Playout, State, set_watch
 from trellis.cext.search.alphabeta.score cimport win_chance
@@ -120,6 +120,8 @@ cdef class Simulator:
                           and visits >= self.visits_before_vetting)
         if not may_step(self.limits, &self.counter):
             return 0
+        if below:  # It comes from memory, or from the other core, while the step is made.
+            fetch_to_write(&self.tree.blocks[below], sizeof(ChildBlock))
         block.busy[lane] += 1
         self.leave(node)
 
@@ -216,7 +218,7 @@ cdef class Simulator:
             node.own, node.inherited = summary.mean, min(visits if evaluates else visits - 1, MAX_INHERITED)
             if not evaluates:
                 set_first_play_urgency(self.tree.blocks, node, summary.mean)
-            self.tree.enrol(below[0], key)
+            self.tree.enrol(below[0], key, self.tuning.graph)
         return summary
 
     cdef float play_out(self, int ply) noexcept nogil:

@@ -62,7 +62,7 @@ cdef class Tree:
 
     cdef void clear(self) noexcept nogil
     cdef uint32_t allocate(self, Supply* supply) noexcept nogil
-    cdef void enrol(self, uint32_t place, uint64_t key) noexcept nogil
+    cdef void enrol(self, uint32_t place, uint64_t key, bint shares) noexcept nogil
     cdef uint32_t look_up(self, uint64_t key) noexcept nogil
     cdef void collect(self) noexcept nogil
     cdef void prune(self) noexcept nogil

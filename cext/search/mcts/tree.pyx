@@ -58,10 +58,11 @@ cdef class Tree:
         supply.free &= supply.free - 1
         return place
 
-    cdef void enrol(self, uint32_t place, uint64_t key) noexcept nogil:
-        """Let other lines find a node, which must be complete."""
+    cdef void enrol(self, uint32_t place, uint64_t key, bint shares) noexcept nogil:
+        """Let the next search find a node, which must be complete; and with `shares`, other lines of this one."""
         publish(&self.blocks[place].stamp, key + self.epoch)
-        store_word(&self.index[key & self.index_mask], key >> 32 << 32 | place)
+        if shares:
+            store_word(&self.index[key & self.index_mask], key >> 32 << 32 | place)
 
     cdef uint32_t look_up(self, uint64_t key) noexcept nogil:
         """The place of a live node with this key, or 0. One that the index has lost is merely searched twice."""
