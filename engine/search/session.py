@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import TYPE_CHECKING, Any
 
 from trellis import exact
@@ -11,7 +11,7 @@ from trellis.base.numerics import sigmoid
 from trellis.cext.search.evaluator import Evaluator
 from trellis.cext.search.limits import Limits
 from trellis.cext.search.proof.search import Prover
-from trellis.rules.contract import CHANCE, SECOND, Rules
+from trellis.rules.contract import CHANCE, FIRST, SECOND, Rules
 from trellis.rules.result import Line, SearchResult
 from trellis.rules.traits import is_duel
 from trellis.search.budget import Budget
@@ -31,6 +31,7 @@ _WITHOUT_THE_TABLE = 500_000  # The nodes that `solve` tries before it refuses a
 _SIDE_PROOFS = 10  # Under a node limit, the proofs of all other moves together get as much as this many would.
 _SLOWER_IN_PYTHON = 300  # A node of the prover, against one of a compiled game
 _WHOLE_LINE = 1000
+_MOMENT = 0.01  # Seconds
 
 
 class Session:
@@ -107,7 +108,11 @@ class Session:
             if best and best.ends_in and best.ends_in > (found.lines[0].ends_in or math.inf):
                 best = None
         effort = _SMALL_PROOF if self.rules.parallel else _SMALL_PROOF // _SLOWER_IN_PYTHON
-        return self._around(best, state, found, budget, top, effort * thorough) if best else found
+        if best:
+            found = self._around(best, state, found, budget, top, effort * thorough)
+        if thorough:
+            found = found._replace(lines=[self._whole(line, state, budget, effort) for line in found.lines])
+        return found
 
     def solve(self, state: bytes, budget: Budget, top: int, on_build: Callable[[float], None] | None) -> SearchResult:
         """Work until the value is exact or the budget ends. In a duel, the session's search must be alpha-beta."""
@@ -198,13 +203,28 @@ class Session:
         verdict: Verdict | None = Proof(self._prover, core, limits).solve(state)
         if verdict is None:
             return None
-        # The line is mostly in the prover's table by now, so it gets a moment even if the time is up.
-        late = budget.forbids_steps or (core.interpreted and budget.time_left < 0.01)
-        seconds = max(0 if late else budget.time_left, 0.01)
-        stop = budget.stop if core.interpreted and not late else None
-        reading = Proof(self._prover, core, Limits(core, seconds, _SMALL_PROOF + limits.nodes, stop=stop))
-        line = reading.line(state, verdict, [] if move is None else [move], _WHOLE_LINE if whole and not late else 1)
+        length = _WHOLE_LINE if whole and not self._is_late(budget) else 1
+        reading = self._afterwards(budget, _SMALL_PROOF + limits.nodes)
+        line = reading.line(state, verdict, [] if move is None else [move], length)
         return line and line._replace(visits=limits.nodes if self.spec.kind == "alphabeta" else 0)
+
+    def _whole(self, line: Line, state: bytes, budget: Budget, effort: int) -> Line:
+        """Play a proven win or loss out. A search's table or tree may no longer hold its last steps."""
+        if (missing := (line.ends_in or 0) - len(line.moves)) <= 0 or self._is_late(budget):
+            return line
+        proof, end = self._afterwards(budget, effort), reduce(self.rules.core.after, line.moves, state)
+        verdict = proof.shorten(end, Verdict(FIRST if line.value else SECOND, missing), 1)
+        whole = proof.line(end, verdict, line.moves, _WHOLE_LINE)
+        return line._replace(moves=whole.moves) if whole else line
+
+    def _is_late(self, budget: Budget) -> bool:
+        return budget.forbids_steps or (self.rules.core.interpreted and budget.time_left < _MOMENT)
+
+    def _afterwards(self, budget: Budget, nodes: int) -> Proof:
+        """The prover, which gets a moment even if the time is up."""
+        core, late = self.rules.core, self._is_late(budget)
+        stop = budget.stop if core.interpreted and not late else None
+        return Proof(self._prover, core, Limits(core, max(0 if late else budget.time_left, _MOMENT), nodes, stop=stop))
 
     def _around(
         self, best: Line, state: bytes, found: SearchResult, budget: Budget, top: int, effort: int | None

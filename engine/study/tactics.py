@@ -5,7 +5,6 @@ Two players have the compiled prover. With any other number, a win must hold aga
 
 import math
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from threading import Event
 
 from trellis.cext.search.limits import Limits
@@ -94,13 +93,6 @@ class Tactics:
             moves.append(move)
             state, steps = child, steps - 1
         return moves
-
-    def completion(self, state: bytes, player: int, most: int) -> list[int]:
-        """The line of a player's shortest win within `most` steps. Empty if none is found in the nodes allowed."""
-        with suppress(Undecided):
-            if steps := self.shortest_win(state, player, most):
-                return self.line(state, player, steps)
-        return []
 
     def decisions(self, state: bytes, keep: Callable[[bytes, int], bool]) -> Iterator[Decision]:
         """Every way to the end of the mover's decision on which `keep` accepts each state, given the steps to it.

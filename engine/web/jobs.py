@@ -5,13 +5,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from random import Random
 
-from trellis.rules.position import Position, play_move, unwrap
-from trellis.rules.traits import is_duel
-from trellis.search.analysis import Analysis, RankedMove
+from trellis.rules.position import Position, unwrap
+from trellis.search.analysis import Analysis
 from trellis.search.engine import Engine, usable_cores
-from trellis.study.tactics import Tactics
 from trellis.web.levels import Level, choose
-from trellis.web.records import Replay, position_after
+from trellis.web.records import Replay
 from trellis.web.streaming import Report
 from trellis.web.view import TOP, analysis_view, estimate_view
 
@@ -19,7 +17,6 @@ ESTIMATE_SECONDS = 0.04  # For each point of the graph
 _FIRST_STAGE = 0.25  # Seconds
 _ROWS = TOP + 2  # Some may be one turn in another order.
 _IDLE_ENGINES = 2
-_NODES_FOR_LINES, _NODES_FOR_LINES_IN_PYTHON = 30_000, 100
 
 
 class Jobs:
@@ -50,7 +47,7 @@ class Jobs:
             while left > 0 and not stop.is_set() and not (done and done.exact):
                 stage = stage if left > 2 * stage else left
                 done = in_all(engine.analyze(position, time=stage, top=_ROWS, stop=stop, progress=progress))
-                report(analysis_view(position, with_whole_lines(position, done, stop)))
+                report(analysis_view(position, done))
                 left, stage = left - stage, 4 * stage
 
     def estimate(self, game: Position, steps: Sequence[int], stop: threading.Event, report: Report) -> None:
@@ -84,22 +81,3 @@ class Jobs:
         yield engine
         with self._lock:
             self._idle = [(kind, engine), *self._idle][:_IDLE_ENGINES]
-
-
-def with_whole_lines(position: Position, found: Analysis, stop: threading.Event) -> Analysis:
-    """Play proven wins and losses out. Alpha-beta reads its lines from a table, which may not hold their last steps."""
-    rules = unwrap(position)[0]
-    if stop.is_set() or not is_duel(rules) or all(len(move.line) >= (move.ends_in or 0) for move in found.moves):
-        return found
-    tactics, seat = Tactics(rules, stop), position.players.index(found.player)
-    tactics.allow(_NODES_FOR_LINES if rules.parallel else _NODES_FOR_LINES_IN_PYTHON)
-
-    def whole(move: RankedMove) -> RankedMove:
-        if (missing := (move.ends_in or 0) - len(move.line)) <= 0:
-            return move
-        end = position_after(position, move.line)
-        for step in tactics.completion(unwrap(end)[1], seat if move.value else 1 - seat, missing):
-            end = play_move(end, step)
-        return move._replace(line=end.history[len(position.history) :])
-
-    return found._replace(moves=tuple(map(whole, found.moves)))

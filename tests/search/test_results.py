@@ -176,3 +176,13 @@ def test_a_move_beside_a_proven_win_is_still_searched(engine):
     assert analysis.nodes < 1_000_000
     assert analysis.moves[2].value > 0.5  # It wins too, but the evaluation alone gives it 0.27.
     assert trellis.solve(position.play(analysis.moves[2].move)).value == 0
+
+
+def test_a_reused_engine_shows_a_proven_loss_to_its_end():
+    engine, lines = trellis.Engine("alphabeta", memory=1), []
+    for moves in ("445", "4453", "445"):
+        position = trellis.load({"game": "connect4", "moves": moves})
+        lines += [(position, move) for move in engine.analyze(position, nodes=30_000, top=7).moves if move.ends_in]
+    assert lines
+    for position, move in lines:
+        assert (len(move.line), replay(position, move.line).result) == (move.ends_in, "x")

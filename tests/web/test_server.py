@@ -1,6 +1,5 @@
 import gc
 import json
-import threading
 import time
 import weakref
 from itertools import product
@@ -11,7 +10,6 @@ import pytest
 import trellis
 from tests.support import GAMES, ROOT, random_game
 from trellis.web import app, jobs, streaming
-from trellis.web.records import position_after
 
 
 def place(game, moves="", **more):
@@ -328,14 +326,6 @@ def test_a_proven_line_is_shown_to_its_end(client):
     lines = messages(client.post("analyze", json=place("connect4", "4 4 5", time=0.2)))[-1]["lines"]
     lost = [line for line in lines if line["endsIn"]]
     assert [len(line["steps"]) for line in lost] == [line["endsIn"] for line in lost] != []
-
-
-def test_a_won_line_that_is_cut_to_one_step_is_played_out():
-    position = trellis.load({"game": "connect4", "moves": "4455"})
-    found = trellis.analyze(position, nodes=500, top=1, memory=8)
-    cut = found._replace(moves=(found.moves[0]._replace(line=(found.best,)),))
-    (move,) = jobs.with_whole_lines(position, cut, threading.Event()).moves
-    assert (move.line[0], len(move.line), position_after(position, move.line).result) == (found.best, 3, "x")
 
 
 def test_the_reasons_under_the_lines_name_no_reply_of_their_own(client):
