@@ -6,6 +6,9 @@ import trellis
 from trellis.cli import options
 from trellis.cli.output import print_board, print_json, table
 from trellis.cli.streams import echo
+from trellis.net.evaluation import expected_returns
+from trellis.rules.position import unwrap
+from trellis.rules.traits import is_duel
 from trellis.rules.wording import prospects, signed
 
 
@@ -31,5 +34,8 @@ def command(file: str, choice: options.Choice, weights: str | None, moves: str |
         rows += [[term.name, signed(term.logit, 2), term.meaning] for term in evaluation.terms]
         rows.append(["sum", signed(sum(term.logit for term in evaluation.terms), 2), ""])
         echo(f"\n{table(rows, '<><')}")
-    verdict = prospects(position, {evaluation.player: evaluation.value}, exact=bool(position.result))
+    values = {evaluation.player: evaluation.value}
+    if not is_duel(unwrap(position)[0]):
+        values = expected_returns(position, weights)
+    verdict = prospects(position, values, exact=bool(position.result))
     echo(f"\n{click.style(verdict, bold=True)}")

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 from trellis.base.errors import PositionError
 from trellis.base.numerics import sigmoid
-from trellis.rules.contract import Rules
 from trellis.rules.position import Position, owner, unwrap
 from trellis.rules.traits import OPEN_GAMES, is_duel, require
 
@@ -45,7 +44,7 @@ def evaluate(position: Position, *, weights: str | os.PathLike[str] | None = Non
     require(rules, "the evaluation", OPEN_GAMES)
     player = owner(position)
     if not is_duel(rules):
-        value = _returns(rules, state, weights)[position.players.index(player)]
+        value = expected_returns(position, weights)[player]
         return Evaluation(position.game, position.to_move, position.result, player, value, ())
     sign = 1 if player == position.players[0] else -1
     score = rules.core.result_of(state)
@@ -58,15 +57,17 @@ def evaluate(position: Position, *, weights: str | os.PathLike[str] | None = Non
     return Evaluation(position.game, position.to_move, position.result, player, value, terms)
 
 
-def _returns(rules: Rules, state: bytes, weights: str | os.PathLike[str] | None) -> list[float]:
+def expected_returns(position: Position, weights: str | os.PathLike[str] | None) -> dict[str, float]:
+    """By player, in a game that is no duel."""
     from trellis.cext.net.network import Network
     from trellis.net.weights import evaluator_for
 
-    if (returns := rules.core.returns_of(state)) is not None:
-        return returns
+    rules, state = unwrap(position)
+    if position.returns is not None:
+        return dict(position.returns)
     if not isinstance(evaluator := evaluator_for(rules, weights), Network):
         raise PositionError(
             f"{rules.name} is not for two players and one win, so only a net can evaluate it; "
             "`trellis train` makes the weights"
         )
-    return evaluator.values_of(state)
+    return dict(zip(rules.players, evaluator.values_of(state), strict=True))
