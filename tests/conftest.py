@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 
 from tests.skips import pytest_make_collect_report, pytest_runtest_makereport  # noqa: F401
+from trellis.rules import registry
 
 # A shell starts a job in the background with Ctrl-C ignored, which the commands under test would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -18,3 +19,10 @@ def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TRELLIS_CACHE", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.fixture
+def own_registry(monkeypatch):
+    """Keep the games that one test loads, some of them faulty, from the others."""
+    monkeypatch.setattr(registry, "_loaded", {})
+    monkeypatch.delenv(registry.FILES_VARIABLE, raising=False)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from trellis.agents.agent import Agent, Forfeit, Limits, LiveGame
-from trellis.agents.specs import AgentSpec, read_spec, takes_an_evaluator
+from trellis.agents.specs import GUIDABLE, AgentSpec, read_spec, takes_an_evaluator
 from trellis.base.errors import PositionError
 from trellis.base.fields import Field
 
@@ -28,7 +28,7 @@ def make_agent(
         spec = read_spec(Field(spec, "agent"))
     if evaluator is not None:
         if not takes_an_evaluator(spec):
-            raise PositionError("evaluator: guides an mcts agent that is not plain and has no weights or evaluator")
+            raise PositionError(f"evaluator: guides {GUIDABLE}")
         spec = spec._replace(evaluator=evaluator)
     match spec.kind:
         case "random" | "greedy":

@@ -1,7 +1,7 @@
 """Trellis's own searches as agents."""
 
 import math
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from trellis.agents.abandonment import abandoned
 from trellis.agents.agent import NO_LIMITS, Agent, Limits, LiveGame
@@ -62,7 +62,7 @@ class SearchAgent(Agent):
             return values, {best.moves[0]: 1}
         return values, {best.moves[0]: max(best.visits, 1)} | {r.moves[0]: r.visits for r in others if r.visits}
 
-    def together(self, rules: Rules, limits: Limits, count: int, gumbel: bool) -> "Searches":
+    def together(self, rules: Rules, limits: Limits, count: int, gumbel: bool) -> "Searches[Any]":
         """This agent, which has an evaluator, as the searches of so many games at once."""
         from trellis.search.together import Searches
 

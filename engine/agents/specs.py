@@ -110,6 +110,9 @@ def search_limits(spec: AgentSpec, of_run: Limits) -> Limits:
     return of_run if own == NO_LIMITS else own
 
 
+GUIDABLE = "an mcts agent that is not plain and has no weights or evaluator"
+
+
 def takes_an_evaluator(spec: AgentSpec) -> bool:
     is_free = spec.kind in ("mcts", "auto") and spec.weights is None and spec.evaluator is None
     return is_free and not search_settings(spec).get("plain")

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from trellis.agents import DEFAULT_TIMEOUT
 from trellis.agents.agent import NO_LIMITS, Limits
 from trellis.agents.pinning import pinned
-from trellis.agents.specs import AgentSpec, read_limits, read_spec, search_limits, takes_an_evaluator
+from trellis.agents.specs import GUIDABLE, AgentSpec, read_limits, read_spec, search_limits, takes_an_evaluator
 from trellis.arena import schedule
 from trellis.arena.book import Book
 from trellis.arena.plan import Clock, Plan, Sampling
@@ -170,8 +170,7 @@ def _guided(agents: tuple[AgentSpec, ...], given: _Given, executor: object) -> t
         field.fail(unknown("agent", str(name), names))
     for agent in agents:
         if not (takes_an_evaluator(agent) if agent.name in chosen else chosen):
-            wanted = "an mcts agent that is not plain and has no weights or evaluator"
-            field.fail(f"guides {wanted}, which {quote(agent.name)} is not")
+            field.fail(f"guides {GUIDABLE}, which {quote(agent.name)} is not")
     return tuple(agent._replace(evaluator=chosen.get(agent.name, agent.evaluator)) for agent in agents)
 
 

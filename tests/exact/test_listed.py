@@ -19,15 +19,12 @@ from trellis.exact import Unsettled, build_table
 from trellis.exact.listed import Lister
 from trellis.plugins import PythonGame, Repetition
 from trellis.plugins.loading import from_class
-from trellis.rules import registry
 from trellis.rules.position import from_document, unwrap
 
 NAMES = ("a", "b", "c", "d", "e", "f")
 
 
-@pytest.fixture(autouse=True)
-def own_registry(monkeypatch):
-    monkeypatch.setattr(registry, "_loaded", {})
+pytestmark = pytest.mark.usefixtures("own_registry")
 
 
 def listed(position):

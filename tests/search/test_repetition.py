@@ -10,7 +10,6 @@ import trellis
 from tests.search.mazes import Maze, Oracle
 from trellis.plugins import check, register
 from trellis.plugins.rules import PythonRules
-from trellis.rules import registry
 from trellis.study.reviewing import review
 
 MAZES = int(os.environ.get("TRELLIS_MAZES", "14"))
@@ -18,9 +17,7 @@ RULES = [(means, times) for means in ("draw", "loss", "illegal", "scored") for t
 ENGINES = ["mcts", "mcts:proof=0", "alphabeta", "alphabeta:selective=0"]
 
 
-@pytest.fixture(autouse=True)
-def own_registry(monkeypatch):
-    monkeypatch.setattr(registry, "_loaded", {})
+pytestmark = pytest.mark.usefixtures("own_registry")
 
 
 def mazes(means, times):

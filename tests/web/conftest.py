@@ -6,7 +6,6 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
-from trellis.rules import registry
 from trellis.web import server
 from trellis.web.jobs import Jobs
 
@@ -36,9 +35,8 @@ def running(file, time, port):
 
 
 @pytest.fixture(autouse=True)
-def own_registry(monkeypatch):
+def _always(own_registry):
     """Or the gallery would show the games, some of them faulty, that other tests have registered."""
-    monkeypatch.setattr(registry, "_loaded", {})
 
 
 @pytest.fixture
