@@ -84,7 +84,7 @@ def openspiel_seconds(nodes, games):
 @pytest.mark.timing
 def test_self_play_against_openspiel(benchmark, report, nodes, gumbel):
     trellis_seconds(2, 2)  # For the imports
-    games = 512 if nodes < 800 else 128
+    games = 2048 if nodes < 800 else 1024  # Several for each place in a batch, as in a run of any real length
     ours, peer, alone = race(
         benchmark,
         1,

@@ -14,6 +14,15 @@ cdef extern from "<sched.h>" nogil:
             for (int spins = 0; trellis_load(flag); spins++)
                 if (spins > 4096) sched_yield();  /* The holder has probably lost its core. */
     }
+    static inline void trellis_fetch_to_write(const void *start, size_t size) {
+        for (size_t at = 0; at < size + 32; at += 64) {
+    #ifdef __AVX2__  /* Compilers want a flag for this instruction, though every such processor takes it. */
+            __asm__("prefetchw %0" : : "m"(((const char *)start)[at]));
+    #else
+            __builtin_prefetch((const char *)start + at, 1);
+    #endif
+        }
+    }
     """
     uint64_t load_word "trellis_load"(const uint64_t* place)
     void store_word "trellis_store"(uint64_t* place, uint64_t value)
@@ -24,3 +33,4 @@ cdef extern from "<sched.h>" nogil:
     void lock "trellis_lock"(uint8_t* flag)
     void unlock "trellis_unlock"(uint8_t* flag)
     void prefetch "__builtin_prefetch"(const void* place)
+    void fetch_to_write "trellis_fetch_to_write"(const void* start, size_t size)

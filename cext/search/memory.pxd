@@ -7,3 +7,6 @@ cdef class Region:
     cdef readonly size_t size
     cdef void* mapping
     cdef size_t mapped
+    cdef object owner  # Of bytes that are not mapped for this alone
+
+    cdef map(self, size_t size)

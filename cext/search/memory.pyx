@@ -15,6 +15,8 @@ cdef extern from "<sys/mman.h>":
     int want_huge_pages "trellis_want_huge_pages"(void* start, size_t size)
 
 cdef size_t HUGE_PAGE = 2 << 20
+cdef size_t SMALL = 1 << 15  # Mappings of their own would put many such at one place in the caches.
+cdef size_t LINE = 64
 
 
 @cython.final
@@ -25,8 +27,20 @@ cdef class Region:
     clearing a huge one would take longer than a small search.
     """
 
-    def __cinit__(self, size_t size):
+    def __cinit__(self, size_t size, Region whole=None, size_t offset=0):
+        """With `whole`, it is a part of that."""
         self.size = size
+        if whole is not None:
+            if size > whole.size or offset > whole.size - size:
+                raise ValueError("the part does not fit")
+            self.owner, self.start = whole, whole.start + offset
+        elif size <= SMALL:
+            self.owner = bytearray(size + 2 * LINE)
+            self.start = <char*>((<size_t><char*>self.owner + LINE - 1) & ~(LINE - 1))
+        else:
+            self.map(size)
+
+    cdef map(self, size_t size):
         self.mapped = size + HUGE_PAGE
         cdef int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE
         self.mapping = mmap(NULL, self.mapped, PROT_READ | PROT_WRITE, flags, -1, 0)

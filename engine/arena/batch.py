@@ -10,10 +10,10 @@ from typing import NamedTuple
 from trellis.agents import Agent, Forfeit, make_agent
 from trellis.agents.agent import prepare
 from trellis.agents.search import SearchAgent
-from trellis.arena.lockstep import play_together
 from trellis.arena.openings import Opening
 from trellis.arena.plan import Plan
 from trellis.arena.referee import Referee
+from trellis.arena.simul import play_together
 from trellis.base.document import located
 from trellis.base.errors import quote
 from trellis.rules.position import unwrap

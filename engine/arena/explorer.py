@@ -28,7 +28,8 @@ class Exploration:
         note: dict[str, Any] = {"step": len(game.start.history) + len(game.tokens), "value": round(values[FIRST], 4)}
         if not is_duel(rules):
             note["values"] = {player: round(each, 4) for player, each in zip(rules.players, values, strict=True)}
-        if all(isinstance(weight, int) for weight in weights.values()):
+        best = next(iter(weights))
+        if isinstance(weights[best], int):
             note["visits"] = {rules.token(state, move): count for move, count in weights.items()}
         else:
             shares = {move: round(share, 5) for move, share in weights.items()}
@@ -42,7 +43,7 @@ class Exploration:
             most = max(weights.values())
             odds = [(weight / most) ** (1 / temperature) for weight in weights.values()]
             return self._random.choices(list(weights), odds)[0]
-        return next(iter(weights))
+        return best
 
 
 class Explorer(Agent):

@@ -19,24 +19,34 @@ _MOST_POINTS = 1e30
 
 
 class Batcher:
-    def __init__(self, rules: Rules, function: Callable[..., Any], rows: int) -> None:
-        """A call of the function gets at most so many rows."""
+    def __init__(self, rules: Rules, function: Callable[..., Any], searches: int, leaves: int) -> None:
+        """Up to so many searches run at once, and each gives up to so many leaves to a call of the function."""
         self._function, self._encoder = function, encoder_for(rules)
         self._players, self._for_points = len(rules.players), bool(rules.core.traits & FOR_POINTS)
         side_of = {player: number for number, side in enumerate(sides_of(rules).values()) for player in side}
-        self._batch = Batch(self._encoder, rows, [side_of[player] for player in range(self._players)])
+        self._batch = Batch(self._encoder, searches, leaves, [side_of[player] for player in range(self._players)])
 
-    def finish(self, searches: list[Puct], leaves: int) -> None:
-        """Run searches that have started to their ends, together. Each gives up to so many leaves to a call."""
-        encoder = self._encoder
-        observations, masks = self._batch.begin(searches, leaves)
-        while masks:
+    def add(self, search: Puct) -> None:
+        """Take on a search that has just started."""
+        self._batch.add(search)
+
+    def advance(self) -> list[Puct]:
+        """Run the searches until some have ended, and return those. There must be one."""
+        batch, encoder = self._batch, self._encoder
+        while not (ended := batch.take_ended()):
             encoder.game.check()
+            observations, masks = batch.leaves()
+            rows = len(masks) // encoder.action_count
             values, logits = self._ask(
-                np.frombuffer(observations, np.uint8).reshape(-1, *encoder.shape),
-                np.frombuffer(masks, np.bool_).reshape(-1, encoder.action_count),
+                np.ndarray((rows, *encoder.shape), np.uint8, observations),
+                np.ndarray((rows, encoder.action_count), np.bool_, masks),
             )
-            observations, masks = self._batch.resume(values.tobytes(), logits.tobytes())
+            batch.resume(values.tobytes(), logits.tobytes())
+        return ended
+
+    def finish(self, search: Puct) -> None:
+        self.add(search)
+        self.advance()
 
     def _ask(self, observations: NDArray[np.uint8], masks: NDArray[np.bool_]) -> tuple[NDArray[Any], NDArray[Any]]:
         rows, actions = masks.shape

@@ -1,13 +1,14 @@
 """The search with a value for each player. It serves every game but a duel, and any game under a user's evaluator."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from trellis.base.fields import Field
 from trellis.cext.search.evaluator import Evaluator
 from trellis.cext.search.puct.plain import PlainUct
 from trellis.cext.search.puct.root import SOURCES, Puct
+from trellis.cext.search.puct.tree import arenas
 from trellis.rules.contract import CHANCE, FIRST, FOR_POINTS, Rules, sides_of
 from trellis.rules.result import Line, SearchResult, values_of
 from trellis.search.budget import Budget
@@ -49,13 +50,13 @@ class PuctSearcher:
         function: Callable[..., Any] | None,
         megabytes: float,
     ) -> None:
-        self._core, self._wins, self._leaves = rules.core, wins_of(rules), spec.settings["batch"]
+        self._core, self._wins = rules.core, wins_of(rules)
         self._threads: int = spec.settings["threads"] if rules.parallel and function is None else 1
         self._batcher: Batcher | None = None
         self._search: Puct | PlainUct
-        memory = int(megabytes * 2**20)
+        (arena,) = arenas(int(megabytes * 2**20), 1)
         if spec.settings["plain"]:
-            self._search = PlainUct(rules.core, memory, self._wins)
+            self._search = PlainUct(rules.core, arena, self._wins)
             return
         if function is None:
             given = {**read_spec(Field(f"mcts:{rules.tuning.get('mcts', '')}")).settings, **given}
@@ -63,8 +64,8 @@ class PuctSearcher:
         else:
             from trellis.search import batching
 
-            source, self._batcher = "batches", batching.Batcher(rules, function, self._leaves)
-        self._search = Puct(evaluator, memory, tuning_for(source, rules, given), self._wins, BESIDE_A_PROOF["mcts"])
+            source, self._batcher = "batches", batching.Batcher(rules, function, 1, spec.settings["batch"])
+        self._search = Puct(evaluator, arena, tuning_for(source, rules, given), self._wins, BESIDE_A_PROOF["mcts"])
 
     def clear(self, seed: int) -> None:
         self._search.clear(seed)
@@ -82,7 +83,7 @@ class PuctSearcher:
             search.start(state, top, limits, self._threads, fair, hurry)
         with budget.reporting_from(so_far):
             if self._batcher and isinstance(search, Puct):
-                self._batcher.finish([search], self._leaves)
+                self._batcher.finish(search)
             else:
                 work_on_threads(search, self._threads, limits)
         limits.check()
@@ -91,7 +92,7 @@ class PuctSearcher:
     def _result(self, state: bytes, nodes: int, top: int, fair: bool) -> SearchResult:
         values, exact, moves, depth = self._search.report()
         player = self._core.owner_of(state)
-        lines = lines_of(moves, values, player, self._wins)
+        lines = _lines_of(moves, values, player, self._wins)
         slots = {line.moves[0]: slot for slot, line in enumerate(lines)}
         if self._core.turn_of(state) == CHANCE:
             odds = dict(zip(self._core.moves_of(state), self._core.odds_of(state), strict=True))
@@ -104,7 +105,7 @@ class PuctSearcher:
             if isinstance(self._search, PlainUct):
                 lines.sort(key=lambda line: (-line.visits, -values_of(line)[player]))
             else:
-                lines = ranked(lines, player, min(top, len(lines)) if fair else 1)
+                lines = _ranked(lines, player, min(top, len(lines)) if fair else 1)
             lines = lines[:top]
             # Where equal moves leave the others differently off, a proof has averaged them.
             values = values if exact else values_of(lines[0])
@@ -112,7 +113,7 @@ class PuctSearcher:
         return SearchResult(values[FIRST], exact, lines, nodes, depth, values=values)
 
 
-def lines_of(moves: Iterable[tuple[Any, ...]], values: tuple[float, ...], player: int, wins: list[float]) -> list[Line]:
+def _lines_of(moves: list[tuple[Any, ...]], values: tuple[float, ...], player: int, wins: list[float]) -> list[Line]:
     """Lines of one step, from a search's report. A move that it has not seen is worth what the position is."""
     lines = []
     for move, seen, proven, steps, visits in moves:
@@ -122,7 +123,7 @@ def lines_of(moves: Iterable[tuple[Any, ...]], values: tuple[float, ...], player
     return lines
 
 
-def ranked(lines: list[Line], player: int, shared_by: int) -> list[Line]:
+def _ranked(lines: list[Line], player: int, shared_by: int) -> list[Line]:
     """Lines from the best for a player down. So many of them were given a fair share of the visits.
 
     An open move that had few visits is worth no more than those that had enough. A proof goes before an estimate of

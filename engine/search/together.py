@@ -1,22 +1,24 @@
 """Searches of many positions at once, whose leaves reach a user's evaluator in one batch."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, Generic, TypeVar
 
 from trellis.cext.search.evaluator import Evaluator
 from trellis.cext.search.limits import Limits
 from trellis.cext.search.puct.root import Puct
+from trellis.cext.search.puct.tree import arenas
 from trellis.rules.contract import Rules
-from trellis.rules.result import values_of
 from trellis.search.batching import Batcher
-from trellis.search.puct import lines_of, ranked, tuning_for, wins_of
+from trellis.search.puct import tuning_for, wins_of
 from trellis.search.settings import DEFAULT_MEMORY
 
 _NODE_BYTES, _EDGE_BYTES = 64, 48  # At most
-_SPARE = 4  # A simulation may add nodes of chance too.
+_SPARE = 4  # Where a simulation may add nodes of chance too
+
+Game = TypeVar("Game")
 
 
-class Searches:
+class Searches(Generic[Game]):
     """Each search gives one leaf to a call and keeps no tree, so its result does not depend on the others."""
 
     def __init__(
@@ -31,40 +33,35 @@ class Searches:
     ) -> None:
         self._core, self._wins, self._nodes, self._depth = rules.core, wins_of(rules), nodes, depth
         self._halved = min(nodes, 2**30) if gumbel and nodes else 0
-        self._batcher, self._tuning = Batcher(rules, function, count), tuning_for("batches", rules, settings)
-        self._memory: int = settings.get("memory", DEFAULT_MEMORY) * 2**20
+        self._batcher, self._tuning = Batcher(rules, function, count, 1), tuning_for("batches", rules, settings)
+        memory: int = settings.get("memory", DEFAULT_MEMORY) * 2**20
         if nodes:
-            self._memory = min(self._memory, _SPARE * nodes * (_NODE_BYTES + _EDGE_BYTES * rules.core.max_moves))
-        self._searches: list[Puct] = []
+            most = (_SPARE if rules.has_chance else 1) * (nodes + 1)
+            memory = min(memory, most * (_NODE_BYTES + _EDGE_BYTES * rules.core.max_moves))
+        self._arenas = arenas(memory, count)
+        self._idle: list[Puct] = []
+        self._running: dict[Puct, tuple[Game, Limits]] = {}
 
-    def survey(
-        self, states: Sequence[bytes], seeds: Sequence[int]
-    ) -> list[tuple[tuple[float, ...], Mapping[int, float]]]:
-        """For each state in which a player acts: every player's value, and the weight of each move, the best first.
+    def __len__(self) -> int:
+        return len(self._running)
 
-        The weights are visits, or with Gumbel selection the improved policy.
-        """
-        while len(self._searches) < len(states):
-            self._searches.append(Puct(Evaluator(self._core), self._memory, self._tuning, self._wins, 0))
-        searches = self._searches[: len(states)]
-        limits = [Limits(self._core, None, self._nodes, self._depth) for _ in states]
-        for search, state, seed, limit in zip(searches, states, seeds, limits, strict=True):
-            search.clear(seed)
-            search.start(state, 1, limit, 1, False, False, self._halved)
-        self._batcher.finish(searches, 1)
-        for limit in limits:
-            limit.check()
-        return [self._result(search, state) for search, state in zip(searches, states, strict=True)]
+    def begin(self, game: Game, state: bytes, seed: int) -> None:
+        """Start a search of a state in which a player acts. At most `count` run at once."""
+        search = self._idle.pop() if self._idle else self._new_search()
+        limits = Limits(self._core, None, self._nodes, self._depth)
+        search.clear(seed)
+        search.start(state, 1, limits, 1, False, False, self._halved)
+        self._running[search] = game, limits
+        self._batcher.add(search)
 
-    def _result(self, search: Puct, state: bytes) -> tuple[tuple[float, ...], Mapping[int, float]]:
-        values, exact, moves, _ = search.report()
-        if self._halved:
-            chosen, policy = search.improvement()
-            return values, {chosen: policy[chosen]} | policy
-        player = self._core.owner_of(state)
-        best, *others = ranked(lines_of(moves, values, player, self._wins), player, 1)
-        if exact:
-            return values, {best.moves[0]: 1}
-        # A proven move gets no more visits, so its own say nothing of its worth.
-        most = max(1, best.visits, *(line.visits for line in others if best.exact))
-        return values_of(best), {best.moves[0]: most} | {line.moves[0]: line.visits for line in others if line.visits}
+    def advance(self) -> Iterator[tuple[Game, list[float], dict[int, float]]]:
+        """Go on until some have ended. For each: its game, and what `Puct.appraisal` says."""
+        for search in self._batcher.advance():
+            game, limits = self._running.pop(search)
+            limits.check()
+            values, weights = search.appraisal()
+            self._idle.append(search)
+            yield game, values, weights
+
+    def _new_search(self) -> Puct:
+        return Puct(Evaluator(self._core), self._arenas.pop(), self._tuning, self._wins, 0)

@@ -31,6 +31,7 @@ cdef struct Row:
     void* search  # A Puct
     void* thread  # Its Simulator
     State* states
+    bint is_last  # Of its search
     Node* path[PATH]  # From the leaf up, and then NULL
 
 
@@ -61,41 +62,49 @@ cdef class Batch:
     cdef Region region
     cdef Row* rows
     cdef Row* answered  # The rows of the call before
-    cdef list searches  # Keeps what the rows point to alive.
-    cdef int capacity, count, leaves
+    cdef set searches  # Those that have not ended. This keeps what the rows point to alive.
+    cdef list ended
+    cdef int capacity, count, most_leaves
     cdef int sides[MAX_PLAYERS]
     cdef void* search  # That is being run
+    cdef tuple arrays  # Being filled; None once they have been given away
     cdef uint8_t* observations
     cdef uint8_t* masks
 
-    def __cinit__(self, Encoder encoder not None, int capacity, list sides not None):
-        """`sides` has a number for each player, which those of one team share."""
-        if capacity < 1 or len(sides) != encoder.game.player_count:
+    def __cinit__(self, Encoder encoder not None, int searches, int leaves, list sides not None):
+        """Up to so many leaves of each of so many searches wait. `sides` has a number for each player or team."""
+        if min(searches, leaves) < 1 or searches > INT32_MAX // leaves or len(sides) != encoder.game.player_count:
             raise ValueError("expected room for a row, and a side for each player")
-        self.encoder, self.capacity, self.region = encoder, capacity, Region(2 * capacity * sizeof(Row))
-        self.rows, self.answered, self.searches = <Row*>self.region.start, <Row*>self.region.start + capacity, []
+        self.encoder, self.capacity, self.most_leaves = encoder, searches * leaves, leaves
+        self.region, self.searches, self.ended = Region(2 * sizeof(Row) * self.capacity), set(), []
+        self.rows, self.answered = <Row*>self.region.start, <Row*>self.region.start + self.capacity
         for player, side in enumerate(sides):
             self.sides[player] = side
+        self.new_arrays()
 
-    def begin(self, list searches not None, int leaves):
-        """Run searches that have just started until up to so many leaves of each wait.
-
-        Return the observations and the masks of those. They are empty once all the searches have ended.
-        """
-        cdef Puct search
-        if leaves < 1 or <size_t>leaves * len(searches) > <size_t>self.capacity:
+    def add(self, Puct search not None):
+        """Run a search that has just started until its first leaves wait."""
+        if search.evaluator.game is not self.encoder.game or not search.tree.root:
+            raise ValueError("a search has not started in this game")
+        if self.arrays is None or search in self.searches or len(self.searches) * self.most_leaves == self.capacity:
             raise ValueError("the leaves do not fit")
-        self.searches, self.leaves = list(searches), leaves
-        arrays = self.new_arrays()
-        for search in self.searches:
-            if search.evaluator.game is not self.encoder.game or not search.tree.root:
-                raise ValueError("a search has not started in this game")
-            claim_all(search.limits, &search.leader.counter)
-            self.take_leaves(search, search.leader)
-        return self.trimmed(arrays)
+        claim_all(search.limits, &search.leader.counter)
+        self.searches.add(search)
+        self.take_leaves(search, search.leader)
+        if not search.leader.waiting:
+            self.end(search)
+
+    def leaves(self):
+        """The observations and the masks of the leaves that wait. `resume` must follow."""
+        if self.arrays is None or not self.count:
+            raise ValueError("no leaf waits")
+        arrays, self.arrays = self.arrays, None
+        PyByteArray_Resize(arrays[0], <size_t>self.count * self.encoder.size)
+        PyByteArray_Resize(arrays[1], <size_t>self.count * self.encoder.action_count)
+        return arrays
 
     def resume(self, bytes values not None, bytes logits not None):
-        """Answer the leaves, and return the next ones.
+        """Answer the leaves, and find the next ones.
 
         Both hold rows of floats. One of `values` has the mover's alone, or then all the others' in turn order.
         """
@@ -107,7 +116,7 @@ cdef class Batch:
         if (len(values), len(logits)) != (count * columns * sizeof(float), count * actions * sizeof(float)):
             raise ValueError("the answer does not fit the leaves")
         self.rows, self.answered = self.answered, self.rows
-        arrays = self.new_arrays()
+        self.new_arrays()
         with nogil:
             for place in range(count):
                 row = &self.answered[place]
@@ -117,25 +126,30 @@ cdef class Batch:
                             all_logits + place * actions)
                 if not (<Simulator>row.thread).waiting:
                     self.take_leaves(<Puct>row.search, <Simulator>row.thread)
-        return self.trimmed(arrays)
+                row.is_last = not (<Simulator>row.thread).waiting
+        for place in range(count):
+            if self.answered[place].is_last:
+                self.end(<Puct>self.answered[place].search)
 
-    cdef tuple new_arrays(self):
-        cdef size_t most = self.leaves * len(self.searches)
+    def take_ended(self):
+        """The searches that have ended since this was last asked."""
+        ended, self.ended = self.ended, []
+        return ended
+
+    cdef end(self, Puct search):
+        self.ended.append(search)
+        self.searches.remove(search)
+
+    cdef new_arrays(self):
         self.count = 0
-        observations = PyByteArray_FromStringAndSize(NULL, most * self.encoder.size)
-        masks = PyByteArray_FromStringAndSize(NULL, most * self.encoder.action_count)
-        self.observations = <uint8_t*>PyByteArray_AS_STRING(observations)
-        self.masks = <uint8_t*>PyByteArray_AS_STRING(masks)
-        return observations, masks
-
-    cdef tuple trimmed(self, tuple arrays):
-        PyByteArray_Resize(arrays[0], <size_t>self.count * self.encoder.size)
-        PyByteArray_Resize(arrays[1], <size_t>self.count * self.encoder.action_count)
-        return arrays
+        self.arrays = (PyByteArray_FromStringAndSize(NULL, <size_t>self.capacity * self.encoder.size),
+                       PyByteArray_FromStringAndSize(NULL, <size_t>self.capacity * self.encoder.action_count))
+        self.observations = <uint8_t*>PyByteArray_AS_STRING(self.arrays[0])
+        self.masks = <uint8_t*>PyByteArray_AS_STRING(self.arrays[1])
 
     cdef void take_leaves(self, Puct search, Simulator thread) noexcept nogil:
         """Leave at least one waiting, unless the search has ended."""
-        cdef int done, leaves = min(self.leaves, 1 + search.node().visits // SHARE_IN_FLIGHT)
+        cdef int done, leaves = min(self.most_leaves, 1 + search.node().visits // SHARE_IN_FLIGHT)
         self.search, thread.queue = <void*>search, Queue(put, <void*>self)
         if search.unasked:
             search.unasked = False

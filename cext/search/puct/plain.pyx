@@ -62,11 +62,11 @@ cdef class PlainUct:
     cdef int deepest, at_the_depth
     cdef bint full
 
-    def __cinit__(self, Game game not None, size_t memory, list wins not None):
+    def __cinit__(self, Game game not None, arena, list wins not None):
         if len(wins) != game.player_count:
             raise ValueError("expected the return of a win for each player")
         self.game, self.rules, self.table = follow(game, strict=True), game, table_of(game)
-        self.tree, self.scale = Tree(memory, game.player_count), scale_for(wins)
+        self.tree, self.scale = Tree(arena, game.player_count), scale_for(wins)
 
     def clear(self, uint64_t seed):
         self.rng = seeded(seed)

@@ -3,13 +3,14 @@ from typing import Self, final
 
 from trellis.cext.search.evaluator import Evaluator
 from trellis.cext.search.limits import Limits
+from trellis.cext.search.memory import Region
 
 SOURCES: dict[str, int]
 
 @final
 class Puct:
     def __new__(
-        cls, evaluator: Evaluator, memory: int, tuning: Mapping[str, float], wins: list[float], beside_a_proof: int
+        cls, evaluator: Evaluator, arena: Region, tuning: Mapping[str, float], wins: list[float], beside_a_proof: int
     ) -> Self: ...
     def clear(self, seed: int) -> None: ...
     def start(
@@ -21,4 +22,4 @@ class Puct:
         self,
     ) -> tuple[tuple[float, ...], bool, list[tuple[int, tuple[float, ...] | None, bool, int | None, int]], int]: ...
     def line(self, slot: int) -> list[int]: ...
-    def improvement(self) -> tuple[int, dict[int, float]]: ...
+    def appraisal(self) -> tuple[list[float], dict[int, float]]: ...

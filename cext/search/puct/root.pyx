@@ -13,8 +13,10 @@ from trellis.cext.search.limits cimport Limits, may_step
 from trellis.cext.search.line cimport root_of
 from trellis.cext.search.puct.advantages cimport begin_search
 from trellis.cext.search.puct.gumbel cimport improved_policy, next_contender, start_halving, winner
-from trellis.cext.search.puct.lines cimport figures_of, line_from
-from trellis.cext.search.puct.node cimport BATCHES, EVALUATOR, PLAYOUTS, Summary, Tuning, summarize, takes_visits
+from trellis.cext.search.puct.lines cimport figures_of, likeliest, line_from
+from trellis.cext.search.puct.node cimport (
+    BATCHES, EVALUATOR, PLAYOUTS, Summary, Tuning, copy_values, summarize, takes_visits,
+)
 from trellis.cext.search.puct.scale cimport Scale, forget_range, span, widen_range
 from trellis.cext.search.puct.simulation cimport Simulator
 from trellis.cext.search.puct.tree cimport PROVEN, UNSEEN, Edge, Node, Tree, edge_at, list_next, node_at, place_of
@@ -40,7 +42,7 @@ cdef inline float merit(const Node* node, const Edge* edge, const Scale* scale) 
 
 @cython.final
 cdef class Puct:
-    def __cinit__(self, Evaluator evaluator not None, size_t memory, Tuning tuning, list wins not None,
+    def __cinit__(self, Evaluator evaluator not None, arena, Tuning tuning, list wins not None,
                   int beside_a_proof):
         """`wins` has the most that each player can get, which in a game for points is infinite.
 
@@ -49,7 +51,7 @@ cdef class Puct:
         if len(wins) != evaluator.game.player_count:
             raise ValueError("expected the return of a win for each player")
         self.evaluator, self.tuning, self.wins, self.beside_a_proof = evaluator, tuning, wins, beside_a_proof
-        self.tree = Tree(memory, len(wins))
+        self.tree = Tree(arena, len(wins))
         self.leader = Simulator(evaluator.fork(), self.tree, tuning, wins)
         self.threads = [self.leader]
 
@@ -222,10 +224,37 @@ cdef class Puct:
         """The likeliest line that begins with the move at this place in the report."""
         return line_from(self.tree, slot)
 
-    def improvement(self):
-        """After a search with `gumbel`: the move that it chose, and the improved policy by move."""
+    def appraisal(self):
+        """For self-play, after a player's search: each player's value, and a weight for each move, the best first.
+
+        The weights are visits, or with `gumbel` the improved policy.
+        """
         cdef float policy[MAX_MOVES]
         cdef Node* root = self.node()
-        improved_policy(root, &self.leader.scale, policy)
-        chosen = winner(&self.halving, root, &self.leader.scale, &self.leader.rng).move
-        return chosen, {edge_at(root, slot).move: policy[slot] for slot in range(root.count)}
+        cdef Edge* best
+        cdef Edge* edge
+        cdef Summary summary
+        cdef int slot, most = 1
+        cdef dict weights
+        summarize(root, &self.tuning, &self.leader.scale, &summary)
+        if self.halving.simulations:
+            improved_policy(root, &self.leader.scale, policy)
+            weights = {winner(&self.halving, root, &self.leader.scale, &self.leader.rng).move: None}
+            for slot in range(root.count):
+                weights[edge_at(root, slot).move] = policy[slot]
+        else:
+            best = likeliest(root)
+            for slot in range(root.count if best == NULL or best.status == PROVEN and not root.proven else 0):
+                edge = edge_at(root, slot)
+                if edge.status == UNSEEN and (best == NULL or best.values[player_for(root.turn)] == 0):
+                    best = edge  # The search was too short to try it.
+            weights = {best.move: None}
+            for slot in range(0 if root.proven else root.count):
+                edge = edge_at(root, slot)
+                most = max(most, edge.visits)
+                if edge.visits:
+                    weights[edge.move] = edge.visits
+            weights[best.move] = most  # A proven move gets no more visits, so its own say nothing of its worth.
+            if not root.proven and best.status != UNSEEN:
+                copy_values(summary.values, best.values, len(self.wins))
+        return [summary.values[slot] for slot in range(len(self.wins))], weights

@@ -12,7 +12,7 @@ time, which spares most of the walk through the top of the tree.
 cimport cython
 from libc.string cimport memcpy
 
-from trellis.cext.bits.atomic cimport lock, unlock
+from trellis.cext.bits.atomic cimport fetch_to_write, lock, unlock
 from trellis.cext.game cimport CHANCE, FIRST, MAX_MOVES, NOBODY, SECOND, Move, Outlook, State, is_duel, player_for
 from trellis.cext.rules.library cimport Policy
 from trellis.cext.search.evaluator cimport Evaluator
@@ -33,6 +33,7 @@ from trellis.cext.search.puct.tree cimport (
 
 cdef enum:
     BATCH_SHARE = 16  # A child gets at most this fraction of its visits at a time.
+    FETCHED = 256  # Bytes of a child, while the step to it is made
     GLANCES = 8  # A new node has so many of its children evaluated.
     LOGITS_AN_ADVANTAGE = 10
 
@@ -93,6 +94,8 @@ cdef class Simulator:
         cdef Summary summary
         if self.starved or self.counter.stopped or not may_step(self.limits, &self.counter):
             return 0
+        if child:
+            fetch_to_write(child, FETCHED)
         summary.status, summary.steps = edge.status, 0
         copy_values(summary.values, &node.own[0] if edge.status == UNSEEN else &edge.values[0], self.scale.players)
         if edge == edge_at(node, node.listed - 1):

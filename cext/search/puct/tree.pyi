@@ -1,5 +1,9 @@
 from typing import Self, final
 
+from trellis.cext.search.memory import Region
+
+def arenas(memory: int, count: int) -> list[Region]: ...
+
 @final
 class Tree:
-    def __new__(cls, memory: int, player_count: int) -> Self: ...
+    def __new__(cls, arena: Region, player_count: int) -> Self: ...

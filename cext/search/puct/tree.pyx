@@ -10,16 +10,30 @@ from trellis.cext.search.memory cimport Region
 
 cdef size_t LEAST_MEMORY = 1 << 18  # Room for the widest root, and for a child of it
 cdef size_t MOST_MEMORY = <size_t>1 << 34
+cdef size_t SHARED_MEMORY = 1 << 20  # Arenas up to this size share huge pages.
+cdef size_t LINE = 64
 
 
 cdef inline int64_t units_for(int count, int stride) noexcept nogil:
     return (sizeof(Node) + count * stride + UNIT - 1) // UNIT
 
 
+def arenas(size_t memory, size_t count):
+    """For so many trees of so many bytes. They lie an odd number of cache lines apart, to spread the roots."""
+    memory = min(max(memory, LEAST_MEMORY), MOST_MEMORY)
+    if memory > SHARED_MEMORY:
+        return [Region(memory) for _ in range(count)]
+    cdef size_t stride = ((memory // LINE + 8) | 1) * LINE
+    whole = Region(count * stride)
+    return [Region(memory, whole, index * stride) for index in range(count)]
+
+
 @cython.final
 cdef class Tree:
-    def __cinit__(self, size_t memory, int player_count):
-        self.region = Region(min(max(memory, LEAST_MEMORY), MOST_MEMORY))
+    def __cinit__(self, Region arena not None, int player_count):
+        if not LEAST_MEMORY <= arena.size <= MOST_MEMORY:
+            raise ValueError("no tree has an arena of this size")
+        self.region = arena
         self.capacity = self.region.size // UNIT - units_for(0, 0)
         self.stride = sizeof(Edge) - (MAX_PLAYERS - player_count) * sizeof(float)
         self.clear()
