@@ -17,7 +17,7 @@ from trellis.rules.sources import open_game
 from trellis.search import speed
 
 # Only a commit that means to change a search changes these, and that one quotes its SPRT.
-SIGNATURE = "7a7d5c13"
+SIGNATURE = "f7fd243b"
 QUICK_SIGNATURE = "901cb683"
 BEYOND_THE_BENCH = "59c3fc8b"
 ROWS = ROOT / "tests/search/rows.py"

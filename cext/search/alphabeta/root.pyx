@@ -10,7 +10,7 @@ from libc.string cimport memcpy
 from trellis.cext.bits.atomic cimport load_int, store_int
 from trellis.cext.game cimport CHANCE, FIRST, MAX_MOVES, MAX_STATE_WORDS, NOBODY, Game, Move, State
 from trellis.cext.search.alphabeta.score cimport (
-    INFINITE, ONE, expected_of, final_score, is_sure, score_of, steps_to_end, win_chance, win_for,
+    INFINITE, ONE, expected_of, final_score, is_sure, score_of, shifted, steps_to_end, win_chance, win_for,
 )
 from trellis.cext.search.alphabeta.search cimport AlphaBeta
 from trellis.cext.search.alphabeta.table cimport NO_MOVE, Entry, Table, is_claimed, probe
@@ -23,6 +23,7 @@ from trellis.cext.search.tactics cimport wins_at_once
 cdef enum:
     MAX_LINE = 40
     MAX_DEPTH = 100
+    ASPIRING_DEPTH = 3
 
 
 cdef struct RootMove:
@@ -162,7 +163,7 @@ cdef class Deepener:
             self.vet(move, turn)  # It is reported even if its search is cut short.
         cdef int left = self.search.depth_after(0, self.player, turn, depth)
         if index < self.top:
-            score = self.search.search_for(self.player, 1, turn, left, alpha, INFINITE)
+            score = self.search_near(move.score, turn, left)
         elif may_defer and is_claimed(self.search.table, self.search.child_key(0)):
             return
         else:
@@ -187,6 +188,17 @@ cdef class Deepener:
                 self.publish(complete=False)
         elif is_lost(&self.ranking[self.top - 1]):
             self.publish(complete=False)
+
+    cdef int search_near(self, int guess, int turn, int depth) noexcept nogil:
+        """The score of the move that has been made in frame 1, which is first looked for in an aspiration window."""
+        cdef float width = self.search.pruning.aspiration
+        cdef int low, high, score
+        if width and self.search.pruning.selective and depth >= ASPIRING_DEPTH and not is_sure(guess):
+            low, high = shifted(guess, -width), shifted(guess, width) + 2
+            score = self.search.search_for(self.player, 1, turn, depth, low, high)
+            if low < score < high or self.search.counter.stopped:
+                return score
+        return self.search.search_for(self.player, 1, turn, depth, -INFINITE, INFINITE)
 
     cdef void vet(self, RootMove* move, int turn) noexcept nogil:
         """See whether a move, which has been made in frame 1, loses to a reply that pruning might leave out."""

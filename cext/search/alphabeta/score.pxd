@@ -4,7 +4,7 @@
 #
 # A sure win is the larger the sooner it comes. Only a finished game, or a sure outlook, makes one.
 
-from libc.math cimport expf
+from libc.math cimport expf, logf
 
 from trellis.cext.game cimport FIRST
 
@@ -25,6 +25,11 @@ cdef inline int score_of(double expected) noexcept nogil:
 
 cdef inline double expected_of(int score) noexcept nogil:
     return 0.5 + 0.5 * max(-ONE, min(ONE, score)) / ONE
+
+
+cdef inline int shifted(int score, float logits) noexcept nogil:
+    """An expected score, moved by so many logits."""
+    return score_of(win_chance(logf(<float>(ONE + score + 1) / <float>(ONE - score + 1)) + logits))
 
 
 cdef inline int win_for(int player, int steps) noexcept nogil:

@@ -1,7 +1,8 @@
 cimport cython
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from trellis.cext.game cimport Game, Move, State
+from trellis.cext.search.alphabeta.history cimport History
 from trellis.cext.search.alphabeta.score cimport MAX_PLY
 from trellis.cext.search.alphabeta.table cimport Entry, Table
 from trellis.cext.search.evaluator cimport Evaluator
@@ -20,6 +21,10 @@ cdef struct Pruning:  # The tunables. engine/search/settings.py has their meanin
     float forcing
     bint second_step
     bint threats
+    float continuation
+    float probcut
+    bint internal_reduction
+    float aspiration
 
 
 cdef struct Frame:  # What the search keeps for one step of the current line
@@ -31,6 +36,12 @@ cdef struct Frame:  # What the search keeps for one step of the current line
     bint informed  # The priors tell the moves apart.
     bint overtime  # The horizon has been put off for this step.
     Move killers[2]
+    Move last  # The step that led here
+
+
+cdef struct Evaluation:
+    uint32_t check  # The half of the hash that does not give its place
+    float logit
 
 
 @cython.final
@@ -44,6 +55,7 @@ cdef class AlphaBeta:
     cdef Region scratch
     cdef Frame frames[MAX_PLY + 1]
     cdef float* history
+    cdef Evaluation* evaluations
     cdef bint shared  # Other threads search the same position.
     cdef bint borrows  # The game's hash is of the path, so guesses are shared under the position's too.
     cdef bint favours_forcing  # There is an evaluation, but nobody has said by hand which moves are promising.
@@ -52,8 +64,12 @@ cdef class AlphaBeta:
 
     cdef void clear(self) noexcept
     cdef int step(self, int ply, Move move) noexcept nogil
+    cdef float evaluate(self, const State* state) noexcept nogil
+    cdef History history_at(self, int ply, int player) noexcept nogil
+    cdef bint is_out_of_reach(self, int ply, int player, int depth, int alpha, int* score) noexcept nogil
     cdef int search(self, int ply, int turn, int depth, int alpha, int beta) noexcept nogil
-    cdef bint borrow(self, int ply, int depth, int alpha, int beta, Move* move, int* score) noexcept nogil
+    cdef int depth_given(self, Move move, int turn, int depth) noexcept nogil
+    cdef bint borrow(self, int ply, int turn, int depth, int alpha, int beta, Move* move, int* score) noexcept nogil
     cdef void lend(self, int ply, Entry entry) noexcept nogil
     cdef int search_for(self, int player, int ply, int turn, int depth, int alpha, int beta) noexcept nogil
     cdef int search_late(self, int player, int ply, int turn, int depth, int cut, int alpha, int beta) noexcept nogil

@@ -6,12 +6,13 @@ bound on its side, and sets `proven`. After the counter has stopped, what it ret
 
 cimport cython
 from libc.math cimport ceil, floor, logf
-from libc.stdint cimport uint64_t
-from libc.string cimport memcpy, memset
+from libc.stdint cimport uint32_t, uint64_t
+from libc.string cimport memcpy
 
-from trellis.cext.game cimport CHANCE, FIRST, MAX_MOVES, NOBODY, Move, Outlook
+from trellis.cext.game cimport CHANCE, FIRST, MAX_MOVES, NOBODY, Move, Outlook, State
+from trellis.cext.search.alphabeta.history cimport History, clear_history, history_for, history_size, note_cutoff
 from trellis.cext.search.alphabeta.score cimport (
-    INFINITE, MAX_PLY, ONE, final_score, is_sure, score_of, sooner, win_chance, win_for,
+    INFINITE, MAX_PLY, ONE, final_score, is_sure, score_of, shifted, sooner, win_chance, win_for,
 )
 from trellis.cext.search.alphabeta.table cimport (
     AT_LEAST, AT_MOST, NO_MOVE, PROVEN, Entry, Table, expect_probe, is_claimed, probe, set_claim, store,
@@ -25,6 +26,9 @@ from trellis.cext.search.tactics cimport wins_at_once
 cdef enum:
     SHARED_DEPTH = 4  # From this depth up, threads keep out of each other's subtrees.
     FUTILE_DEPTH = 4
+    UNSORTED_DEPTH = 4
+    PROBCUT_STEPS = 3  # And a quarter of the depth
+    EVALUATIONS = 1 << 15
     MAX_DEFERRED = 16
     MAX_FAILED = 64
     LENT_DEPTH = 24  # Guesses about a cycle feed on each other for ever, so deeper searches keep to their own path.
@@ -63,8 +67,10 @@ cdef class AlphaBeta:
         cdef size_t frame_size = state_size + room * (sizeof(double) + 2 * sizeof(float) + sizeof(Move))
         cdef Frame* frame
         cdef int ply
-        self.scratch = Region((MAX_PLY + 1) * frame_size + 2 * self.game.action_count * sizeof(float))
-        self.history = <float*>(self.scratch.start + (MAX_PLY + 1) * frame_size)
+        self.scratch = Region(
+            (MAX_PLY + 1) * frame_size + EVALUATIONS * sizeof(Evaluation) + history_size(self.game.action_count))
+        self.evaluations = <Evaluation*>(self.scratch.start + (MAX_PLY + 1) * frame_size)
+        self.history = <float*>(self.evaluations + EVALUATIONS)
         for ply in range(MAX_PLY + 1):
             frame = &self.frames[ply]
             frame.state = self.scratch.start + ply * frame_size
@@ -76,14 +82,28 @@ cdef class AlphaBeta:
 
     cdef void clear(self) noexcept:
         cdef int ply
-        memset(self.history, 0, 2 * self.game.action_count * sizeof(float))
+        clear_history(self.history, self.game.action_count)
         for ply in range(MAX_PLY + 1):
             self.frames[ply].killers[0] = self.frames[ply].killers[1] = NO_MOVE
 
     cdef int step(self, int ply, Move move) noexcept nogil:
         """Put the state after a move into the next frame, and return who acts there."""
         memcpy(self.frames[ply + 1].state, self.frames[ply].state, self.game.state_size)
+        self.frames[ply + 1].last = move
         return self.game.play(self.frames[ply + 1].state, move)
+
+    cdef History history_at(self, int ply, int player) noexcept nogil:
+        return history_for(self.history, self.game.action_count, player, self.frames[ply].last,
+                           self.frames[max(ply - 1, 0)].last)
+
+    cdef float evaluate(self, const State* state) noexcept nogil:
+        """The first player's logit. Each iteration, and each order of the same steps, meets the same leaves."""
+        cdef uint64_t key = self.evaluator.game.hash(state)
+        cdef Evaluation* kept = &self.evaluations[key % EVALUATIONS]
+        cdef uint32_t check = key >> 32 | 1
+        if kept.check != check:
+            kept[0] = Evaluation(check, self.evaluator.logit(state))
+        return kept.logit
 
     cdef uint64_t child_key(self, int ply) noexcept nogil:
         return self.game.hash(self.frames[ply + 1].state)
@@ -107,6 +127,8 @@ cdef class AlphaBeta:
         if not at_horizon:
             key = self.game.hash(state)
             expect_probe(self.table, key)
+            if self.borrows:
+                expect_probe(self.table, self.evaluator.game.hash(state))
         if self.pruning.selective:
             self.game.outlook(state, &outlook)
             if outlook.winner != NOBODY:
@@ -115,19 +137,21 @@ cdef class AlphaBeta:
             return self.quiesce(ply, turn, depth, alpha, beta)
 
         # 2. Evaluate for step 4 while the table's bucket is on its way from memory.
-        cdef bint may_be_futile = (self.pruning.selective and turn != CHANCE and depth <= FUTILE_DEPTH
-                                   and beta - alpha == 1 and not is_sure(alpha) and not is_sure(beta))
-        cdef float logit = self.evaluator.logit(state) if may_be_futile else 0
+        cdef bint may_guess = (self.pruning.selective and turn != CHANCE and beta - alpha == 1
+                               and not is_sure(alpha) and not is_sure(beta))
+        cdef bint may_be_futile = may_guess and depth <= FUTILE_DEPTH
+        cdef float logit = self.evaluate(state) if may_be_futile else 0
 
         # 3. The table. Without selectivity it may not bring in what a deeper search saw.
         cdef Move move = NO_MOVE
         if probe(self.table, key, &entry):
             move, score = entry.move, sooner(entry.score, -ply)
-            if (entry.depth >= depth or entry.flags & PROVEN) and (self.pruning.selective or entry.depth <= depth):
+            if (entry.depth >= self.depth_given(move, turn, depth) or entry.flags & PROVEN) and (
+                    self.pruning.selective or entry.depth <= depth):
                 if (entry.flags & AT_LEAST or score <= alpha) and (entry.flags & AT_MOST or score >= beta):
                     self.proven = entry.flags & PROVEN != 0
                     return score
-        if self.borrows and self.borrow(ply, depth, alpha, beta, &move, &guess):
+        if self.borrows and self.borrow(ply, turn, depth, alpha, beta, &move, &guess):
             self.proven = False
             return guess
 
@@ -138,7 +162,14 @@ cdef class AlphaBeta:
                 self.proven = False
                 return score
 
-        # 5. The children.
+        # 5. So far from the window in a shallow search that a deep one will hardly reach it (ProbCut, after Buro).
+        if may_guess and self.pruning.probcut and depth > PROBCUT_STEPS:
+            if self.is_out_of_reach(ply, turn, depth, alpha if turn == FIRST else -beta, &score):
+                self.proven = False
+                return score if turn == FIRST else -score
+
+        # 6. The children.
+        depth = self.depth_given(move, turn, depth)
         cdef bint claims = self.shared and depth >= SHARED_DEPTH - 1
         if claims:
             set_claim(self.table, key, True)
@@ -153,7 +184,7 @@ cdef class AlphaBeta:
         if self.counter.stopped:
             return 0
 
-        # 6. Keep the result. A sure win rests on no guess, whatever the other lines did.
+        # 7. Keep the result. A sure win rests on no guess, whatever the other lines did.
         cdef int flags = (AT_LEAST if score > alpha else 0) | (AT_MOST if score < beta else 0)
         self.proven |= score > ONE and flags & AT_LEAST != 0 or score < -ONE and flags & AT_MOST != 0
         store(self.table, key, Entry(sooner(score, ply), move, depth, flags | (PROVEN if self.proven else 0)))
@@ -161,13 +192,27 @@ cdef class AlphaBeta:
             self.lend(ply, Entry(score, move, depth, flags))
         return score
 
-    cdef bint borrow(self, int ply, int depth, int alpha, int beta, Move* move, int* score) noexcept nogil:
+    cdef bint is_out_of_reach(self, int ply, int player, int depth, int alpha, int* score) noexcept nogil:
+        """Try the side of a null window on which the evaluation lies. Scores are the player's."""
+        cdef float logit = self.evaluate(self.frames[ply].state)
+        cdef bint above = score_of(win_chance(logit if player == FIRST else -logit)) > alpha
+        cdef int goal = shifted(alpha, self.pruning.probcut if above else -self.pruning.probcut)
+        score[0] = alpha + above
+        depth -= PROBCUT_STEPS + depth // 4
+        return above == (self.search_for(player, ply, player, depth, goal, goal + 1) > goal)
+
+    cdef int depth_given(self, Move move, int turn, int depth) noexcept nogil:
+        """Without a move from the table, the moves are ill sorted or all bad, and get a step less."""
+        return depth - (self.pruning.selective and self.pruning.internal_reduction and move == NO_MOVE
+                        and turn != CHANCE and depth >= UNSORTED_DEPTH)
+
+    cdef bint borrow(self, int ply, int turn, int depth, int alpha, int beta, Move* move, int* score) noexcept nogil:
         """Take the move that another path to this position found and, off the principal line, a score that cuts."""
         cdef Entry entry
         if not probe(self.table, self.evaluator.game.hash(self.frames[ply].state), &entry):
             return False
         move[0], score[0] = entry.move if move[0] == NO_MOVE else move[0], entry.score
-        return beta - alpha == 1 and entry.depth >= depth and entry.flags & (
+        return beta - alpha == 1 and entry.depth >= self.depth_given(move[0], turn, depth) and entry.flags & (
             AT_LEAST if entry.score >= beta else AT_MOST) != 0
 
     cdef void lend(self, int ply, Entry entry) noexcept nogil:
@@ -287,7 +332,7 @@ cdef class AlphaBeta:
     cdef int rank(self, int ply, int player, int first, int count) noexcept nogil:
         """Weigh moves by prior, history and killers. Put the hopeless ones last, and return where they begin."""
         cdef Frame* frame = &self.frames[ply]
-        cdef const float* history = self.history + player * self.game.action_count
+        cdef History history = self.history_at(ply, player)
         cdef float* priors = frame.shortfalls
         cdef float prior, best_prior, worst_prior
         cdef Move move
@@ -303,7 +348,8 @@ cdef class AlphaBeta:
                 frame.moves[i], frame.moves[serious] = frame.moves[serious], move
                 frame.shortfalls[serious] = best_prior - prior
                 frame.order[serious] = prior + self.pruning.history * (
-                    history[move] + (move == frame.killers[0]) + <float>0.5 * (move == frame.killers[1]))
+                    history.anywhere[move] + (move == frame.killers[0]) + <float>0.5 * (move == frame.killers[1])
+                ) + self.pruning.continuation * (history.replies[move] + history.sequels[move])
                 serious += 1
         if self.favours_forcing and serious - first > 1:
             self.favour_forcing(ply, player, first, serious)
@@ -314,25 +360,20 @@ cdef class AlphaBeta:
         cdef Frame* frame = &self.frames[ply]
         cdef Move forcing[MAX_MOVES]
         cdef int i, j, forcing_count = self.game.forcing(frame.state, forcing)
-        cdef float gain, before = self.evaluator.logit(frame.state) if forcing_count else 0
+        cdef float gain, before = self.evaluate(frame.state) if forcing_count else 0
         for j in range(forcing_count):
             for i in range(first, count):
                 if frame.moves[i] == forcing[j] and may_step(self.limits, &self.counter):
                     gain = 1
                     if self.step(ply, forcing[j]) != NOBODY:
-                        gain = (self.evaluator.logit(self.frames[ply + 1].state) - before) * (1 - 2 * player)
+                        gain = (self.evaluate(self.frames[ply + 1].state) - before) * (1 - 2 * player)
                     frame.order[i] += frame.shortfalls[i] + self.pruning.forcing * (1 + gain)
                     frame.shortfalls[i] = 0
 
     cdef void reward(self, int ply, int player, int depth, Move move, const Move* failed, int count) noexcept nogil:
-        """Move the history of a move that cut off towards 1, and that of those that failed to towards -1."""
+        """Remember a move that cut off, and those that failed to."""
         cdef Frame* frame = &self.frames[ply]
-        cdef float* history = self.history + player * self.game.action_count
-        cdef float rate = <float>min(depth * depth, 64) / 256
-        cdef int i
-        history[move] += rate * (1 - history[move])
-        for i in range(count):
-            history[failed[i]] -= rate * (1 + history[failed[i]])
+        note_cutoff(self.history_at(ply, player), depth, move, failed, count)
         if move != frame.killers[0]:
             frame.killers[0], frame.killers[1] = move, frame.killers[0]
 
@@ -370,7 +411,7 @@ cdef class AlphaBeta:
     cdef int quiesce(self, int ply, int turn, int depth, int alpha, int beta) noexcept nogil:
         """The evaluation at the horizon, unless the player to act has a forcing move that does better."""
         cdef Frame* frame = &self.frames[ply]
-        cdef int i, count, best = score_of(win_chance(self.evaluator.logit(frame.state)))
+        cdef int i, count, best = score_of(win_chance(self.evaluate(frame.state)))
         if turn != CHANCE and self.pruning.selective and depth > -self.pruning.quiescence and ply < MAX_PLY:
             if turn != FIRST:
                 best, alpha, beta = -best, -beta, -alpha
