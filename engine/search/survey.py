@@ -1,5 +1,6 @@
 """What quick games say of a game without hints: which search suits it, and an evaluation for alpha-beta."""
 
+import random
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ _WIDE = 20  # Moves that stay on offer
 _SUDDEN, _SHORT = 20, 60  # Steps to the end
 _TELLING = 0.5  # Mobility is dear to count, so a smaller weight is dropped.
 _RIDGE = 0.01  # Of each count's variance
+_SWING_STEPS, _LEAST_SWING = 500, 0.1
 _LOGITS_A_POINT = 4  # The slope of the logit at an even score
 
 
@@ -55,7 +57,23 @@ def _survey(rules: Rules) -> Plan | None:
     evaluations = _EVALUATIONS if survey.steps_to_the_end < _SHORT else 0
     by_mobility = mobility > _TELLING  # Which says little in the middle of a turn
     evaluator = survey.refine([*weights, mobility * by_mobility], evaluations)
-    return evaluator and Plan(evaluator, {"second_step": by_mobility, "threats": survey.steps_to_the_end <= _SUDDEN})
+    if evaluator is None:
+        return None
+    is_sudden, futility = survey.steps_to_the_end <= _SUDDEN, max(_mean_swing(rules, evaluator), _LEAST_SWING)
+    return Plan(evaluator, {"second_step": by_mobility, "threats": is_sudden, "futility": round(futility, 2)})
+
+
+def _mean_swing(rules: Rules, evaluator: Evaluator) -> float:
+    """By how many logits a random step changes the evaluation."""
+    core, rng, state, total = rules.core, random.Random(0), rules.start(), 0.0
+    for _ in range(_SWING_STEPS):
+        child = core.after(state, rng.choice(core.moves_of(state)))
+        if core.turn_of(child) == NOBODY:
+            child = rules.start()
+        else:
+            total += abs(evaluator.logit_of(child) - evaluator.logit_of(state))
+        state = child
+    return total / _SWING_STEPS
 
 
 def _means(products: list[list[float]], stages: range) -> list[float]:
