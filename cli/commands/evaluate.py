@@ -25,8 +25,9 @@ def command(file: str, choice: options.Choice, weights: str | None, moves: str |
     """
     position = choice.position(file, moves)
     evaluation = trellis.evaluate(position, weights=weights)
+    values = None if is_duel(unwrap(position)[0]) else expected_returns(position, weights)
     if as_json:
-        print_json(evaluation.to_dict())
+        print_json(evaluation.to_dict() | ({"values": values} if values else {}))
         return
     print_board(position)
     if evaluation.terms:
@@ -34,8 +35,5 @@ def command(file: str, choice: options.Choice, weights: str | None, moves: str |
         rows += [[term.name, signed(term.logit, 2), term.meaning] for term in evaluation.terms]
         rows.append(["sum", signed(sum(term.logit for term in evaluation.terms), 2), ""])
         echo(f"\n{table(rows, '<><')}")
-    values = {evaluation.player: evaluation.value}
-    if not is_duel(unwrap(position)[0]):
-        values = expected_returns(position, weights)
-    verdict = prospects(position, values, exact=bool(position.result))
+    verdict = prospects(position, values or {evaluation.player: evaluation.value}, exact=bool(position.result))
     echo(f"\n{click.style(verdict, bold=True)}")

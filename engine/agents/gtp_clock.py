@@ -20,8 +20,8 @@ class GtpClock:
         self._running = not self._unlimited
 
     def set(self, left: float, stones: int) -> None:
-        """As `time_left` says: no stones stand for the main time."""
-        self._left, self._to_play, self._running = left, stones, True
+        """As `time_left` says: no stones stand for the main time. Without a limit, a board may say 0."""
+        self._left, self._to_play, self._running = left, stones, bool(left) or not self._unlimited
 
     def budget(self) -> float | None:
         """The seconds to spend on this move, if there is a limit."""

@@ -148,7 +148,9 @@ def read_selfplay(keywords: Mapping[str, Any], executor: object = None) -> Run:
     batch = given["batch"].integer(1, MAX_BATCH, default=256)
     run = _read_run(given, given.start(), (agent,), games, limits, sampling=sampling, batch=batch, gumbel=gumbel)
     limits = search_limits(agent, run.plan.limits)
-    if limits.time or (gumbel and not limits.nodes):
+    if gumbel and not limits.nodes and not limits.time:
+        given["gumbel"].fail("shares out a number of simulations, so give it nodes")
+    if limits.time:
         raise PositionError("self-play under an evaluator searches many games at once, so give it nodes and no time")
     return run
 

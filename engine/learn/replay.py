@@ -5,7 +5,7 @@ from collections import deque
 import numpy as np
 from numpy.typing import NDArray
 
-_MAX_BYTES = 768 * 2**20
+_MAX_BYTES = 640 * 2**20
 
 
 class Replay:

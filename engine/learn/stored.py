@@ -11,13 +11,13 @@ import msgspec
 from trellis.arena.folder import read_games, read_manifest
 from trellis.base.errors import PositionError, printable, quote
 from trellis.learn.samples import Step, pack
-from trellis.rules.contract import Rules
+from trellis.rules.contract import Rules, is_for_points
 from trellis.rules.position import from_document, unwrap
 from trellis.rules.traits import is_duel
 
 MAX_BYTES = 256 * 2**20  # Of samples
 
-Number = Annotated[float, msgspec.Meta(ge=-1e30, le=1e30)]
+Number = Annotated[float, msgspec.Meta(ge=-1e12, le=1e12)]
 Weight = Annotated[float, msgspec.Meta(ge=0, le=1e30)]
 
 
@@ -86,7 +86,10 @@ def _samples_of(line: bytes, rules: Rules, rng: random.Random) -> bytes:
         if illegal := [one for one in (token, *weights) if one not in legal]:
             raise PositionError(f"step {index + 1}: {quote(illegal[0])} is not legal")
         visits = {legal[one]: weight for one, weight in weights.items()}
-        steps.append(Step(state, legal[token], _values(note, rules) if note else None, visits))
+        values = _values(note, rules) if note else None
+        if values and not is_for_points(rules) and not 0 <= min(values) <= max(values) <= 1:
+            raise PositionError(f"step {index + 1}: a value is not from 0 to 1")
+        steps.append(Step(state, legal[token], values, visits))
         state = rules.core.after(state, legal[token])
     return pack(rules.core, steps, rules.core.returns_of(state), rng)
 

@@ -30,7 +30,7 @@ from trellis.workers.executor import Executor, Pending
 
 _GENERATIONS = (6, 24)  # In a whole budget, at least and at most
 _GENERATION_SECONDS = 300
-_ROUND_POSITIONS = 32_000
+_ROUND_POSITIONS, _ROUND_BYTES = 32_000, 24 * 2**20  # At most
 _FEWEST_ROUNDS = 100  # In a whole budget, since a result reaches early positions only round by round
 _STORED_EPOCHS = 8
 _SEARCH_NODES = (256, 1024, 4096)  # Self-play takes the next of these when a test shows
@@ -44,6 +44,7 @@ _PATIENCE = 4  # and one that is going on is dropped after this many times as lo
 _TEST_NODES = 500
 _FEWEST_OPENINGS = 10  # Of a test. One that time cuts shorter drops no net.
 CALIBRATION_NODES = {"mcts": 200, "alphabeta": 1500}
+_FEWEST_CALIBRATED = 200  # Games. With fewer, the corrections that the net came with are the better guess.
 _VARIANT_OPENINGS = 100
 _HAND_WRITTEN_ODDS = 2  # It is faster than a net, so it gets this many times the nodes.
 
@@ -96,6 +97,8 @@ class Trainer:
         self._tuning_share = _TUNING_SHARE if _SHORTEST_TUNED <= budget.seconds < math.inf else 0
         self._learning_share = _LEARNING_SHARE - self._tuning_share
         self._was_spent = self.state.seconds >= self._learning_share * budget.seconds
+        self._round = min(_ROUND_POSITIONS, _ROUND_BYTES // self._model.sample_size)
+        self._earlier_corrections = self.best.header.corrections
         self._replay = Replay(self._model.sample_size)
         self._losses = (0.0, 0.0)
 
@@ -189,14 +192,14 @@ class Trainer:
         """Learn the part of the stored samples that is due between two shares of the budget, drawn at random."""
         rows = np.frombuffer(stored, np.uint8).reshape(-1, self._model.sample_size)
         due = math.ceil(_STORED_EPOCHS * len(rows) * (done - before))
-        for first, seed in enumerate(self._seeds("stored", math.ceil(due / _ROUND_POSITIONS))):
-            count = min(_ROUND_POSITIONS, due - first * _ROUND_POSITIONS)
+        for first, seed in enumerate(self._seeds("stored", math.ceil(due / self._round))):
+            count = min(self._round, due - first * self._round)
             drawn = rows[np.random.default_rng(seed).integers(len(rows), size=count)]
-            self._model.learn(drawn.tobytes(), before + (done - before) * first * _ROUND_POSITIONS / due, seed, cutoff)
+            self._model.learn(drawn.tobytes(), before + (done - before) * first * self._round / due, seed, cutoff)
 
     def _order_round(self) -> list[Pending]:
         state, budget = self.state, self._budget
-        fitting = _ROUND_POSITIONS * state.games / state.positions if state.positions else 16
+        fitting = self._round * state.games / state.positions if state.positions else 16
         count = math.ceil(min(fitting, max(budget.games / _FEWEST_ROUNDS, 16), budget.games - state.games))
         seeds = self._seeds("practice", count)
         share = math.ceil(count / max(self._executor.slots, 1))
@@ -266,7 +269,9 @@ class Trainer:
         corrections = {}
         for engine in ENGINES:
             players = [Player(engine, CALIBRATION_NODES[engine], self.best)]
-            corrections[engine] = fit_correction(self._play(self._start, players, "calibration", games, seconds))
+            outcomes = self._play(self._start, players, "calibration", games, seconds)
+            earlier = self._earlier_corrections.get(engine) if len(outcomes) < _FEWEST_CALIBRATED else None
+            corrections[engine] = earlier or fit_correction(outcomes)
         if not self._stop.is_set():
             self.best = self.best._replace(header=self.best.header._replace(corrections=corrections))
 

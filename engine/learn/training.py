@@ -93,7 +93,8 @@ def train(
     first = None if weights is None else _path(Field(weights, "weights"))
     asked = _read_settings(Field(width, "width"), Field(depth, "depth"), Field(seed, "seed"))
     least_nodes = Field(nodes, "nodes").integer(_FEWEST_NODES, 10**7, default=0)
-    origin = command or f"trellis.train({rules.name!r}, {minutes=}, {games=}, {width=}, {depth=}, {seed=})"
+    keywords = f"{minutes=}, {games=}, {width=}, {depth=}, {seed=}, {nodes=}, {weights=}, {data=}"
+    origin = command or f"trellis.train({rules.name!r}, {keywords})"
     stop = stop or threading.Event()
 
     checkpoint.require_own(folder)

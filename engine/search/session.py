@@ -45,6 +45,7 @@ class Session:
         self.source = self.spec.kind  # What gave the latest result
         self._memory: int = self.spec.settings["memory"]
         self._has_prover = is_duel(rules) and function is None
+        self._small_proof = _SMALL_PROOF if rules.parallel else _SMALL_PROOF // _SLOWER_IN_PYTHON
         self._searcher: Searcher | PuctSearcher
         if self._has_prover:
             self._searcher = Searcher(rules, self.spec, evaluator, self._memory * (1 - _PROVERS_SHARE))
@@ -82,7 +83,8 @@ class Session:
                 return found
         self.source = kind = self.spec.kind
         if core.turn_of(state) == CHANCE or not self._has_prover:
-            return self._searcher.run(state, budget, budget.nodes, top, thorough, hurry)
+            found = self._searcher.run(state, budget, budget.nodes, top, thorough, hurry)
+            return self._played_out(found, state, budget) if thorough and self._has_prover else found
 
         # 1. Look for a forced result.
         best, spent = None, 0
@@ -107,12 +109,9 @@ class Session:
             best = self._prove(state, budget, budget.limits(effort), thorough)
             if best and best.ends_in and best.ends_in > (found.lines[0].ends_in or math.inf):
                 best = None
-        effort = _SMALL_PROOF if self.rules.parallel else _SMALL_PROOF // _SLOWER_IN_PYTHON
         if best:
-            found = self._around(best, state, found, budget, top, effort * thorough)
-        if thorough:
-            found = found._replace(lines=[self._whole(line, state, budget, effort) for line in found.lines])
-        return found
+            found = self._around(best, state, found, budget, top, self._small_proof * thorough)
+        return self._played_out(found, state, budget) if thorough else found
 
     def solve(self, state: bytes, budget: Budget, top: int, on_build: Callable[[float], None] | None) -> SearchResult:
         """Work until the value is exact or the budget ends. In a duel, the session's search must be alpha-beta."""
@@ -208,14 +207,20 @@ class Session:
         line = reading.line(state, verdict, [] if move is None else [move], length)
         return line and line._replace(visits=limits.nodes if self.spec.kind == "alphabeta" else 0)
 
-    def _whole(self, line: Line, state: bytes, budget: Budget, effort: int) -> Line:
-        """Play a proven win or loss out. A search's table or tree may no longer hold its last steps."""
-        if (missing := (line.ends_in or 0) - len(line.moves)) <= 0 or self._is_late(budget):
-            return line
-        proof, end = self._afterwards(budget, effort), reduce(self.rules.core.after, line.moves, state)
-        verdict = proof.shorten(end, Verdict(FIRST if line.value else SECOND, missing), 1)
-        whole = proof.line(end, verdict, line.moves, _WHOLE_LINE)
-        return line._replace(moves=whole.moves) if whole else line
+    def _played_out(self, found: SearchResult, state: bytes, budget: Budget) -> SearchResult:
+        """Make proven wins and losses whole. A search's table or tree may no longer hold their last steps."""
+        if self._is_late(budget) or all(len(line.moves) >= (line.ends_in or 0) for line in found.lines):
+            return found
+        proof = self._afterwards(budget, self._small_proof * min(len(found.lines), _SIDE_PROOFS))
+
+        def whole(line: Line) -> Line:
+            if (missing := (line.ends_in or 0) - len(line.moves)) <= 0:
+                return line
+            end = reduce(self.rules.core.after, line.moves, state)
+            verdict = proof.shorten(end, Verdict(FIRST if line.value else SECOND, missing), 1)
+            return line._replace(moves=(proof.line(end, verdict, line.moves, _WHOLE_LINE) or line).moves)
+
+        return found._replace(lines=list(map(whole, found.lines)))
 
     def _is_late(self, budget: Budget) -> bool:
         return budget.forbids_steps or (self.rules.core.interpreted and budget.time_left < _MOMENT)

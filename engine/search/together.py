@@ -64,4 +64,4 @@ class Searches(Generic[Game]):
             yield game, values, weights
 
     def _new_search(self) -> Puct:
-        return Puct(Evaluator(self._core), self._arenas.pop(), self._tuning, self._wins, 0)
+        return Puct(Evaluator(self._core), next(self._arenas), self._tuning, self._wins, 0)

@@ -113,7 +113,7 @@ def test_the_search_gets_a_share_of_its_own_colours_time(monkeypatch):
 
     monkeypatch.setattr(Engine, "analyze", noting)
     commands = ["genmove b", "time_settings 100 0 0", "time_left b 10 5", "genmove w", "genmove b"]
-    answers("go", *commands, "time_settings 0 1 0", "genmove w", engine="mcts:memory=4")
+    answers("go", *commands, "time_settings 0 1 0", "time_left w 0 0", "genmove w", engine="mcts:memory=4")
     assert given == [None, pytest.approx(4, rel=0.05), pytest.approx(1.8, rel=0.05), None]
 
 

@@ -68,7 +68,12 @@ def test_an_analysis_gives_each_players_points():
 
 
 def test_the_evaluation_of_a_finished_game_is_the_teams():
-    assert call("evaluate", Relay, "--moves", "two two two").endswith("\nodd 100.0%\n")
+    assert call("evaluate", Relay, "--moves", "two two two").endswith("\nodd 100.0%, even 0.0%\n")
+
+
+def test_the_evaluation_shows_every_player():
+    values = json.loads(CliRunner().invoke(group, "evaluate yavalath --option players=3 --json").output)["values"]
+    assert (list(values), sum(values.values())) == (["white", "black", "red"], pytest.approx(1))
 
 
 def test_moves_gives_the_returns():

@@ -2,6 +2,8 @@
 
 import json
 import math
+import re
+import shutil
 import random
 import threading
 
@@ -151,6 +153,19 @@ def test_a_wider_run_begins_with_the_answers_of_the_weights_that_it_is_given(tmp
     assert nets[1].priors_of(state) == nets[0].priors_of(state)
     with pytest.raises(PositionError, match="its width is 256, and a net cannot be narrowed to 64"):
         trellis.train("othello", out=tmp_path / "narrow", weights=wide, width=64, workers=1, stop=stop)
+
+
+def test_a_short_run_keeps_the_corrections_that_its_weights_came_with(tmp_path):
+    given = shipped_path(rules_of("connect4"))
+    training = trellis.train("connect4", out=tmp_path, weights=given, games=8, workers=1)
+    assert training.corrections == weights_file.read_header(given).corrections != {}
+
+
+def test_a_stored_value_that_is_no_score_is_refused(tmp_path, stored):
+    games = shutil.copytree(stored, tmp_path / "data") / "games.jsonl"
+    games.write_text(re.sub(r'"value":[\d.]+', '"value":7.5', games.read_text(), count=1))
+    with pytest.raises(PositionError, match=r"line 1: step \d+: a value is not from 0 to 1"):
+        read_samples([games.parent], rules_of("connect4"))
 
 
 def test_with_nodes_a_search_plays_from_the_start(tmp_path):

@@ -50,6 +50,9 @@ static trellis_parts parts(GAME, const void *state, trellis_move move) { return 
 static int32_t reflect(GAME, const void *state, int32_t symmetry, void *image) { return *(Heap *)image = (Heap){symmetry, 0}, 0; }
 static trellis_move reflect_move(GAME, const void *state, int32_t symmetry, trellis_move move) { return move; }
 static int32_t playout(GAME, const void *state, uint64_t *rng, float *returns) { return returns[0] = 0.25f, 99; }
+static uint64_t packed(GAME, const void *state) { return (uint64_t)(8 * HEAP->taken + HEAP->mover) << 16; }
+static void terms(GAME, const void *state, float *terms) { terms[0] = HEAP->taken * 5 % 7 / 7.0f; }
+static const char *const term_names[] = {"luck"};
 static void outlook(GAME, const void *state, trellis_outlook *outlook) { outlook->latest = 7 - HEAP->taken; }
 
 const trellis_game *trellis_game_table(void) {

@@ -46,6 +46,15 @@ def test_optional_functions_are_used(heap):
     assert game.outlook_of(state) == {"soonest": [1, 1], "winner": NOBODY, "latest": 5}
 
 
+def test_a_hash_may_be_the_packed_state(heap):
+    start = trellis.load(
+        {"game": register(heap("t.hash = packed; t.terms = terms; t.term_count = 1; t.term_names = term_names"))}
+    )
+    found = trellis.analyze(start, engine="alphabeta:selective=0", depth=2, top=2)
+    worst = {move: min(trellis.evaluate(start.play(move).play(reply)).value for reply in "12") for move in "12"}
+    assert {row.move: row.value for row in found.moves} == pytest.approx(worst)
+
+
 def test_a_table_may_have_teams(heap):
     change = "t.player_count = 4; t.team_names = teams"
     start = trellis.load({"game": register(heap(f"{change}; t.returns = team_returns"))})

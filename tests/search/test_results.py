@@ -186,3 +186,16 @@ def test_a_reused_engine_shows_a_proven_loss_to_its_end():
     assert lines
     for position, move in lines:
         assert (len(move.line), replay(position, move.line).result) == (move.ends_in, "x")
+
+
+@pytest.mark.parametrize("engine", ["mcts", "alphabeta"])
+def test_a_proven_line_is_whole_where_chance_is_to_move(engine):
+    fights = (position for seed in range(30) for position in random_game("cups", seed=seed)[-6:] if position.chances())
+    lines = [
+        (position, move)
+        for position in fights
+        for move in trellis.analyze(position, engine=engine, nodes=2000, memory=8).moves
+        if move.ends_in
+    ]
+    assert any(move.ends_in > 1 for _, move in lines)
+    assert all(replay(position, move.line).result for position, move in lines)

@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint64_t
 
 from trellis.cext.game cimport Game, Move, State
 from trellis.cext.search.alphabeta.history cimport History
@@ -39,8 +39,8 @@ cdef struct Frame:  # What the search keeps for one step of the current line
     Move last  # The step that led here
 
 
-cdef struct Evaluation:
-    uint32_t check  # The half of the hash that does not give its place
+cdef packed struct Evaluation:
+    uint64_t key
     float logit
 
 

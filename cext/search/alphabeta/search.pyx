@@ -6,9 +6,10 @@ bound on its side, and sets `proven`. After the counter has stopped, what it ret
 
 cimport cython
 from libc.math cimport ceil, floor, logf
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
+from trellis.cext.bits.word cimport mix
 from trellis.cext.game cimport CHANCE, FIRST, MAX_MOVES, NOBODY, Move, Outlook, State
 from trellis.cext.search.alphabeta.history cimport History, clear_history, history_for, history_size, note_cutoff
 from trellis.cext.search.alphabeta.score cimport (
@@ -98,11 +99,10 @@ cdef class AlphaBeta:
 
     cdef float evaluate(self, const State* state) noexcept nogil:
         """The first player's logit. Each iteration, and each order of the same steps, meets the same leaves."""
-        cdef uint64_t key = self.evaluator.game.hash(state)
+        cdef uint64_t key = mix(0, self.evaluator.game.hash(state))  # A game's hash may be its packed state.
         cdef Evaluation* kept = &self.evaluations[key % EVALUATIONS]
-        cdef uint32_t check = key >> 32 | 1
-        if kept.check != check:
-            kept[0] = Evaluation(check, self.evaluator.logit(state))
+        if kept.key != key or not key:
+            kept[0] = Evaluation(key, self.evaluator.logit(state))
         return kept.logit
 
     cdef uint64_t child_key(self, int ply) noexcept nogil:

@@ -244,10 +244,11 @@ cdef class Puct:
                 weights[edge_at(root, slot).move] = policy[slot]
         else:
             best = likeliest(root)
-            for slot in range(root.count if best == NULL or best.status == PROVEN and not root.proven else 0):
-                edge = edge_at(root, slot)
-                if edge.status == UNSEEN and (best == NULL or best.values[player_for(root.turn)] == 0):
-                    best = edge  # The search was too short to try it.
+            if best == NULL or best.status == PROVEN and best.values[player_for(root.turn)] == 0:
+                for slot in range(root.count):  # The search may have been too short to try a move that does not lose.
+                    edge = edge_at(root, slot)
+                    if edge.status == UNSEEN and (best == NULL or best.status != UNSEEN or edge.prior > best.prior):
+                        best = edge
             weights = {best.move: None}
             for slot in range(0 if root.proven else root.count):
                 edge = edge_at(root, slot)

@@ -1,8 +1,9 @@
+from collections.abc import Iterator
 from typing import Self, final
 
 from trellis.cext.search.memory import Region
 
-def arenas(memory: int, count: int) -> list[Region]: ...
+def arenas(memory: int, count: int) -> Iterator[Region]: ...
 
 @final
 class Tree:

@@ -10,7 +10,7 @@ from trellis.cext.search.memory cimport Region
 
 cdef size_t LEAST_MEMORY = 1 << 18  # Room for the widest root, and for a child of it
 cdef size_t MOST_MEMORY = <size_t>1 << 34
-cdef size_t SHARED_MEMORY = 1 << 20  # Arenas up to this size share huge pages.
+cdef size_t SHARED_MEMORY = 1 << 27  # Arenas that together are no larger share huge pages, and so are all resident.
 cdef size_t LINE = 64
 
 
@@ -21,11 +21,10 @@ cdef inline int64_t units_for(int count, int stride) noexcept nogil:
 def arenas(size_t memory, size_t count):
     """For so many trees of so many bytes. They lie an odd number of cache lines apart, to spread the roots."""
     memory = min(max(memory, LEAST_MEMORY), MOST_MEMORY)
-    if memory > SHARED_MEMORY:
-        return [Region(memory) for _ in range(count)]
     cdef size_t stride = ((memory // LINE + 8) | 1) * LINE
-    whole = Region(count * stride)
-    return [Region(memory, whole, index * stride) for index in range(count)]
+    whole = Region(count * stride) if count > 1 and stride <= SHARED_MEMORY // count else None
+    for index in range(count):
+        yield Region(memory, whole, index * stride)
 
 
 @cython.final
