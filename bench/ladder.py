@@ -15,10 +15,14 @@ from typing import NamedTuple
 import click
 
 import trellis
+from bench.compare import build
 from bench.matches import SEED, result_cells, score_of, write_book
 from bench.programs import find
+from trellis.rules.sources import open_game
 
 ROOT = Path(__file__).parent.parent
+RELEASE = "29cb29f"
+FILES = {"kit-breakthrough": ROOT / "examples/kit/breakthrough.py"}
 TIMEOUT = 300  # Seconds. An opponent at a fixed level takes the time that it needs.
 UNTIMED = "option.time_settings=0 1 0"  # Or else GNU Go would lower its level to keep to our time.
 GNU_GO = "--mode gtp --chinese-rules --capture-all-dead --never-resign --positional-superko"
@@ -26,7 +30,7 @@ GNU_GO = "--mode gtp --chinese-rules --capture-all-dead --never-resign --positio
 
 class Ladder(NamedTuple):
     opponent: str
-    program: str
+    program: str  # Its name, or a commit of ours
     seconds: float  # Ours, for an action
     rungs: dict[str, str]  # The opponent's spec at each level, the weakest first. `{}` stands for the program.
 
@@ -34,6 +38,10 @@ class Ladder(NamedTuple):
 def _fairy_stockfish():
     rungs = {f"{nodes} nodes": f"uci:{{}},nodes={nodes}" for nodes in (100, 1000, 10_000)}
     return Ladder("Fairy-Stockfish", "fairy-stockfish", 0.1, rungs | {"0.1 s": "uci:{},time=0.1"})
+
+
+def _release(game):
+    return Ladder("Trellis", RELEASE, 0.03, {RELEASE: f"ugi:{{}} ugi {game},time=0.03"})
 
 
 _GRHINO = {f"depth {n}": f"gtp:{{}} -b 0 -m {n} -e {n + 6} -w {n + 8},{UNTIMED}" for n in (1, 2, 4, 6, 8)}
@@ -45,13 +53,20 @@ LADDERS = {
     "losalamos": _fairy_stockfish(),
     "breakthrough": _fairy_stockfish(),
     "backgammon": Ladder("GNU Backgammon", "gnubg", 0.1, {f"{n}-ply": f"ugi:{_DRIVER} {n}" for n in (0, 1, 2)}),
+    "centerpede": _release("centerpede"),
+    "creepers": _release("creepers"),
+    "kit-breakthrough": _release("breakthrough"),
 }
 
 
 def opponent(game, rung):
     """The spec of a rung's agent."""
     ladder = LADDERS[game]
-    return ladder.rungs[rung].replace("{}", shlex.quote(find(ladder.program))) + f",name={ladder.opponent} {rung}"
+    if ladder.program == RELEASE:
+        command = ["env", f"PYTHONPATH={build(RELEASE)}", sys.executable, "-m", "trellis.cli"]
+    else:
+        command = [find(ladder.program)]
+    return ladder.rungs[rung].replace("{}", shlex.join(command)) + f",name={ladder.opponent} {rung}"
 
 
 def seconds_per_action(records):
@@ -93,7 +108,7 @@ def main(names, agent, time, nodes, rungs, games, out, workers):
 
 def _play(name, ours, rung, **settings):
     """Print a match's row, and return our score."""
-    start, records = trellis.load({"game": name}), []
+    start, records = open_game(FILES.get(name, name)), []
     with TemporaryDirectory() as scratch:
         # Dice vary the games by themselves, and an opening could end in the middle of a turn.
         book = None if start.chances() else write_book(start, Path(scratch, "book.jsonl"), (settings["games"] + 1) // 2)

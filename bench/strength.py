@@ -16,8 +16,10 @@ from bench.matches import SEED, result_cells, write_book
 from trellis.arena.runs import tournament
 from trellis.base.storage import write_atomically
 from trellis.learn import calibration, trials
+from trellis.learn.cutoff import Cutoff
 from trellis.learn.trainer import CALIBRATION_NODES
 from trellis.learn.training import train
+from trellis.learn.tuning import Tuner
 from trellis.net import weights_file
 from trellis.net.weights import shipped_path
 from trellis.rules.position import unwrap
@@ -133,23 +135,45 @@ def measure(plot, games, only, workers):
 def recalibrate(only, workers):
     """Fit the corrections of the shipped weights again, as is needed after a search has been tuned."""
     for game in only or BOARDS:
-        rules, _ = unwrap(trellis.load(BOARDS[game]))
-        played = list(_self_play(game, FITTING_SEEDS, workers))
+        played = _self_play(game, FITTING_SEEDS, workers)
         corrections = {engine: calibration.fit_correction(outcomes) for engine, outcomes, _ in played}
-        weights = played[0][2]
-        commands = [line for line in weights.header.command.splitlines() if "recalibrate" not in line]
-        commands.append(f"python -m bench.strength recalibrate --only {game}")
-        header = weights.header._replace(corrections=corrections, command="\n".join(commands))
-        write_atomically(shipped_path(rules), weights_file.encode(weights._replace(header=header), rules))
-        click.echo(f"{game}: {corrections}")
+        _store(game, f"recalibrate --only {game}", corrections=corrections)
+
+
+@main.command()
+@click.option("--minutes", default=2.0, help="For each game.")
+@only
+@workers
+def retune(minutes, only, workers):
+    """Choose the search for the library's shipped weights again, as the end of training does."""
+    for game in only or LIBRARY:
+        start, weights = _shipped(game)
+        untuned = weights._replace(header=weights.header._replace(tuning={}))
+        with open_executor(workers) as executor:
+            tuning = Tuner(executor, start, untuned, SEED, Cutoff(60 * minutes)).tune()
+        _store(game, f"retune --minutes {minutes:g} --only {game}", tuning=tuning)
+
+
+def _shipped(game):
+    start = trellis.load(BOARDS.get(game, {"game": game}))
+    rules, _ = unwrap(start)
+    return start, weights_file.read(shipped_path(rules), rules)
+
+
+def _store(game, arguments, **changes):
+    """Change the header of the shipped weights, and note the command there."""
+    start, weights = _shipped(game)
+    rules, command = unwrap(start)[0], f"python -m bench.strength {arguments}"
+    commands = [line for line in weights.header.command.splitlines() if line != command]
+    header = weights.header._replace(command="\n".join([*commands, command]), **changes)
+    write_atomically(shipped_path(rules), weights_file.encode(weights._replace(header=header), rules))
+    click.echo(f"{game}: {changes}")
 
 
 def _self_play(game, first_seed, workers, games=None):
     """Each engine, its games with the shipped weights, and those weights."""
-    start = trellis.load(BOARDS[game])
-    rules, _ = unwrap(start)
-    weights = weights_file.read(shipped_path(rules), rules)
-    seeds = list(range(first_seed, first_seed + (games or CALIBRATION_GAMES[game])))
+    start, weights = _shipped(game)
+    seeds = list(range(first_seed, first_seed + (games or CALIBRATION_GAMES.get(game, 400))))
     with open_executor(workers) as executor:
         for engine in weights_file.ENGINES:
             player = trials.Player(engine, CALIBRATION_NODES[engine], weights)

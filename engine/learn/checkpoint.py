@@ -49,6 +49,7 @@ class TrainingState(msgspec.Struct):
     positions: int = 0
     generations: list[Generation] = []
     nodes: int = 0  # Of the search that plays; 0 while the lookahead does
+    searched: int = 0  # The positions that a search of this size has played
     tuned_games: int = 0  # The games that had been played when the search was last tuned
 
     def best_elo(self) -> float:

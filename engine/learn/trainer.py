@@ -34,7 +34,8 @@ _ROUND_POSITIONS, _ROUND_BYTES = 32_000, 24 * 2**20  # At most
 _FEWEST_ROUNDS = 100  # In a whole budget, since a result reaches early positions only round by round
 _STORED_EPOCHS = 8
 _SEARCH_NODES = (256, 1024, 4096)  # Self-play takes the next of these when a test shows
-_PLATEAU = 25  # that the net has gained less Elo than this.
+_PLATEAU = 25  # that the net has gained less Elo than this,
+_FEWEST_SEARCHED = 10**7  # and a search has played so many positions. Until then more samples teach more than truer ones.
 _SAVE_SECONDS = 15.0
 _LEARNING_SHARE = 0.92  # Of the minutes. The last test and the calibration take the rest,
 _TUNING_SHARE, _SHORTEST_TUNED = 0.08, 60  # and in a run of so many seconds the tuning takes this from the learning.
@@ -173,6 +174,7 @@ class Trainer:
             samples = b"".join(games)
             state.games += len(games)
             state.positions += len(samples) // self._model.sample_size
+            state.searched += len(samples) // self._model.sample_size if state.nodes else 0
             pending = self._order_round() if self._done() < until and not self._stop.is_set() else []
             cutoff = Cutoff(self._left(self._learning_share + _FITTING_SHARE), self._stop)
             before, done = done, self._done()
@@ -246,6 +248,9 @@ class Trainer:
 
     def _search_harder(self) -> None:
         """The net has learned what this self-play can teach it."""
+        if self.state.nodes and self.state.searched < _FEWEST_SEARCHED:
+            return
+        self.state.searched = 0
         if not self.best.header.tuning:
             self._tune(self._tuning_share / 4)
         if not self.state.nodes:

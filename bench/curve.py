@@ -1,0 +1,47 @@
+"""Plots strength against minutes of training, from copies of a run's weights.npz that were taken as it went on.
+
+\b
+Each copy plays the first at equal nodes.
+python -m bench.curve centerpede 0=before.npz 15=early.npz 60=run/weights.npz
+"""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+from matplotlib.figure import Figure
+
+import trellis
+from bench.matches import SEED, result_cells, write_book
+
+
+@click.command(help=__doc__, context_settings={"show_default": True})
+@click.argument("game")
+@click.argument("copies", metavar="MINUTES=FILE...", nargs=-1, required=True)
+@click.option("--engine", default="alphabeta", type=click.Choice(["alphabeta", "mcts"]))
+@click.option("--nodes", default=1000)
+@click.option("--games", default=200, help="For each copy.")
+@click.option("--plot", type=Path, default="curve.png")
+@click.option("--workers", type=int, help="Games played at once.  [default: one for each core]")
+def main(game, copies, engine, nodes, games, plot, workers):
+    (began, first), *later = ((float(copy.partition("=")[0]), copy.partition("=")[2]) for copy in copies)
+    start, points = trellis.load({"game": game}), [(began, 0, 0, 0)]
+    with TemporaryDirectory() as scratch:
+        book = write_book(start, Path(scratch, "book.jsonl"), (games + 1) // 2)
+        for minutes, file in later:
+            agents = [f"{engine}:weights={each},memory=8" for each in (file, first)]
+            table = trellis.tournament(start, agents, games=games, nodes=nodes, book=book, seed=SEED, workers=workers)
+            row = table.pairings[0]
+            click.echo(f"| {minutes:g} | {result_cells(row)} |")
+            points.append((minutes, row.elo, row.elo - row.elo_low, row.elo_high - row.elo))
+    figure = Figure(figsize=(5.5, 3.2), layout="constrained")
+    axes = figure.subplots()
+    minutes, elos, *margins = zip(*points, strict=True)
+    axes.errorbar(minutes, elos, margins, marker="o", capsize=3)
+    axes.set(title=game, xlabel="minutes of training", ylabel=f"Elo at {nodes:,} nodes a move")
+    axes.grid(alpha=0.3)
+    figure.savefig(plot, dpi=100)
+
+
+if __name__ == "__main__":
+    main()
