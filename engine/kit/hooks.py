@@ -13,7 +13,7 @@ from trellis.kit.moves import Move
 
 Game = BoardGame[Any]
 MOST_SKIPS = 100  # Of turns in a row without a step
-LIBERTIES = "one liberty", "two liberties"  # Each has a plane for each player, after those of the pieces.
+_LIBERTIES = "one liberty", "two liberties"
 _COARSE_STEP = 8
 _PLANE_BITS = 1024  # About so many features are spent on each field that has a value for each cell.
 
@@ -88,13 +88,42 @@ def write_features(game: Game, board: Board, planes: MutableSequence[Cells], lev
     for index, cells in enumerate(pieces):
         planes[plane + index] = cells
     if board._layout.has_liberties:
+        _write_liberties(game, board, planes, plane + len(pieces))
+    if board._layout.has_territory:
+        _write_territories(game, board, planes, plane + len(pieces))
+    return len(pieces) + len(derived_plane_names(board._layout))
+
+
+def _write_liberties(game: Game, board: Board, planes: MutableSequence[Cells], first: int) -> None:
+    for player in range(len(game.players)):
+        for group in board.of(player).groups():
+            liberties = len(group.neighbours() & board.empty)
+            if 1 <= liberties <= len(_LIBERTIES):
+                planes[first + (liberties - 1) * len(game.players) + player] |= group
+
+
+def _write_territories(game: Game, board: Board, planes: MutableSequence[Cells], first: int) -> None:
+    """The empty cells that a player's pieces reach in fewer steps than any other's."""
+    fronts = [board.of(player) for player in range(len(game.players))]
+    free = reached = board.empty
+    while reached:
+        reached = contested = board.grid.none
         for player in range(len(game.players)):
-            for group in board.of(player).groups():
-                liberties = len(group.neighbours() & board.empty)
-                if 1 <= liberties <= len(LIBERTIES):
-                    planes[plane + liberties * len(game.players) + player] |= group
-        return len(pieces) * (1 + len(LIBERTIES))
-    return len(pieces)
+            front = fronts[player]
+            fronts[player] = free & (front.ray(None, board.empty) if board._layout.has_rays else front.neighbours())
+            contested |= reached & fronts[player]
+            reached |= fronts[player]
+        free -= reached
+        for player in range(len(game.players)):
+            planes[first + player] |= fronts[player] - contested
+
+
+@tabulated
+def derived_plane_names(layout: Layout) -> tuple[str, ...]:
+    """Of the planes that follow those of the pieces."""
+    if layout.has_liberties:
+        return tuple(f"{player} with {liberties}" for liberties in _LIBERTIES for player in layout.players)
+    return tuple(f"{player} territory" for player in layout.players if layout.has_territory)
 
 
 def planes_by_field(layout: Layout) -> dict[Field, range]:

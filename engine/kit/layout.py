@@ -55,8 +55,13 @@ class Layout:
         self.endings: list[str] = [""]  # Filled in while the rules are translated
         # With one kind of piece that players own, their sets say it all.
         self.kinds = self.pieces if len(self.pieces) > 1 or any(piece.neutral for piece in self.pieces) else ()
-        # Rules that follow groups of stones and take stones off make a net look at the groups' liberties.
-        self.has_liberties = not (self.kinds or game.overrides("planes")) and _captures_groups(type(game))
+        # A net looks at liberties where rules follow groups of stones and take stones off,
+        # and at territory where they wall one kind of piece in with a neutral one.
+        used, derives = _names_used(type(game)), not game.overrides("planes")
+        follows_groups = not used.isdisjoint(("flood", "reaches", "groups"))
+        self.has_liberties = derives and not self.kinds and follows_groups and "remove" in used
+        self.has_territory = derives and sorted(piece.neutral for piece in self.pieces) == [False, True]
+        self.has_rays = "ray" in used
         player, small = Slot("number", 0, 0, len(self.players) - 1), Slot("number", 0, 0, 255)
         declared: dict[str, Slot | Shaped] = {
             "_owned": Shaped("players", Slot("cells")),
@@ -200,8 +205,7 @@ def _declarations(board_class: "type[Board]") -> Iterator[tuple[str, Slot | Shap
             yield name, declaration
 
 
-def _captures_groups(author: "type[BoardGame[Any]]") -> bool:
+def _names_used(author: "type[BoardGame[Any]]") -> set[str]:
     own = (each for each in author.__mro__ if each.__module__ != "trellis.kit.game")
     methods = (value for each in own for value in vars(each).values() if isinstance(value, FunctionType))
-    names = {name for method in methods for name in method.__code__.co_names}
-    return "remove" in names and not names.isdisjoint(("flood", "reaches", "groups"))
+    return {name for method in methods for name in method.__code__.co_names}

@@ -24,9 +24,8 @@ def planes(position: "Position") -> "dict[str, NDArray[np.bool_]]":
         raise PositionError(f"{rules.name} is not written with the kit, so it has no planes")
     layout, interpreter = rules.layout, rules.interpreter
     own = (f"plane {number + 1}" for number in range(interpreter.outline.piece_planes))
-    names = [*hooks.plane_names(layout), *(own if rules.game.overrides("planes") else layout.sorts())]
-    if layout.has_liberties:
-        names += [f"{sort} with {liberties}" for liberties in hooks.LIBERTIES for sort in layout.sorts()]
+    pieces = own if rules.game.overrides("planes") else layout.sorts()
+    names = [*hooks.plane_names(layout), *pieces, *hooks.derived_plane_names(layout)]
     bits = np.unpackbits(np.frombuffer(rules.core.features_of(state), np.uint8), bitorder="little").astype(np.bool_)
     table = np.array([[cell.bit if cell else -1 for cell in row] for row in layout.grid.table])
     return {name: bits[64 * interpreter.words * index + table] & (table >= 0) for index, name in enumerate(names)}

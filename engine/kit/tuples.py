@@ -46,7 +46,7 @@ def tuples_of(core: Game, start: bytes, layout: Layout, piece_planes: int, symme
         counts.append(features.bit_count())
     plane_bits = 64 * -(-grid.bit_count // 64)
     shown = [seen >> plane * plane_bits & grid.all.bits for plane in range(64 * core.feature_words // plane_bits)]
-    digit = _digit(layout, len(layout.players) if layout.has_liberties else piece_planes, shown)
+    digit = _digit(layout, piece_planes - len(hooks.derived_plane_names(layout)), shown)
     live = {cell for cell in grid.centers if any(shown[plane] >> cell.bit & 1 for plane, _ in digit.planes)}
     if not live:
         return Tuples()

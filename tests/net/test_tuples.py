@@ -82,6 +82,20 @@ def test_a_net_sees_liberties_only_where_groups_are_captured():
     assert not any("libert" in name for name in trellis.kit.planes(trellis.load({"game": "hex"})))
 
 
+def test_a_net_sees_the_cells_that_each_amazon_reaches_first():
+    arrows = [f"{file}3" for file in "abcdefghij"] + ["c1", "c2"]
+    position = trellis.load(
+        {"game": "amazons", "setup": {"pieces": {"white": "a1 d1", "black": "j1", "arrow": arrows}}}
+    )
+    planes = trellis.kit.planes(position)
+    held = {
+        player: {f"{'abcdefghij'[file]}{10 - row}" for row, file in np.argwhere(planes[f"{player} territory"])}
+        for player in ("white", "black")
+    }
+    assert held == {"white": {"a2", "b1", "b2", "d2", "e2"}, "black": {"i2", "j2"}}
+    assert not any("territory" in name for name in trellis.kit.planes(trellis.load({"game": "checkers"})))
+
+
 def test_tables_survive_their_file_and_damage_is_refused(tmp_path):
     rules = rules_of("yavalath")
     weights = noisy(rules)
