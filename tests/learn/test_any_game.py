@@ -2,9 +2,9 @@
 
 import json
 import math
+import random
 import re
 import shutil
-import random
 import threading
 
 import numpy as np

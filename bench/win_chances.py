@@ -1,0 +1,65 @@
+"""Checks the win chances of a full analysis: each position of a sample is analysed, and then played out many times.
+
+python -m bench.win_chances centerpede creepers --positions 150
+"""
+
+import random
+from statistics import mean
+
+import click
+
+import trellis
+from bench.boards import BOARDS
+from bench.matches import OPENING_ACTIONS, SEED
+from trellis.arena.openings import random_steps
+from trellis.rules.position import play_chance, play_move
+
+BINS = 5
+NODES = {"alphabeta": 1500, "mcts": 200}  # For a move of the games that are played out, and up to as many again
+
+
+@click.command(help=__doc__, context_settings={"show_default": True})
+@click.argument("games", nargs=-1, required=True)
+@click.option("--time", default=1.0, help="Seconds of analysis, on one thread.")
+@click.option("--positions", default=150, help="Each is from a game of its own, and is not proven.")
+@click.option("--endings", default=10, help="Games that are played out from each.")
+def main(games, time, positions, endings):
+    for game in games:
+        start, rng = trellis.load(BOARDS.get(game, {"game": game})), random.Random(SEED)
+        engine, calls = trellis.Engine(memory=8), []
+        nodes = NODES[engine.analyze(_opening(start, rng), nodes=1).engine]
+        while len(calls) < positions:
+            position = rng.choice(
+                [each for each in _play_out(_opening(start, rng), engine, nodes, rng) if each.moves()]
+            )
+            analysis = trellis.analyze(position, time=time, threads=1)
+            if not analysis.exact:
+                ends = (_play_out(position, engine, nodes, rng)[-1] for _ in range(endings))
+                calls.append((analysis.value, mean(end.returns[analysis.player] for end in ends)))
+        calls.sort()
+        bins = [calls[index * positions // BINS : (index + 1) * positions // BINS] for index in range(BINS)]
+        means = [[mean(column) for column in zip(*members, strict=True)] for members in bins]
+        cells = " | ".join(f"{called:.2f}, {scored:.2f}" for called, scored in means)
+        click.echo(f"| {game} | {cells} | {mean(abs(called - scored) for called, scored in means):.3f} |")
+
+
+def _opening(position, rng):
+    for move in random_steps(position, OPENING_ACTIONS, rng):
+        position = play_move(position, move)
+    return position
+
+
+def _play_out(position, engine, nodes, rng):
+    """The positions from this one to the end. The limit varies, so that games differ even without chance."""
+    line = [position]
+    while position.result is None:
+        if position.chances():
+            position = play_chance(position, rng)
+        else:
+            position = position.play(engine.analyze(position, nodes=rng.randint(nodes, 2 * nodes), top=1).best)
+        line.append(position)
+    return line
+
+
+if __name__ == "__main__":
+    main()
