@@ -35,9 +35,7 @@ _FEWEST_ROUNDS = 100  # In a whole budget, since a result reaches early position
 _STORED_EPOCHS = 8
 _SEARCH_NODES = (256, 1024, 4096)  # Self-play takes the next of these when a test shows
 _PLATEAU = 25  # that the net has gained less Elo than this,
-_FEWEST_SEARCHED = (
-    10**7
-)  # and a search has played so many positions. Until then more samples teach more than truer ones.
+_FEWEST_SEARCHED = 10**7  # and a search has played so many positions. Until then, more samples beat truer ones.
 _SAVE_SECONDS = 15.0
 _LEARNING_SHARE = 0.92  # Of the minutes. The last test and the calibration take the rest,
 _TUNING_SHARE, _SHORTEST_TUNED = 0.08, 60  # and in a run of so many seconds the tuning takes this from the learning.
