@@ -1,10 +1,15 @@
-"""Checks the win chances of a full analysis: each position of a sample is analysed, and then played out many times.
+"""Checks the win chances of a full analysis: each position of a sample is analysed, and then played out several times.
 
-python -m bench.win_chances centerpede creepers --positions 150
+The positions go into five bins of one size, by their values. A cell gives a bin's mean value and the mean score that
+followed. The gap is the mean distance between the two, and the noise is the gap that true values would show by chance.
+
+\b
+python -m bench.win_chances centerpede creepers --positions 200
 """
 
+import math
 import random
-from statistics import mean
+from statistics import mean, stdev
 
 import click
 
@@ -12,6 +17,7 @@ import trellis
 from bench.boards import BOARDS
 from bench.matches import OPENING_ACTIONS, SEED
 from trellis.arena.openings import random_steps
+from trellis.rules import registry
 from trellis.rules.position import play_chance, play_move
 
 BINS = 5
@@ -19,11 +25,16 @@ NODES = {"alphabeta": 1500, "mcts": 200}  # For a move of the games that are pla
 
 
 @click.command(help=__doc__, context_settings={"show_default": True})
-@click.argument("games", nargs=-1, required=True)
+@click.argument(
+    "games", nargs=-1, required=True, type=click.Choice([*registry.BUILT_IN, *registry.LIBRARY]), metavar="GAME..."
+)
 @click.option("--time", default=1.0, help="Seconds of analysis, on one thread.")
-@click.option("--positions", default=150, help="Each is from a game of its own, and is not proven.")
-@click.option("--endings", default=10, help="Games that are played out from each.")
+@click.option(
+    "--positions", default=200, type=click.IntRange(2 * BINS), help="Each is from a game of its own, and is not proven."
+)
+@click.option("--endings", default=4, type=click.IntRange(1), help="Games that are played out from each.")
 def main(games, time, positions, endings):
+    click.echo("| game " + "| value, score " * BINS + "| gap | noise |\n" + "|---" * (BINS + 3) + "|")
     for game in games:
         start, rng = trellis.load(BOARDS.get(game, {"game": game})), random.Random(SEED)
         engine, calls = trellis.Engine(memory=8), []
@@ -40,7 +51,9 @@ def main(games, time, positions, endings):
         bins = [calls[index * positions // BINS : (index + 1) * positions // BINS] for index in range(BINS)]
         means = [[mean(column) for column in zip(*members, strict=True)] for members in bins]
         cells = " | ".join(f"{called:.2f}, {scored:.2f}" for called, scored in means)
-        click.echo(f"| {game} | {cells} | {mean(abs(called - scored) for called, scored in means):.3f} |")
+        gap = mean(abs(called - scored) for called, scored in means)
+        errors = [stdev(called - scored for called, scored in members) / math.sqrt(len(members)) for members in bins]
+        click.echo(f"| {game} | {cells} | {gap:.3f} | {math.sqrt(2 / math.pi) * mean(errors):.3f} |")
 
 
 def _opening(position, rng):

@@ -9,13 +9,13 @@ import marshal
 import os
 import pickle
 import sys
-from collections.abc import Iterator
 from functools import cache, cached_property
-from types import CodeType, FunctionType, ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 from trellis.kit.cache import digest
 from trellis.kit.grid import Grid
+from trellis.kit.layout import names_in
 from trellis.kit.patience import KIT_FOLDER
 
 _LARGEST = 2**22  # Bytes. Beyond that, translating is quicker.
@@ -48,7 +48,7 @@ class _Walker(pickle.Pickler):
         if isinstance(value, ModuleType):
             parts = [value.__name__] if _is_fixed(value.__name__) else _members(value)
         elif isinstance(value, FunctionType) and not _is_fixed(value.__globals__.get("__name__")):
-            named = {name: value.__globals__[name] for name in _names(value.__code__) if name in value.__globals__}
+            named = {name: value.__globals__[name] for name in names_in(value.__code__) if name in value.__globals__}
             cells = [cell.cell_contents for cell in value.__closure__ or ()]
             parts = [
                 marshal.dumps(value.__code__, 2),
@@ -81,13 +81,6 @@ def _is_fixed(module: object) -> bool:
 
 def _members(holder: object) -> list[tuple[str, object]]:
     return [(name, value) for name, value in vars(holder).items() if name not in _MACHINERY]
-
-
-def _names(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _names(constant)
 
 
 @cache

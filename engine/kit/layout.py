@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Iterator
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from trellis.kit.cells import Cells
@@ -56,11 +56,12 @@ class Layout:
         # With one kind of piece that players own, their sets say it all.
         self.kinds = self.pieces if len(self.pieces) > 1 or any(piece.neutral for piece in self.pieces) else ()
         # A net looks at liberties where rules follow groups of stones and take stones off,
-        # and at territory where they wall one kind of piece in with a neutral one.
-        used, derives = _names_used(type(game)), not game.overrides("planes")
+        # and at territory where one kind of piece moves and a neutral one can wall it in.
+        used, derives = _names_in_rules(type(game), board_class), not game.overrides("planes")
         follows_groups = not used.isdisjoint(("flood", "reaches", "groups"))
         self.has_liberties = derives and not self.kinds and follows_groups and "remove" in used
-        self.has_territory = derives and sorted(piece.neutral for piece in self.pieces) == [False, True]
+        has_walls = sorted(piece.neutral for piece in self.pieces) == [False, True]
+        self.has_territory = derives and has_walls and not used.isdisjoint(("move", "step"))
         self.has_rays = "ray" in used
         player, small = Slot("number", 0, 0, len(self.players) - 1), Slot("number", 0, 0, 255)
         declared: dict[str, Slot | Shaped] = {
@@ -205,7 +206,27 @@ def _declarations(board_class: "type[Board]") -> Iterator[tuple[str, Slot | Shap
             yield name, declaration
 
 
-def _names_used(author: "type[BoardGame[Any]]") -> set[str]:
-    own = (each for each in author.__mro__ if each.__module__ != "trellis.kit.game")
-    methods = (value for each in own for value in vars(each).values() if isinstance(value, FunctionType))
-    return {name for method in methods for name in method.__code__.co_names}
+def _names_in_rules(*classes: type) -> set[str]:
+    """Those in the methods that play the game, and in all of the author's code that they call. Hints do not count."""
+    found: set[str] = set()
+    seen: set[FunctionType] = set()
+    waiting = [getattr(classes[0], name) for name in ("moves", "chances", "apply", "after", "blocked")]
+    while waiting:
+        value = waiting.pop()
+        function = value.fget if isinstance(value, property) else value
+        if not isinstance(function, FunctionType) or function in seen or function.__module__.startswith("trellis.kit."):
+            continue
+        seen.add(function)
+        for name in names_in(function.__code__):
+            found.add(name)
+            waiting.append(function.__globals__.get(name))
+            waiting += [getattr(base, name) for kind in classes for base in kind.__mro__ if name in vars(base)]
+    return found
+
+
+def names_in(code: CodeType) -> Iterator[str]:
+    """The globals and attributes that some code names, in its inner functions too."""
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from names_in(constant)

@@ -190,3 +190,46 @@ def test_the_check_finds_rules_that_read_more_than_the_board():
     failure = plugins.check(start, games=1).failure
     assert failure.check.startswith("interpret")
     assert "must depend on the board alone" in failure.message
+
+
+QUEEN, ROCK = Piece("queen"), Piece("rock", neutral=True)
+
+
+def in_sight(board, cell):
+    return cell.ray(None, board.empty) & board.empty
+
+
+class Rocks(BoardGame):
+    grid = SquareGrid(4)
+    pieces = (QUEEN, ROCK)
+
+    def start(self, board):
+        board.put(self.grid.cells("a1"), owner=0)
+        board.put(self.grid.cells("d3"), owner=1)
+
+    def moves(self, board, offer):
+        offer.place(board.empty, ROCK)
+
+    def blocked(self, board):
+        board.lose()
+
+
+class SlidesByAHelper(Rocks):
+    def moves(self, board, offer):
+        for queen in board.mine:
+            offer.move(queen, in_sight(board, queen))
+
+
+class StepsWithRaysInAHint(Rocks):
+    def moves(self, board, offer):
+        for queen in board.mine:
+            offer.move(queen, queen.neighbours() & board.empty)
+
+    def prior(self, board, move):
+        return float(len(move.to.ray(None, board.empty)))
+
+
+@pytest.mark.parametrize(("game", "cells"), [(Rocks, None), (SlidesByAHelper, 4), (StepsWithRaysInAHint, 6)])
+def test_territory_follows_how_the_pieces_move(game, cells):
+    planes = kit.planes(trellis.load({"game": plugins.register(game)}))
+    assert [int(plane.sum()) for name, plane in planes.items() if "territory" in name][:1] == ([cells] if cells else [])
