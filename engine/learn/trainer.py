@@ -212,7 +212,11 @@ class Trainer:
         return [cutoff.watch(self._executor).submit(play_games, task) for task in tasks]
 
     def _test(self) -> None:
-        """A candidate has learned more than the best has, so it takes over unless it is clearly weaker."""
+        """A candidate has learned more than the best has, so it takes over unless it is clearly weaker.
+
+        That is not so of the net that the run began with, which may have had a whole run of its own. A candidate must
+        match it, and trailing it while the rate is high does not show that self-play has nothing left to teach.
+        """
         state = self.state
         if self._tested_games() == state.games or self._stop.is_set():
             return
@@ -224,6 +228,7 @@ class Trainer:
             return
         results = Results(trials.pentanomial(outcomes))
         lead = difference(results)
+        has_own_best = any(generation.kept for generation in state.generations)
         generation = Generation(
             number=len(state.generations) + 1,
             seconds=round(self._seconds(), 2),
@@ -234,12 +239,12 @@ class Trainer:
             test_games=len(outcomes),
             score=round(results.points / results.games, 4) if outcomes else None,
             elo=round(state.best_elo() + lead.elo, 1),
-            kept=lead.high >= 0 or results.games < 2 * _FEWEST_OPENINGS,
+            kept=(lead.high if has_own_best else lead.elo) >= 0 or results.games < 2 * _FEWEST_OPENINGS,
         )
         state.generations.append(generation)
         if generation.kept:
             self.best = candidate
-        if lead.high < _PLATEAU and results.games >= 2 * _FEWEST_OPENINGS and self._done() < 1:
+        if has_own_best and lead.high < _PLATEAU and results.games >= 2 * _FEWEST_OPENINGS and self._done() < 1:
             self._search_harder()
         self._save()
         if time.monotonic() - self._plotted_at > _SAVE_SECONDS and self._left() > _SAVE_SECONDS:

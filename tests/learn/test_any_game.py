@@ -200,7 +200,7 @@ def test_the_replay_draws_from_the_latest_rounds():
 
 def test_self_play_searches_once_the_tests_show_no_more_gain(tmp_path, monkeypatch):
     monkeypatch.setattr(trials, "play", lambda *arguments: [trials.Outcome(score, []) for score in (1, 0, 0, 1) * 2000])
-    trellis.train("connect4", out=tmp_path, games=18, workers=1)
+    trellis.train("connect4", out=tmp_path, games=34, workers=1)
     assert checkpoint.load(tmp_path, rules_of("connect4"))[0].nodes > 0
 
 

@@ -12,6 +12,7 @@ from trellis.base.locks import claimed
 from trellis.learn import checkpoint, trials
 from trellis.learn.training import train
 from trellis.net import weights_file
+from trellis.net.weights import shipped_path
 
 
 @pytest.fixture(autouse=True)
@@ -72,6 +73,16 @@ def test_a_candidate_that_clearly_loses_is_dropped(tmp_path, monkeypatch):
     training = train("connect4", out=tmp_path, games=40, workers=1)
     assert not training.generations[-1].kept
     assert parameters_of(training) == kept
+
+
+@pytest.mark.parametrize(("pairs", "kept"), [(30, False), (48, False), (52, True)])
+def test_given_weights_yield_only_to_a_net_that_matches_them(tmp_path, monkeypatch, pairs, kept):
+    rules = rules_of("connect4")
+    given = shipped_path(rules)
+    monkeypatch.setattr(trials, "play", won(pairs, of=100))
+    training = train("connect4", out=tmp_path, weights=given, games=40, workers=1)
+    assert (parameters_of(training) != weights_file.read(given, rules).parameters) == kept
+    assert checkpoint.load(tmp_path, rules)[0].nodes == 0
 
 
 @pytest.mark.parametrize(("pairs", "covered"), [(55, []), (70, [{"first": "zombies"}])])
