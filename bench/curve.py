@@ -1,7 +1,7 @@
 """Plots strength against minutes of training, from copies of a run's weights.npz that were taken as it went on.
 
 \b
-Each copy plays the one that is named first, at equal nodes. A tuning in its file applies.
+Each copy plays the one that is named first, at equal nodes, and without the tuning in its file.
 python -m bench.curve othello 60=run/weights.npz 5=early.npz 15=middle.npz
 """
 
@@ -13,6 +13,8 @@ from matplotlib.figure import Figure
 
 import trellis
 from bench.matches import SEED, result_cells, write_book
+from trellis.net import weights_file
+from trellis.rules.position import unwrap
 from trellis.rules.sources import open_game
 
 
@@ -20,6 +22,13 @@ def _copies(context, parameter, texts):
     parts = (text.partition("=") for text in texts)
     file = click.Path(exists=True, dir_okay=False, path_type=Path)
     return [(click.FLOAT(minutes, parameter, context), file(path, parameter, context)) for minutes, _, path in parts]
+
+
+def _untuned(start, source, target):
+    rules = unwrap(start)[0]
+    weights = weights_file.read(str(source), rules)
+    target.write_bytes(weights_file.encode(weights._replace(header=weights.header._replace(tuning={})), rules))
+    return target
 
 
 @click.command(help=__doc__, context_settings={"show_default": True})
@@ -35,8 +44,10 @@ def main(game, copies, engine, nodes, games, plot, workers):
     start, points = open_game(game), [(began, 0, 0, 0)]
     with TemporaryDirectory() as scratch:
         book = write_book(start, Path(scratch, "book.jsonl"), (games + 1) // 2)
-        for minutes, file in later:
-            agents = [f"{engine}:weights={each},memory=8" for each in (file, first)]
+        base = _untuned(start, first, Path(scratch, "base.npz"))
+        for number, (minutes, file) in enumerate(later):
+            copy = _untuned(start, file, Path(scratch, f"{number}.npz"))
+            agents = [f"{engine}:weights={each},memory=8" for each in (copy, base)]
             table = trellis.tournament(start, agents, games=games, nodes=nodes, book=book, seed=SEED, workers=workers)
             row = table.pairings[0]
             click.echo(f"| {minutes:g} | {result_cells(row)} |")
