@@ -34,7 +34,7 @@ class Generation(msgspec.Struct, frozen=True):
     policy_loss: float
     test_games: int
     score: float | None  # None if there was no time for a pair of games
-    elo: float  # Over the untrained net, along the chain of tests
+    elo: float  # Over the net that the run began with, along the chain of tests
     kept: bool
 
 

@@ -18,7 +18,7 @@ def learning_curve(game: str, generations: Sequence[Generation]) -> bytes:
     if dropped := [(each.games, each.elo) for each in generations if not each.kept]:
         strength.plot(*zip(*dropped, strict=True), "x", label="candidate that lost its test")
     strength.set_title(f"Learning {game}", parse_math=False)
-    strength.set_ylabel("Elo over the untrained net, at equal nodes")
+    strength.set_ylabel("Elo over the first net, at equal nodes")
     strength.legend(loc="lower right")
     error.plot([each.games for each in generations], [each.value_error for each in generations], ".-")
     error.set(xlabel="games of self-play", ylabel="error of the value")
