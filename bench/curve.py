@@ -26,8 +26,7 @@ def _copies(context, parameter, texts):
 
 def _untuned(start, source, target):
     rules = unwrap(start)[0]
-    weights = weights_file.read(str(source), rules)
-    target.write_bytes(weights_file.encode(weights._replace(header=weights.header._replace(tuning={})), rules))
+    target.write_bytes(weights_file.encode(weights_file.read(str(source), rules).untuned(), rules))
     return target
 
 

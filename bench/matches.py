@@ -5,19 +5,23 @@ import random
 
 import trellis
 from trellis.arena.openings import random_steps
-from trellis.rules.position import unwrap
+from trellis.rules.position import play_move
 
 SEED = 2024  # Training draws its seeds from another stream, so these openings are not its own.
 OPENING_ACTIONS = 4
 
 
+def random_opening(position, rng):
+    for move in random_steps(position, OPENING_ACTIONS, rng):
+        position = play_move(position, move)
+    return position
+
+
 def write_book(start, path, count):
     """Different random openings, without those that a short search already finds decided."""
-    (rules, _), rng, lines = unwrap(start), random.Random(SEED), {}
+    rng, lines = random.Random(SEED), {}
     while len(lines) < count:
-        position = start
-        for move in random_steps(start, OPENING_ACTIONS, rng):
-            position = position.play(rules.token(unwrap(position)[1], move))
+        position = random_opening(start, rng)
         if not trellis.analyze(position, engine="alphabeta", weights="none", nodes=20_000, top=1, memory=8).exact:
             lines[position] = json.dumps(position.to_dict()) + "\n"
     path.parent.mkdir(parents=True, exist_ok=True)

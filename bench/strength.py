@@ -11,7 +11,7 @@ import click
 from matplotlib.figure import Figure
 
 import trellis
-from bench.boards import BOARDS
+from bench.boards import BOARDS, board_of
 from bench.matches import SEED, result_cells, write_book
 from trellis.arena.runs import tournament
 from trellis.base.storage import write_atomically
@@ -77,7 +77,7 @@ def match(names, time, nodes, games, training_games, out, only, workers):
     for name in names or MATCHES:
         plan = MATCHES[name]
         for game in only or plan.games:
-            board = BOARDS.get(game, {"game": game})
+            board = board_of(game)
             start, ours, folder = trellis.load(board), plan.ours, out / f"{name}-{game}-{amount:g}{unit}"
             if "{trained}" in ours:
                 run = train(start, out=out / f"training-{game}-{training_games}", games=training_games, workers=workers)
@@ -148,14 +148,13 @@ def retune(minutes, only, workers):
     """Choose the search for the library's shipped weights again, as the end of training does."""
     for game in only or LIBRARY:
         start, weights = _shipped(game)
-        untuned = weights._replace(header=weights.header._replace(tuning={}))
         with open_executor(workers) as executor:
-            tuning = Tuner(executor, start, untuned, SEED, Cutoff(60 * minutes)).tune()
+            tuning = Tuner(executor, start, weights.untuned(), SEED, Cutoff(60 * minutes)).tune()
         _store(game, f"retune --minutes {minutes:g} --only {game}", tuning=tuning)
 
 
 def _shipped(game):
-    start = trellis.load(BOARDS.get(game, {"game": game}))
+    start = trellis.load(board_of(game))
     rules, _ = unwrap(start)
     return start, weights_file.read(shipped_path(rules), rules)
 

@@ -14,14 +14,13 @@ from statistics import mean, stdev
 import click
 
 import trellis
-from bench.boards import BOARDS
-from bench.matches import OPENING_ACTIONS, SEED
-from trellis.arena.openings import random_steps
+from bench.boards import board_of
+from bench.matches import SEED, random_opening
+from trellis.learn.trainer import CALIBRATION_NODES
 from trellis.rules import registry
-from trellis.rules.position import play_chance, play_move
+from trellis.rules.position import play_chance
 
 BINS = 5
-NODES = {"alphabeta": 1500, "mcts": 200}  # For a move of the games that are played out, and up to as many again
 
 
 @click.command(help=__doc__, context_settings={"show_default": True})
@@ -36,12 +35,12 @@ NODES = {"alphabeta": 1500, "mcts": 200}  # For a move of the games that are pla
 def main(games, time, positions, endings):
     click.echo("| game " + "| value, score " * BINS + "| gap | noise |\n" + "|---" * (BINS + 3) + "|")
     for game in games:
-        start, rng = trellis.load(BOARDS.get(game, {"game": game})), random.Random(SEED)
+        start, rng = trellis.load(board_of(game)), random.Random(SEED)
         engine, calls = trellis.Engine(memory=8), []
-        nodes = NODES[engine.analyze(_opening(start, rng), nodes=1).engine]
+        nodes = CALIBRATION_NODES[engine.analyze(random_opening(start, rng), nodes=1).engine]
         while len(calls) < positions:
             position = rng.choice(
-                [each for each in _play_out(_opening(start, rng), engine, nodes, rng) if each.moves()]
+                [each for each in _play_out(random_opening(start, rng), engine, nodes, rng) if each.moves()]
             )
             analysis = trellis.analyze(position, time=time, threads=1)
             if not analysis.exact:
@@ -54,12 +53,6 @@ def main(games, time, positions, endings):
         gap = mean(abs(called - scored) for called, scored in means)
         errors = [stdev(called - scored for called, scored in members) / math.sqrt(len(members)) for members in bins]
         click.echo(f"| {game} | {cells} | {gap:.3f} | {math.sqrt(2 / math.pi) * mean(errors):.3f} |")
-
-
-def _opening(position, rng):
-    for move in random_steps(position, OPENING_ACTIONS, rng):
-        position = play_move(position, move)
-    return position
 
 
 def _play_out(position, engine, nodes, rng):

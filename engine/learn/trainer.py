@@ -172,9 +172,10 @@ class Trainer:
             if not games:
                 return
             samples = b"".join(games)
+            positions = len(samples) // self._model.sample_size
             state.games += len(games)
-            state.positions += len(samples) // self._model.sample_size
-            state.searched += len(samples) // self._model.sample_size if state.nodes else 0
+            state.positions += positions
+            state.searched += positions if state.nodes else 0
             pending = self._order_round() if self._done() < until and not self._stop.is_set() else []
             cutoff = Cutoff(self._left(self._learning_share + _FITTING_SHARE), self._stop)
             before, done = done, self._done()
@@ -267,8 +268,7 @@ class Trainer:
             return
         cutoff = Cutoff(min(share * self._budget.seconds, self._left()), self._stop)
         with suppress(Overdue):
-            untuned = self.best._replace(header=self.best.header._replace(tuning={}))
-            tuning = Tuner(self._executor, self._start, untuned, self._seeds("tuning", 1)[0], cutoff).tune()
+            tuning = Tuner(self._executor, self._start, self.best.untuned(), self._seeds("tuning", 1)[0], cutoff).tune()
             if not self._stop.is_set():
                 self.best = self.best._replace(header=self.best.header._replace(tuning=tuning, corrections={}))
                 self.state.tuned_games = self.state.games

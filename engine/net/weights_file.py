@@ -49,6 +49,9 @@ class Weights(NamedTuple):
     tuples: Tuples = Tuples()
     tables: bytes = b""  # The same, for the tuples
 
+    def untuned(self) -> "Weights":
+        return self._replace(header=self.header._replace(tuning={}))
+
     def network(self, rules: Rules) -> network.Network:
         return network.Network(rules.core, self, rules.lens(self.header.feature_version), rules.keeps_score)
 
