@@ -214,7 +214,9 @@ def _names_in_rules(*classes: type) -> set[str]:
     while waiting:
         value = waiting.pop()
         function = value.fget if isinstance(value, property) else value
-        if not isinstance(function, FunctionType) or function in seen or function.__module__.startswith("trellis.kit."):
+        if not isinstance(function, FunctionType) or function in seen:
+            continue
+        if (function.__module__ or "").startswith("trellis.kit."):
             continue
         seen.add(function)
         for name in names_in(function.__code__):

@@ -8,6 +8,7 @@ import trellis
 from tests.support import ROOT, random_game
 from trellis import kit, plugins
 from trellis.kit import Board, BoardGame, N, Piece, SquareGrid
+from trellis.kit.layout import Layout
 from trellis.rules.position import unwrap
 
 PAWN, KING, ROCK = Piece("pawn"), Piece("king"), Piece("rock", neutral=True)
@@ -233,3 +234,8 @@ class StepsWithRaysInAHint(Rocks):
 def test_territory_follows_how_the_pieces_move(game, cells):
     planes = kit.planes(trellis.load({"game": plugins.register(game)}))
     assert [int(plane.sum()) for name, plane in planes.items() if "territory" in name][:1] == ([cells] if cells else [])
+
+
+def test_a_helper_of_no_module_is_followed_too(monkeypatch):
+    monkeypatch.setattr(in_sight, "__module__", None)  # As after `exec`
+    assert Layout(SlidesByAHelper(), Board).has_rays
