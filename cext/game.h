@@ -113,6 +113,9 @@ struct trellis_game {
 
     /* ---- About how many moves a player would have if it were their turn. For a game without hints. May be NULL. */
     int32_t (*mobility)(const trellis_game *game, const void *state, int32_t player);
+
+    /* ---- One legal move, where that is cheaper to find than all. For TRELLIS_REPETITION_ILLEGAL. May be NULL. */
+    trellis_move (*some_move)(const trellis_game *game, const void *state);
 };
 
 #ifdef __cplusplus

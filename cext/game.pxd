@@ -112,6 +112,8 @@ cdef class Game:
 
     # ---- Speed and strength. Each has a default.
 
+    # Any one of a player's legal moves, best the one that repetition is least likely to forbid. Default: the last.
+    cdef Move some_move(self, const State* state) noexcept nogil
     # Play uniformly random moves to the end. Override it, so that the compiler inlines the rules.
     cdef Playout playout(self, const State* state, Rng* rng) noexcept nogil
     # A noisy estimate of the expected score, from sensible random play, which may stop early. Default: `playout`.

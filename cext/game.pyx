@@ -99,6 +99,10 @@ cdef class Game:
     cdef void terms(self, const State* state, float* terms) noexcept nogil:
         pass
 
+    cdef Move some_move(self, const State* state) noexcept nogil:
+        cdef Move moves[MAX_MOVES]
+        return moves[self.moves(state, moves) - 1]
+
     cdef int candidates(self, const State* state, Move* moves) noexcept nogil:
         return self.moves(state, moves)
 

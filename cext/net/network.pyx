@@ -224,15 +224,20 @@ cdef class Network(Evaluator):
         return total + self.look_up(head) if self.tuples.count else total
 
     cdef float look_up(self, int head) noexcept nogil:
+        """In three loops, so that the first and the last are vectorised, and the loads of the second overlap."""
         cdef Tuples tuples = self.tuples
-        cdef Py_ssize_t stride = 2 * self.at.heads
-        cdef const int16_t* table = self.tables + stride * self.stage * tuples.entries + 2 * head
-        cdef const int16_t* entry
+        cdef int stride = 2 * self.at.heads
+        cdef const int16_t* table = self.tables + <Py_ssize_t>stride * self.stage * tuples.entries + 2 * head
+        cdef unsigned places[MAX_TUPLES]
+        cdef int16_t found[MAX_TUPLES][2]
         cdef int number, early = 0, late = 0
         for number in range(tuples.count):
-            entry = table + stride * entry_of(&tuples, self.indices, number)
-            early += entry[0]
-            late += entry[1]
+            places[number] = stride * entry_of(&tuples, self.indices, number)
+        for number in range(tuples.count):
+            memcpy(found[number], table + places[number], sizeof(found[0]))
+        for number in range(tuples.count):
+            early += found[number][0]
+            late += found[number][1]
         return (early + phase_of(&tuples, self.active) * (late - early)) * <float>(1.0 / TABLE_ONE)
 
     cdef float scaled_term(self, int index) noexcept nogil:

@@ -62,6 +62,7 @@ cdef extern from "trellis/cext/game.h" nogil:
         int32_t (*policy_playout)(const Table*, const State*, uint64_t*, float*, Policy*) noexcept nogil
         const char* const* team_names
         int32_t (*mobility)(const Table*, const State*, int32_t) noexcept nogil
+        Move (*some_move)(const Table*, const State*) noexcept nogil
 
 cdef enum:
     MAX_SYMMETRIES = 256

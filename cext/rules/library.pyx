@@ -192,6 +192,11 @@ cdef class Library(Game):
             return False
         return self.table.irreversible(&self.table, state, move) != 0
 
+    cdef Move some_move(self, const State* state) noexcept nogil:
+        if not self.table.some_move or self.failure is not None:
+            return Game.some_move(self, state)
+        return self.checked_index("some_move", self.table.some_move(&self.table, state), self.action_count)
+
     cdef Playout playout(self, const State* state, Rng* rng) noexcept nogil:
         cdef float returns[MAX_PLAYERS]
         if not self.table.playout or self.failure is not None:

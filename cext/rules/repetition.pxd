@@ -97,11 +97,12 @@ cdef inline int keep_legal(Game game, const History* history, const Place* place
 
 
 cdef inline void look_for_a_move(Game game, const History* history, Place* place, const State* state) noexcept nogil:
-    """End the game if the player has no legal move. The last is tried first: that is where games list a pass."""
+    """End the game if the player has no legal move. One move nearly always settles that, so it is tried alone first."""
     cdef Move moves[MAX_MOVES]
     cdef int i
-    if game.repetition == REPETITION_ILLEGAL and is_player(place.turn):
-        for i in range(game.moves(state, moves) - 1, -1, -1):
+    if game.repetition == REPETITION_ILLEGAL and is_player(place.turn) and is_illegal(
+            game, history, place, state, game.some_move(state)):
+        for i in range(game.moves(state, moves)):
             if not is_illegal(game, history, place, state, moves[i]):
                 return
         place.ending, place.mover = STUCK, player_for(place.turn)

@@ -239,3 +239,29 @@ def test_territory_follows_how_the_pieces_move(game, cells):
 def test_a_helper_of_no_module_is_followed_too(monkeypatch):
     monkeypatch.setattr(in_sight, "__module__", None)  # As after `exec`
     assert Layout(SlidesByAHelper(), Board).has_rays
+
+
+class Corridor(BoardGame):
+    """The last move on offer is always refused, and the next is often a repetition."""
+
+    grid = SquareGrid(4, 1)
+    repetition = kit.Repetition("illegal", positional=True)
+
+    def start(self, board):
+        board.put(self.grid["b1"], owner=0)
+
+    def moves(self, board, offer):
+        offer.place(board.empty)
+
+    def apply(self, board, move):
+        board.remove(board.occupied)
+        board.put(move.to, owner=0)
+        if move.to == self.grid["d1"]:
+            board.refuse("the door is shut")
+
+
+def test_a_player_is_stuck_only_if_every_move_is_refused_or_repeats():
+    start = trellis.load({"game": plugins.register(Corridor)})
+    assert not unwrap(start)[0].core.interpreted
+    assert start.play("c1").moves() == ["a1"]
+    assert start.play("c1").play("a1").result == "black"

@@ -86,17 +86,16 @@ static __attribute__((noinline, flatten)) int take_step(State *board, int move_n
     AS_ACTOR_OF(board, return decode(actor, move_number, &move) ? actor->step(board, move, fuel) : NOT_A_MOVE)
 }
 
-/* Writes the legal moves, or with `one_will_do` at least one of them, and their number. Returns a status. */
-static __attribute__((noinline, flatten)) int list_legal(const State *board, trellis_move *moves, int *found, int one_will_do) {
+/* Writes the legal moves and their number. Returns a status. */
+static __attribute__((noinline, flatten)) int list_legal(const State *board, trellis_move *moves, int *found) {
     Offers offers;
     int fuel = FUEL, status, offered, may_refuse;
     AS_ACTOR_OF(board, if ((status = gather(actor, board, &offers, &fuel))) return status;
                 may_refuse = actor->may_refuse && !actor->by_chance;
-                if (one_will_do && !may_refuse) return (*found = has_offers(&offers, actor->slots), 0);
                 offered = list(actor, &offers, moves))
     if (offered < 0) return TOO_MANY_MOVES;
     *found = may_refuse ? 0 : offered;
-    for (int at = 0; may_refuse && at < offered && !(one_will_do && *found); at++) {
+    for (int at = 0; may_refuse && at < offered; at++) {
         State trial = *board;
         if ((status = take_step(&trial, moves[at], &fuel)) > 0) return status;
         moves[*found] = moves[at];
@@ -106,11 +105,43 @@ static __attribute__((noinline, flatten)) int list_legal(const State *board, tre
 }
 
 static int32_t moves(const trellis_game *game, const void *state, trellis_move *moves) {
-    int found, status = list_legal(state, moves, &found, 0);
+    int found, status = list_legal(state, moves, &found);
     if (!status && found) return found;
     fail(game, status ? status : ((const State *)state)->CHANCE[0] ? NO_OUTCOMES : NO_MOVES);
     moves[0] = 0;
     return 1;
+}
+
+INLINE int number_for(const Actor *actor, Move move) {
+    return number_of(actor, move.slot, move.origin, IS(actor, move.slot, INDEX | DICE) ? move.index : move.to);
+}
+
+/* Says whether a player has a legal move, and writes the last one unless `last` is null. Returns a status. */
+INLINE int find_legal(const Actor *actor, const State *board, int *found, trellis_move *last) {
+    Offers offers;
+    Move move;
+    int fuel = FUEL, status = gather(actor, board, &offers, &fuel);
+    if (status) return status;
+    if (!last && !actor->may_refuse) return *found = has_offers(&offers, actor->slots), 0;
+    while ((*found = pick(actor, &offers, UINT64_MAX, &move))) {
+        State trial = *board;
+        if (last) *last = number_for(actor, move);
+        if (!actor->may_refuse || (status = take_step(&trial, number_for(actor, move), &fuel)) >= 0) return status;
+        withdraw(actor, &offers, move);
+    }
+    return 0;
+}
+
+static __attribute__((noinline, flatten)) int can_move(const State *board, int *found) {
+    AS_ACTOR_OF(board, return actor->by_chance ? 0 : find_legal(actor, board, found, 0))
+}
+
+FLAT trellis_move some_move(const trellis_game *game, const void *state) {
+    trellis_move last = 0;
+    int found = 0, status;
+    AS_ACTOR_OF(state, status = actor->by_chance ? 0 : find_legal(actor, state, &found, &last))
+    if (status || !found) fail(game, status ? status : NO_MOVES);
+    return last;
 }
 
 static void odds(const trellis_game *game, const void *state, const trellis_move *outcomes, int32_t count, double *odds) {
@@ -138,10 +169,9 @@ static __attribute__((noinline)) int skip_turn(State *board, int skips) {
 
 static int32_t play(const trellis_game *game, void *state, trellis_move move) {
     State *board = state;
-    trellis_move scratch[MAX_MOVES];
-    int fuel = FUEL, found, status = take_step(board, move, &fuel);
+    int fuel = FUEL, found = 0, status = take_step(board, move, &fuel);
     for (int skips = 1; HAS_BLOCKED && !status && !board->WINNERS[0] && !board->CHANCE[0]; skips++) {
-        if ((status = list_legal(board, scratch, &found, 1)) || found) break;
+        if ((status = can_move(board, &found)) || found) break;
         status = skip_turn(board, skips);
     }
     if (!status) return turn(game, state);
@@ -150,8 +180,7 @@ static int32_t play(const trellis_game *game, void *state, trellis_move move) {
 }
 
 INLINE uint32_t entry_of(const Actor *actor, Move move) {
-    int number = number_of(actor, move.slot, move.origin, IS(actor, move.slot, INDEX | DICE) ? move.index : move.to);
-    return number * PLAYER_COUNT + (actor - ACTORS);
+    return number_for(actor, move) * PLAYER_COUNT + (actor - ACTORS);
 }
 
 /* The random word that picks a step's move: of a policy's draws, the one with the heaviest. */
@@ -430,6 +459,7 @@ static const trellis_game TABLE = {
     .forcing = HAS_FORCING ? forcing : MOVES_PIECES ? captures : 0,
     .features = features, .stage = stage, .reflect = reflect, .reflect_move = reflect_move,
     .policy_playout = TERM_COUNT || HAS_PRIOR ? 0 : policy_playout, .mobility = TERM_COUNT || HAS_PRIOR ? 0 : mobility,
+    .some_move = REPETITION == TRELLIS_REPETITION_ILLEGAL ? some_move : 0,
 };
 
 const trellis_game *trellis_game_table(void) { return &TABLE; }
