@@ -19,7 +19,7 @@ from libc.string cimport memcpy, memset
 from trellis.cext.bits.random cimport Rng, below, seeded, uniform, weighted
 from trellis.cext.game cimport (
     CHANCE, FIRST, FOR_POINTS, MAX_MOVES, MAX_PLAYERS, MAX_STATE_WORDS, MAX_TERMS, NOBODY, SECOND, Game, Move, Outlook,
-    State, is_duel,
+    State, is_duel, turn_for,
 )
 from trellis.cext.learn.sample cimport ALL_SHARES, BREADTH, Sample, sample_size
 from trellis.cext.search.evaluator cimport Evaluator
@@ -102,6 +102,7 @@ cdef class SelfPlay:
     cdef Game game
     cdef Evaluator evaluator
     cdef int depth
+    cdef int overtime  # The steps beyond the depth that are left for a player to end the turn
     cdef float td_lambda
     cdef float epsilon  # How often a move is chosen at random
     cdef float temperature  # Of the policy target's softmax, in units of the moves' mean shortfall from the best
@@ -118,12 +119,12 @@ cdef class SelfPlay:
 
     def __cinit__(
         self, Evaluator evaluator not None, int depth, float td_lambda, float epsilon, float temperature, float rivalry,
-        float unit=1,
+        float unit=1, int overtime=0,
     ):
         if depth <= 0 or temperature <= 0:
             raise ValueError("the depth and the temperature must be positive")
         self.game = follow(evaluator.game, strict=True)
-        self.evaluator = evaluator
+        self.evaluator, self.overtime = evaluator, overtime
         self.depth, self.td_lambda, self.epsilon, self.temperature = depth, td_lambda, epsilon, temperature
         self.rival, self.rivalry = Rival(evaluator.game), rivalry * is_duel(self.game) * (evaluator.game.term_count > 0)
         self.unit, self.longest = unit, MAX_SAMPLES if self.game.traits & FOR_POINTS else MAX_SAMPLES_TO_WIN
@@ -260,16 +261,19 @@ cdef class SelfPlay:
     cdef void consider(self, Evaluator judge, const State* state, int depth, Choice* choice) noexcept nogil:
         """Evaluate some moves, and look deeper at whichever seems best until one stays so."""
         cdef bint deepened[BREADTH]
-        cdef int i, player = self.game.owner(state)
+        cdef int i, turn, player = self.game.owner(state)
         choice.count = self.shortlist(judge, state, choice.moves)
         for i in range(choice.count):
-            self.look_after(judge, state, choice.moves[i], 0, &choice.values[i])
-            choice.own[i], deepened[i] = choice.values[i].of[player], depth == 1
+            turn = self.look_after(judge, state, choice.moves[i], 0, &choice.values[i])
+            choice.own[i] = choice.values[i].of[player]
+            deepened[i] = depth == 1 and not (self.overtime > 0 and turn == turn_for(player))
         while True:
             i = choice.best = largest(choice.own, choice.count)
             if deepened[i]:
                 return
-            self.look_after(judge, state, choice.moves[i], depth - 1, &choice.values[i])
+            self.overtime -= depth == 1
+            self.look_after(judge, state, choice.moves[i], max(depth - 1, 1), &choice.values[i])
+            self.overtime += depth == 1
             choice.own[i], deepened[i] = choice.values[i].of[player], True
 
     cdef int shortlist(self, Evaluator judge, const State* state, Move* kept) noexcept nogil:
@@ -294,30 +298,34 @@ cdef class SelfPlay:
             ranks[place], kept[place] = rank, moves[i]
         return BREADTH
 
-    cdef void look_after(
-        self, Evaluator judge, const State* parent, Move move, int depth, Values* value
-    ) noexcept nogil:
-        """The values after a move, looking `depth` steps further."""
+    cdef int look_after(self, Evaluator judge, const State* parent, Move move, int depth, Values* value) noexcept nogil:
+        """The values after a move, looking `depth` steps further. Returns who acts after it."""
         cdef uint64_t state[MAX_STATE_WORDS]
         cdef Values values[WIDEST_DRAW]
         cdef Choice choice
         cdef Draw draw
         memset(value, 0, sizeof(Values))
         if not may_step(self.limits, &self.counter):
-            return
+            return NOBODY
         memcpy(state, parent, self.game.state_size)
         cdef int turn = self.game.play(state, move)
         if turn == NOBODY:
             self.game.returns(state, value.of)
         elif self.knows_winner(state, value):
             pass
-        elif depth == 0:
+        elif depth == 0 or turn == CHANCE and self.is_wide(state):
             judge.values(state, value.of)
         elif turn == CHANCE:
             self.average(judge, state, depth, &draw, values, value)
         else:
             self.consider(judge, state, depth, &choice)
             value[0] = choice.values[choice.best]
+        return turn
+
+    cdef bint is_wide(self, const State* state) noexcept nogil:
+        """Whether chance would be sampled. The move that seemed best would then be the one with the luckiest sample."""
+        cdef Move outcomes[MAX_MOVES]
+        return self.game.moves(state, outcomes) > WIDEST_DRAW
 
     cdef void average(
         self, Evaluator judge, const State* state, int depth, Draw* draw, Values* values, Values* mean

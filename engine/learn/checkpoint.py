@@ -51,6 +51,11 @@ class TrainingState(msgspec.Struct):
     nodes: int = 0  # Of the search that plays; 0 while the lookahead does
     searched: int = 0  # The positions that a search of this size has played
     tuned_games: int = 0  # The games that had been played when the search was last tuned
+    inherited: int = 0  # The positions that the net is taken to have learned from before the run
+
+    @property
+    def age(self) -> int:
+        return self.inherited + self.positions
 
     def best_elo(self) -> float:
         return next((generation.elo for generation in reversed(self.generations) if generation.kept), 0.0)

@@ -14,9 +14,10 @@ from trellis.rules.contract import FOR_POINTS, NOBODY, Rules
 from trellis.rules.traits import is_duel
 
 _MAX_POLICY_ROWS = 4093  # A prime, so that moves which share a row have nothing in common
-_POLICY_WEIGHT, _WIDE_POLICY_WEIGHT = 0.03, 0.15  # The moves shape one block of the hidden layer, maybe the only one.
+_POLICY_WEIGHT, _WIDE_POLICY_WEIGHT = 0.03, 0.06  # The moves shape one block of the hidden layer, maybe the only one.
 _EPSILON = 0.02  # Large enough that a rare feature learns slowly
 _RATE = 0.003
+_YOUTH = 10**6  # Positions. After them the rate falls as their square root, or noise would drown what is left to learn.
 _DECAY = 6e-5  # Of a weight for each sample, times the rate
 _SPREAD = 0.03  # Of the first inputs
 _FIRST_LEVEL = 0.3  # Of every hidden unit in the start position, so that none begins dead
@@ -63,16 +64,25 @@ class Model:
         self._parts["scales"][:], self._parts["prior_scales"][:] = is_duel(rules), 1
 
     def learn(
-        self, samples: bytes, progress: float, seed: int, cutoff: Cutoff = NEVER, earlier: bytes = b"", pace: float = 1
+        self,
+        samples: bytes,
+        progress: float,
+        seed: int,
+        cutoff: Cutoff = NEVER,
+        earlier: bytes = b"",
+        pace: float = 1,
+        age: int = 0,
     ) -> tuple[float, float]:
         """Go once over new samples and `earlier` ones, ever more gently as `progress` nears 1, at a `pace`.
 
+        `age` is the number of positions that the net has learned from.
         Returns the values' mean squared error and the priors' cross-entropy in the new ones, before each was learned.
         """
         window = earlier + samples
         order = np.random.default_rng(seed).permutation(len(window) // self.sample_size).astype(np.uint32)
-        gentleness = pace * (1.02 - min(progress, 1))
-        rate, first_new = _RATE * gentleness, len(order) - len(samples) // self.sample_size
+        left = 1.02 - min(progress, 1)
+        gentleness, rate = pace * left, _RATE * left * min(pace, math.sqrt(_YOUTH / max(age, _YOUTH)))
+        first_new = len(order) - len(samples) // self.sample_size
         boldness, tuples = gentleness / self._steepness, max(len(self._tuples.starts) // 4, 1)
         rates = rate, boldness * _TABLE_RATE / tuples, boldness * _TABLE_REACH, _MOVE_TABLE_RATE * gentleness
         losses = self._optimiser.learn(window, order.tobytes(), first_new, rates, seed, cutoff.limits(self._core))

@@ -188,7 +188,8 @@ class Trainer:
     def _fit(self, samples: bytes, done: float, cutoff: Cutoff) -> None:
         epochs, fresh, pace, _ = self._regime
         seeds = self._seeds("fit", 2)
-        self._losses = self._model.learn(samples, done, seeds[0], cutoff, self._replay.draw(epochs - 1, seeds[1]), pace)
+        earlier = self._replay.draw(epochs - 1, seeds[1])
+        self._losses = self._model.learn(samples, done, seeds[0], cutoff, earlier, pace, self.state.age)
         self._replay.add(samples, epochs - 1, fresh)
 
     def _learn_stored(self, stored: bytes, before: float, done: float, cutoff: Cutoff) -> None:
@@ -198,7 +199,8 @@ class Trainer:
         for first, seed in enumerate(self._seeds("stored", math.ceil(due / self._round))):
             count = min(self._round, due - first * self._round)
             drawn = rows[np.random.default_rng(seed).integers(len(rows), size=count)]
-            self._model.learn(drawn.tobytes(), before + (done - before) * first * self._round / due, seed, cutoff)
+            progress = before + (done - before) * first * self._round / due
+            self._model.learn(drawn.tobytes(), progress, seed, cutoff, age=self.state.age)
 
     def _order_round(self) -> list[Pending]:
         state, budget = self.state, self._budget
@@ -253,7 +255,9 @@ class Trainer:
         self._report()
 
     def _search_harder(self) -> None:
-        """The net has learned what this self-play can teach it."""
+        """The net has learned what this self-play can teach it. But a small search hardly sees past chance."""
+        if self._rules.has_chance and not self.state.nodes:
+            return
         if self.state.nodes and self.state.searched < _FEWEST_SEARCHED:
             return
         self.state.searched = 0
@@ -268,7 +272,7 @@ class Trainer:
             return
         cutoff = Cutoff(min(share * self._budget.seconds, self._left()), self._stop)
         with suppress(Overdue):
-            tuning = Tuner(self._executor, self._start, self.best.untuned(), self._seeds("tuning", 1)[0], cutoff).tune()
+            tuning = Tuner(self._executor, self._start, self.best, self._seeds("tuning", 1)[0], cutoff).tune()
             if not self._stop.is_set():
                 self.best = self.best._replace(header=self.best.header._replace(tuning=tuning, corrections={}))
                 self.state.tuned_games = self.state.games

@@ -32,6 +32,7 @@ from trellis.workers.opening import open_executor
 
 DEFAULT_MINUTES = 10.0
 _FEWEST_NODES = 16
+_INHERITED = 2 * 10**7  # Given weights are taken to have learned from so many positions.
 
 
 class Training(NamedTuple):
@@ -130,6 +131,7 @@ def _resume(
         if first is None:
             model = Model(rules, asked.get("width", network.WIDTHS[0]), state.seed)
             return state, model, model.weights(weights_file.new_header(rules, command))
+        state.inherited = _INHERITED
         stored = state, *_begun_with(first, rules, asked.get("width"))
     state, model, best = stored
     for name, kept in (("width", model.width), ("depth", state.depth), ("seed", state.seed)):

@@ -28,7 +28,7 @@ TUNED = {
     "mcts": ("exploration", "widening", "temperature", "minimax"),
     "alphabeta": ("reduction", "prior_reduction", "futility", "width", "history"),
 }
-# With learned priors, bolder pruning has been the better in most games. So it stays unless another beats it.
+# With learned priors, bolder pruning has been the better in most games. So it is the first guess.
 _BOLD = "alphabeta:reduction=0.8,futility=0.25"
 _ENGINES = (
     _BOLD, f"{_BOLD},probcut=0.4", f"{_BOLD},threats=1,second_step=1", "alphabeta", "mcts", "mcts:playout=0.5",
@@ -60,7 +60,10 @@ class Tuner:
 
     def tune(self) -> dict[str, str]:
         """The tuning for the weights' header. The time goes to the choice of engine, and any more to its settings."""
-        engines = list(_ENGINES) if is_duel(self._rules) else ["mcts"]
+        # What has been chosen before, for the game or for the weights, holds its place until it is beaten.
+        engines = (
+            sorted(_ENGINES, key=lambda one: one != self._tuning.get("auto")) if is_duel(self._rules) else ["mcts"]
+        )
         _, actions = self._pace(Player(engines[0], _FIRST_NODES, self._weights))
         affordable = self._cutoff.seconds * max(self._executor.slots, 1) / (2 * actions)  # Seconds a move, in all pairs
         wanted = len(_ENGINES) * _PAIRS_A_MATCH

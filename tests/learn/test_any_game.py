@@ -12,7 +12,7 @@ import pytest
 
 import trellis
 from tests.learn.test_selfplay import samples_in
-from tests.net.nets import rules_of
+from tests.net.nets import random_weights, rules_of
 from trellis import PositionError
 from trellis.learn import checkpoint, trials
 from trellis.learn.cutoff import NEVER, Cutoff
@@ -198,10 +198,11 @@ def test_the_replay_draws_from_the_latest_rounds():
         assert len(drawn) == pytest.approx(2000, rel=0.1)
 
 
-def test_self_play_searches_once_the_tests_show_no_more_gain(tmp_path, monkeypatch):
+@pytest.mark.parametrize(("game", "searches"), [("connect4", True), ("pig", False)])
+def test_self_play_searches_once_the_tests_show_no_more_gain(game, searches, tmp_path, monkeypatch):
     monkeypatch.setattr(trials, "play", lambda *arguments: [trials.Outcome(score, []) for score in (1, 0, 0, 1) * 2000])
-    trellis.train("connect4", out=tmp_path, games=34, workers=1)
-    assert checkpoint.load(tmp_path, rules_of("connect4"))[0].nodes > 0
+    trellis.train(game, out=tmp_path, games=34, workers=1)
+    assert (checkpoint.load(tmp_path, rules_of(game))[0].nodes > 0) == searches
 
 
 @pytest.mark.parametrize(("scores", "tuning"), [((0, 1), {"auto": "alphabeta"}), ((1, 0), {"mcts": "playout=0.5"})])
@@ -209,6 +210,14 @@ def test_the_engine_that_wins_is_chosen(monkeypatch, scores, tuning):
     monkeypatch.setattr(trials, "play", lambda *arguments: [trials.Outcome(score, []) for score in scores * 20])
     monkeypatch.setattr(Tuner, "_pace", lambda self, player: (player.nodes * 1e-6, 10**6))
     assert Tuner(InlineExecutor(), trellis.load({"game": "hex"}), None, 0, Cutoff(600)).tune().items() >= tuning.items()
+
+
+def test_the_search_that_weights_came_with_stays_until_it_is_beaten(monkeypatch):
+    monkeypatch.setattr(trials, "play", lambda *arguments: [trials.Outcome(score, []) for score in (0, 1) * 20])
+    monkeypatch.setattr(Tuner, "_pace", lambda self, player: (player.nodes * 1e-6, 10**6))
+    weights, tuning = random_weights(rules_of("hex")), {"auto": "mcts", "mcts": "exploration=0.25"}
+    tuned = weights._replace(header=weights.header._replace(tuning=tuning))
+    assert Tuner(InlineExecutor(), trellis.load({"game": "hex"}), tuned, 0, Cutoff(600)).tune() == tuning
 
 
 def test_spsa_mends_a_bad_setting():

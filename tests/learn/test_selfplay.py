@@ -54,6 +54,25 @@ def test_with_lambda_0_a_target_is_the_value_one_step_ahead():
     assert turns == {0, 1, 2}
 
 
+def test_with_dice_a_move_is_judged_by_where_the_turn_ends():
+    """And neither by a position in mid-turn, nor by a sample of the next roll."""
+    rules = rules_of("backgammon")
+    core, net = rules.core, random_weights(rules).network(rules)
+
+    def ends(state):
+        if core.turn_of(state) >= 2:
+            return [core.result_of(state) if core.turn_of(state) == 3 else 1 / (1 + math.exp(-net.logit_of(state)))]
+        return [value for move in core.moves_of(state) for value in ends(core.after(state, move))]
+
+    def misses(overtime):
+        samples = samples_in(SelfPlay(net.fork(), 2, 0, 0, 0.25, 0, overtime=overtime).play(rules.start(), 1), core)
+        chosen = [(state_in(sample, core), sample["target"]) for sample in samples[:120] if sample["count"]]
+        return [rules.layout.unpack(state).moves_left for state, at in chosen if not np.isclose(ends(state), at).any()]
+
+    assert misses(3) == []
+    assert set(misses(0)) == {3, 4}
+
+
 def test_a_seed_gives_one_game_and_its_moves_are_legal():
     rules = rules_of("centerpede")
     selfplay = SelfPlay(Evaluator(rules.core), 1, 0.8, 0.1, 0.25, 0.5)
