@@ -6,6 +6,7 @@ from typing import Any
 
 from trellis.kit.board import Board
 from trellis.kit.cells import Cells
+from trellis.kit.fields import PerCell
 from trellis.kit.game import BoardGame
 from trellis.kit.layout import Field, Layout
 from trellis.kit.marks import tabulated
@@ -14,6 +15,7 @@ from trellis.kit.moves import Move
 Game = BoardGame[Any]
 MOST_SKIPS = 100  # Of turns in a row without a step
 _LIBERTIES = "one liberty", "two liberties"
+_STACK_PLANES = 16  # For all players together
 _COARSE_STEP = 8
 _PLANE_BITS = 1024  # About so many features are spent on each field that has a value for each cell.
 
@@ -91,6 +93,8 @@ def write_features(game: Game, board: Board, planes: MutableSequence[Cells], lev
         _write_liberties(game, board, planes, plane + len(pieces))
     if board._layout.has_territory:
         _write_territories(game, board, planes, plane + len(pieces))
+    if board._layout.stacks is not None:
+        _write_stacks(game, board, getattr(board, board._layout.stacks.name), planes, plane + len(pieces))
     return len(pieces) + len(derived_plane_names(board._layout))
 
 
@@ -118,11 +122,26 @@ def _write_territories(game: Game, board: Board, planes: MutableSequence[Cells],
             planes[first + player] |= fronts[player] - contested
 
 
+def _write_stacks(game: Game, board: Board, counts: PerCell[int], planes: MutableSequence[Cells], first: int) -> None:
+    """The count alone does not say whose it is, and a net learns that product badly."""
+    for index, height in enumerate(_heights(board._layout)):
+        for player in range(len(game.players)):
+            planes[first + index * len(game.players) + player] = counts.at_least(board.of(player), height)
+
+
+@tabulated
+def _heights(layout: Layout) -> tuple[int, ...]:
+    tallest = layout.stacks.slot.high if layout.stacks else 0
+    return tuple(range(2, tallest + 1)[: _STACK_PLANES // len(layout.players)])
+
+
 @tabulated
 def derived_plane_names(layout: Layout) -> tuple[str, ...]:
     """Of the planes that follow those of the pieces."""
     if layout.has_liberties:
         return tuple(f"{player} with {liberties}" for liberties in _LIBERTIES for player in layout.players)
+    if layout.stacks:
+        return tuple(f"{player} with {height} or more" for height in _heights(layout) for player in layout.players)
     return tuple(f"{player} territory" for player in layout.players if layout.has_territory)
 
 

@@ -55,8 +55,8 @@ class Layout:
         self.endings: list[str] = [""]  # Filled in while the rules are translated
         # With one kind of piece that players own, their sets say it all.
         self.kinds = self.pieces if len(self.pieces) > 1 or any(piece.neutral for piece in self.pieces) else ()
-        # A net looks at liberties where rules follow groups of stones and take stones off,
-        # and at territory where one kind of piece moves and a neutral one can wall it in.
+        # A net looks at liberties where rules follow groups of stones and take stones off, at territory where one
+        # kind of piece moves and a neutral one can wall it in, and at stacks where a count stands beside a piece.
         used, derives = _names_in_rules(type(game), board_class), not game.overrides("planes")
         follows_groups = not used.isdisjoint(("flood", "reaches", "groups"))
         self.has_liberties = derives and not self.kinds and follows_groups and "remove" in used
@@ -84,6 +84,8 @@ class Layout:
             self.fields[field.name] = field._replace(offset=self.used)
             self.used += field.size * field.width
         self.size = -(-self.used // 8) * 8
+        may_stack = derives and "put" in used and len(self.players) > 1 and not (self.kinds or self.has_liberties)
+        self.stacks = next(filter(_is_count, self.own_fields), None) if may_stack and self.lanes == 1 else None
         if self.size > MAX_STATE_BYTES:
             raise ValueError(
                 f"the board takes {self.size} bytes, and the limit is {MAX_STATE_BYTES}; "
@@ -183,6 +185,10 @@ class Layout:
         high = self.grid.bit_count if slot.kind == "cell" else slot.high
         code = next(code for code, bounds in _INTEGERS.items() if bounds[0] <= slot.low and high <= bounds[1])
         return Field(name, slot, shape, size, code, struct.calcsize(code))
+
+
+def _is_count(field: Field) -> bool:
+    return field.shape == "cells" and field.slot.kind == "number" and field.slot.low == 0 and field.slot.high > 1
 
 
 def _declarations(board_class: "type[Board]") -> Iterator[tuple[str, Slot | Shaped]]:

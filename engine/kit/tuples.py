@@ -40,6 +40,8 @@ _SURVEYED, _SURVEYED_SLOWLY = 4000, 300  # Random steps, which show what can sta
 
 def tuples_of(core: Game, start: bytes, layout: Layout, piece_planes: int, symmetries: list[Symmetry]) -> Tuples:
     """`symmetries` are the maps of the cells that keep the rules and the players, the identity first."""
+    if layout.stacks and layout.has_chance:  # Tables of a few such cells learn more of the luck than of the game.
+        return Tuples()
     grid, seen, counts = layout.grid, 0, []
     for features in _survey(core, start):
         seen |= features

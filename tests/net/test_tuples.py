@@ -17,7 +17,7 @@ from trellis.net.weights import evaluator_for
 from trellis.rules.contract import CHANCE, NOBODY
 from trellis.rules.position import unwrap
 
-GAMES = [("othello", {}), ("yavalath", {"players": 3}), ("2048", {}), ("losalamos", {}), ("backgammon", {}), ("go", {})]
+GAMES = [("othello", {}), ("yavalath", {"players": 3}), ("2048", {}), ("losalamos", {}), ("oware", {}), ("go", {})]
 
 
 def noisy(rules):
@@ -94,6 +94,14 @@ def test_a_net_sees_the_cells_that_each_amazon_reaches_first():
     }
     assert held == {"white": {"a2", "b1", "b2", "d2", "e2"}, "black": {"i2", "j2"}}
     assert not any("territory" in name for name in trellis.kit.planes(trellis.load({"game": "checkers"})))
+
+
+def test_a_net_sees_whose_each_stack_is():
+    planes = trellis.kit.planes(trellis.load({"game": "backgammon"}))
+    for player in ("white", "black"):
+        assert [planes[f"{player} with {height} or more"].sum() for height in range(2, 8)] == [4, 3, 2, 2, 0, 0]
+        assert (planes[f"{player} with 2 or more"] == planes[player]).all()
+    assert not any("or more" in name for name in trellis.kit.planes(trellis.load({"game": "oware"})))
 
 
 def test_tables_survive_their_file_and_damage_is_refused(tmp_path):
