@@ -149,7 +149,7 @@ def retune(minutes, only, workers):
     for game in only or LIBRARY:
         start, weights = _shipped(game)
         with open_executor(workers) as executor:
-            tuning = Tuner(executor, start, weights, SEED, Cutoff(60 * minutes)).tune()
+            tuning = Tuner(executor, start, weights.untuned(), SEED, Cutoff(60 * minutes)).tune(weights.header.tuning)
         _store(game, f"retune --minutes {minutes:g} --only {game}", tuning=tuning)
 
 

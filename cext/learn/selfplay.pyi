@@ -14,6 +14,5 @@ class SelfPlay:
         temperature: float,
         rivalry: float,
         unit: float = 1,
-        overtime: int = 0,
     ) -> SelfPlay: ...
     def play(self, start: bytes, seed: int, limits: Limits | None = None) -> bytes | None: ...

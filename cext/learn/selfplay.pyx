@@ -31,6 +31,7 @@ cdef enum:
     MAX_SAMPLES_TO_WIN = 1000  # Of any other game, which is probably going round in circles by then
     WIDEST_DRAW = 8  # Of more outcomes of chance,
     STRATA = 4  # so many are looked at.
+    OVERTIME = 3  # Steps. After such a draw a net would have to judge what was dealt, which it does badly in mid-turn.
     SHORT_OPENING = 8  # Most games begin with up to this many random moves,
     LONG_OPENING = 60  # and the rest with up to this many, so that the net meets lopsided positions too.
     LONG_OPENING_ONE_IN = 6
@@ -119,12 +120,12 @@ cdef class SelfPlay:
 
     def __cinit__(
         self, Evaluator evaluator not None, int depth, float td_lambda, float epsilon, float temperature, float rivalry,
-        float unit=1, int overtime=0,
+        float unit=1,
     ):
         if depth <= 0 or temperature <= 0:
             raise ValueError("the depth and the temperature must be positive")
         self.game = follow(evaluator.game, strict=True)
-        self.evaluator, self.overtime = evaluator, overtime
+        self.evaluator = evaluator
         self.depth, self.td_lambda, self.epsilon, self.temperature = depth, td_lambda, epsilon, temperature
         self.rival, self.rivalry = Rival(evaluator.game), rivalry * is_duel(self.game) * (evaluator.game.term_count > 0)
         self.unit, self.longest = unit, MAX_SAMPLES if self.game.traits & FOR_POINTS else MAX_SAMPLES_TO_WIN
@@ -137,7 +138,7 @@ cdef class SelfPlay:
         cdef char* samples = self.samples
         cdef int count
         memcpy(state, root_of(self.game, start), self.game.state_size)
-        self.rng = seeded(seed)
+        self.rng, self.overtime = seeded(seed), 0
         self.limits = Limits(self.evaluator.game) if limits is None else limits
         self.counter = self.limits.start_counter(True)
         with nogil:
@@ -161,6 +162,7 @@ cdef class SelfPlay:
                 return
             count = self.game.moves(state, moves)
             if turn == CHANCE:
+                self.allow_overtime(state)
                 self.game.odds(state, moves, count, odds)
                 index = weighted(&self.rng, odds, count)
             else:
@@ -221,10 +223,15 @@ cdef class SelfPlay:
     cdef Move roll(self, const State* state, Values* mean, Values* expected) noexcept nogil:
         cdef Values values[WIDEST_DRAW]
         cdef Draw draw
+        self.allow_overtime(state)
         self.average(self.evaluator, state, self.depth, &draw, values, mean)
         cdef int drawn = weighted(&self.rng, draw.odds, draw.count)
         expected[0] = values[drawn]
         return draw.outcomes[drawn]
+
+    cdef void allow_overtime(self, const State* state) noexcept nogil:
+        """At a step of chance. A player who is alone has no end of a turn to look for."""
+        self.overtime = OVERTIME * (self.game.player_count > 1 and self.is_wide(state))
 
     cdef Move choose(self, const State* state, Sample* sample, Values* value, Values* expected) noexcept nogil:
         cdef Choice choice

@@ -23,7 +23,6 @@ _LAMBDA, _LOW_LAMBDA = 0.88, 0.7  # Without terms a net begins blind, and needs 
 _EPSILON = 0.08
 _TEMPERATURE = 0.12
 _RIVALRY = 0.5
-_OVERTIME = 3  # Steps. In the middle of a turn, a net must also judge what chance has dealt, which it does badly.
 _OPENING_ACTIONS = 8  # At most, before a search takes over
 _MOVES_RANKED = 12  # By MCTS
 
@@ -60,9 +59,8 @@ def _epsilon(rules: Rules) -> float:
 def _by_lookahead(task: Task) -> Callable[[int], bytes | None]:
     rules, state = unwrap(task.start)
     network, unit = task.weights.network(rules), task.weights.header.unit
-    is_gamble = rules.has_chance and len(rules.players) > 1
-    td_lambda, overtime = _LOW_LAMBDA if rules.terms or is_gamble else _LAMBDA, _OVERTIME * is_gamble
-    selfplay = SelfPlay(network, task.depth, td_lambda, _epsilon(rules), _TEMPERATURE, _RIVALRY, unit, overtime)
+    td_lambda = _LOW_LAMBDA if rules.terms or (rules.has_chance and len(rules.players) > 1) else _LAMBDA
+    selfplay = SelfPlay(network, task.depth, td_lambda, _epsilon(rules), _TEMPERATURE, _RIVALRY, unit)
     return lambda seed: selfplay.play(state, seed, task.cutoff.limits(rules.core))
 
 

@@ -272,7 +272,8 @@ class Trainer:
             return
         cutoff = Cutoff(min(share * self._budget.seconds, self._left()), self._stop)
         with suppress(Overdue):
-            tuning = Tuner(self._executor, self._start, self.best, self._seeds("tuning", 1)[0], cutoff).tune()
+            tuner = Tuner(self._executor, self._start, self.best.untuned(), self._seeds("tuning", 1)[0], cutoff)
+            tuning = tuner.tune(self.best.header.tuning)
             if not self._stop.is_set():
                 self.best = self.best._replace(header=self.best.header._replace(tuning=tuning, corrections={}))
                 self.state.tuned_games = self.state.games

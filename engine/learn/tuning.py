@@ -58,12 +58,9 @@ class Tuner:
         self._rules, self._rng = unwrap(start)[0], random.Random(seed)
         self._tuning = {**self._rules.tuning, **(weights.header.tuning if weights else {})}
 
-    def tune(self) -> dict[str, str]:
+    def tune(self, earlier: Mapping[str, str] = {}) -> dict[str, str]:
         """The tuning for the weights' header. The time goes to the choice of engine, and any more to its settings."""
-        # What has been chosen before, for the game or for the weights, holds its place until it is beaten.
-        engines = (
-            sorted(_ENGINES, key=lambda one: one != self._tuning.get("auto")) if is_duel(self._rules) else ["mcts"]
-        )
+        engines = self._candidates(earlier)
         _, actions = self._pace(Player(engines[0], _FIRST_NODES, self._weights))
         affordable = self._cutoff.seconds * max(self._executor.slots, 1) / (2 * actions)  # Seconds a move, in all pairs
         wanted = len(_ENGINES) * _PAIRS_A_MATCH
@@ -84,6 +81,13 @@ class Tuner:
         known = self._named(kind) | read_spec(Field(best.engine)).settings
         settings = _written({name: known[name] for name in TUNABLES[kind] if name in known})
         return {"auto": kind} | ({kind: settings} if settings else {})
+
+    def _candidates(self, earlier: Mapping[str, str]) -> list[str]:
+        """What was chosen before, for the weights or the game, comes first, and so stays until it is beaten."""
+        kind = {**self._tuning, **earlier}.get("auto")
+        chosen = [f"{kind}:{earlier[kind]}" if kind in earlier else kind] if kind else []
+        others = _ENGINES if is_duel(self._rules) else () if chosen else ("mcts",)
+        return [*chosen, *(one for one in others if not chosen or read_spec(Field(one)) != read_spec(Field(*chosen)))]
 
     def at_time(self, engine: str, seconds: float) -> Player:
         """A player with the nodes that take it so much of the processor's time for a move."""

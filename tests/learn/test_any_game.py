@@ -212,12 +212,35 @@ def test_the_engine_that_wins_is_chosen(monkeypatch, scores, tuning):
     assert Tuner(InlineExecutor(), trellis.load({"game": "hex"}), None, 0, Cutoff(600)).tune().items() >= tuning.items()
 
 
-def test_the_search_that_weights_came_with_stays_until_it_is_beaten(monkeypatch):
-    monkeypatch.setattr(trials, "play", lambda *arguments: [trials.Outcome(score, []) for score in (0, 1) * 20])
-    monkeypatch.setattr(Tuner, "_pace", lambda self, player: (player.nodes * 1e-6, 10**6))
-    weights, tuning = random_weights(rules_of("hex")), {"auto": "mcts", "mcts": "exploration=0.25"}
-    tuned = weights._replace(header=weights.header._replace(tuning=tuning))
-    assert Tuner(InlineExecutor(), trellis.load({"game": "hex"}), tuned, 0, Cutoff(600)).tune() == tuning
+@pytest.mark.parametrize("beaten", [False, True])
+def test_the_search_that_weights_came_with_stays_until_it_is_beaten(tmp_path, monkeypatch, beaten):
+    rules, met = rules_of("oware"), []
+    earlier = weights_file.read_header(shipped_path(rules)).tuning
+    assert "probcut" in earlier["alphabeta"]
+
+    def beats(self, challenger, best, pairs, share):
+        met.append(challenger.engine)
+        assert not challenger.weights.header.tuning
+        return beaten and challenger.engine == "alphabeta"
+
+    monkeypatch.setattr(Tuner, "_beats", beats)
+    monkeypatch.setattr(Tuner, "_pace", lambda self, player: (player.nodes * 1e-6, 10**9))
+    run = trellis.train("oware", out=tmp_path, weights=shipped_path(rules), games=2, minutes=10, workers=1)
+    assert weights_file.read_header(run.weights).tuning == ({"auto": "alphabeta"} if beaten else earlier)
+    assert len(met) == 5
+    assert checkpoint.load(tmp_path, rules)[0].age > 10**7
+
+
+def test_an_older_net_learns_more_gently():
+    rules = rules_of("connect4")
+    start, moved = trellis.load({"game": "connect4"}), {}
+    samples = b"".join(play_games(Task(start, random_weights(rules), 1, [1, 2], 60)))
+    for age in (0, 10**6, 10**8):
+        model = Model(rules, 64, 0)
+        before = model.memory[0].copy()
+        model.learn(samples, 0, 0, age=age)
+        moved[age] = np.abs(model.memory[0] - before).max()
+    assert moved[0] == moved[10**6] == pytest.approx(10 * moved[10**8], rel=0.01)
 
 
 def test_spsa_mends_a_bad_setting():

@@ -64,13 +64,10 @@ def test_with_dice_a_move_is_judged_by_where_the_turn_ends():
             return [core.result_of(state) if core.turn_of(state) == 3 else 1 / (1 + math.exp(-net.logit_of(state)))]
         return [value for move in core.moves_of(state) for value in ends(core.after(state, move))]
 
-    def misses(overtime):
-        samples = samples_in(SelfPlay(net.fork(), 2, 0, 0, 0.25, 0, overtime=overtime).play(rules.start(), 1), core)
-        chosen = [(state_in(sample, core), sample["target"]) for sample in samples[:120] if sample["count"]]
-        return [rules.layout.unpack(state).moves_left for state, at in chosen if not np.isclose(ends(state), at).any()]
-
-    assert misses(3) == []
-    assert set(misses(0)) == {3, 4}
+    samples = samples_in(SelfPlay(net.fork(), 2, 0, 0, 0.25, 0).play(rules.start(), 1), core)
+    chosen = [(state_in(sample, core), sample["target"]) for sample in samples[:120] if sample["count"]]
+    assert {rules.layout.unpack(state).moves_left for state, _ in chosen} == {1, 2, 3, 4}
+    assert all(np.isclose(ends(state), target).any() for state, target in chosen)
 
 
 def test_a_seed_gives_one_game_and_its_moves_are_legal():
