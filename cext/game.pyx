@@ -262,6 +262,12 @@ cdef class Game:
         barred = self.barred_moves(state) if self.repetition else ()
         return checked(self, [moves[i] for i in range(count) if moves[i] not in barred])
 
+    def some_move_of(self, bytes state):
+        """Of a player, whatever repetition says of it."""
+        if not is_player(self.turn_of(state)):
+            raise ValueError("no player acts here")
+        return checked(self, self.some_move(self.view(state)))
+
     def outlook_of(self, bytes state):
         cdef Outlook outlook
         know_nothing(&outlook)

@@ -51,6 +51,7 @@ TUNABLES = {
         "forcing": Option(2.0, "without terms: the weight of being forcing in ordering", low=0, high=100),
         "threats": Option(False, "a step costs no depth for a player who is threatened with a win in one"),
         "second_step": Option(False, "a player who acts again at the horizon gets one more step"),
+        "compulsory": Option(False, "at the horizon, a player whose moves are all forcing must make one"),
         "quiescence": Option(4, "forcing steps searched beyond the horizon", low=0, high=20),
     },
 }

@@ -1,6 +1,7 @@
 """What quick games say of a game without hints: which search suits it, and an evaluation for alpha-beta."""
 
 import random
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -16,7 +17,7 @@ _WIDE = 20  # Moves that stay on offer
 _SUDDEN, _SHORT = 20, 60  # Steps to the end
 _TELLING = 0.5  # Mobility is dear to count, so a smaller weight is dropped.
 _RIDGE = 0.01  # Of each count's variance
-_SWING_STEPS, _LEAST_SWING = 500, 0.1
+_SWING_STEPS, _LEAST_SWING, _NEVER_FUTILE = 500, 0.1, 100
 _LOGITS_A_POINT = 4  # The slope of the logit at an even score
 
 
@@ -59,21 +60,35 @@ def _survey(rules: Rules) -> Plan | None:
     evaluator = survey.refine([*weights, mobility * by_mobility], evaluations)
     if evaluator is None:
         return None
-    is_sudden, futility = survey.steps_to_the_end <= _SUDDEN, max(_mean_swing(rules, evaluator), _LEAST_SWING)
-    return Plan(evaluator, {"second_step": by_mobility, "threats": is_sudden, "futility": round(futility, 2)})
+    steps = list(_random_steps(rules))
+    is_sudden = survey.steps_to_the_end <= _SUDDEN  # Threats decide then, of which the evaluation knows nothing.
+    futility = _NEVER_FUTILE if is_sudden else round(max(_mean_swing(steps, evaluator), _LEAST_SWING), 2)
+    settings = {"second_step": by_mobility, "threats": is_sudden, "futility": futility}
+    return Plan(evaluator, settings | {"compulsory": _must_force(rules, steps)})
 
 
-def _mean_swing(rules: Rules, evaluator: Evaluator) -> float:
-    """By how many logits a random step changes the evaluation."""
-    core, rng, state, total = rules.core, random.Random(0), rules.start(), 0.0
+def _random_steps(rules: Rules) -> Iterator[tuple[bytes, bytes]]:
+    """The states before and after each, without the steps that end a game."""
+    core, rng, state = rules.core, random.Random(0), rules.start()
     for _ in range(_SWING_STEPS):
         child = core.after(state, rng.choice(core.moves_of(state)))
         if core.turn_of(child) == NOBODY:
             child = rules.start()
         else:
-            total += abs(evaluator.logit_of(child) - evaluator.logit_of(state))
+            yield state, child
         state = child
-    return total / _SWING_STEPS
+
+
+def _mean_swing(steps: list[tuple[bytes, bytes]], evaluator: Evaluator) -> float:
+    """By how many logits a step changes the evaluation."""
+    return sum(abs(evaluator.logit_of(after) - evaluator.logit_of(before)) for before, after in steps) / _SWING_STEPS
+
+
+def _must_force(rules: Rules, steps: list[tuple[bytes, bytes]]) -> bool:
+    """Whether a player who has a forcing move has no other, and most have none, so that a search finds a quiet end."""
+    core = rules.core
+    forced = [len(moves) == len(core.moves_of(state)) for state, _ in steps if (moves := core.forcing_of(state))]
+    return 0 < len(forced) < len(steps) / 2 and all(forced)
 
 
 def _means(products: list[list[float]], stages: range) -> list[float]:

@@ -64,6 +64,16 @@ def test_a_table_may_have_teams(heap):
     assert "must get the same" in check(register(heap(change)), games=1).failure.message
 
 
+def test_the_one_move_that_repetition_tries_first_must_be_legal(heap):
+    game = register(heap("t.repetition = TRELLIS_REPETITION_ILLEGAL; t.some_move = two"))
+    assert "some_move() returned a move that is not legal" in check(game, games=20).failure.message
+
+
+def test_a_forcing_move_that_is_listed_twice_proves_nothing(heap):
+    lost = trellis.load({"game": register(heap("t.forcing = two_twice")), "moves": "2 2"})
+    assert trellis.analyze(lost, engine="alphabeta:compulsory=1", depth=1).value == 0
+
+
 def test_entries_beyond_the_size_of_the_table_are_not_read(heap):
     game = Library(heap("t.playout = playout; t.table_size = (char *)&t.playout - (char *)&t"))
     assert game.playouts(bytes(2), 3)[1] <= 7

@@ -21,6 +21,7 @@ cdef struct Pruning:  # The tunables. engine/search/settings.py has their meanin
     float forcing
     bint second_step
     bint threats
+    bint compulsory
     float continuation
     float probcut
     bint internal_reduction
@@ -77,6 +78,7 @@ cdef class AlphaBeta:
     cdef int choose(self, int ply, int player, int depth, int alpha, int beta, Move* best_move) noexcept nogil
     cdef int average(self, int ply, int depth, int alpha, int beta) noexcept nogil
     cdef int quiesce(self, int ply, int turn, int depth, int alpha, int beta) noexcept nogil
+    cdef bint has_no_other_move(self, Frame* frame, int count) noexcept nogil
     cdef int rank(self, int ply, int player, int first, int count) noexcept nogil
     cdef void favour_forcing(self, int ply, int player, int first, int count) noexcept nogil
     cdef bint is_threatened(self, int ply, int player, Move any_move) noexcept nogil

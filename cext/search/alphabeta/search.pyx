@@ -409,13 +409,16 @@ cdef class AlphaBeta:
         return max(-ONE, min(ONE, <int>known))
 
     cdef int quiesce(self, int ply, int turn, int depth, int alpha, int beta) noexcept nogil:
-        """The evaluation at the horizon, unless the player to act has a forcing move that does better."""
+        """The evaluation at the horizon, unless the player has a forcing move that does better, or has no other."""
         cdef Frame* frame = &self.frames[ply]
         cdef int i, count, best = score_of(win_chance(self.evaluate(frame.state)))
         if turn != CHANCE and self.pruning.selective and depth > -self.pruning.quiescence and ply < MAX_PLY:
             if turn != FIRST:
                 best, alpha, beta = -best, -beta, -alpha
-            count = self.game.forcing(frame.state, frame.moves) if best < beta else 0
+            count = self.game.forcing(frame.state, frame.moves) if best < beta or self.pruning.compulsory else 0
+            if count and self.pruning.compulsory:
+                best = -INFINITE if self.has_no_other_move(frame, count) else best
+                count = count if best < beta else 0
             for i in range(count):
                 best = max(best, self.search_for(
                     turn, ply + 1, self.step(ply, frame.moves[i]), min(depth, 0) - 1, max(alpha, best), beta))
@@ -425,6 +428,14 @@ cdef class AlphaBeta:
                 best = -best
         self.proven = is_sure(best)
         return best
+
+    cdef bint has_no_other_move(self, Frame* frame, int count) noexcept nogil:
+        """Beside the forcing ones. The legal moves then take their place, since a proof may not rest on that hint."""
+        cdef Move moves[MAX_MOVES]
+        if self.game.moves(frame.state, moves) != count:
+            return False
+        memcpy(frame.moves, moves, count * sizeof(Move))
+        return True
 
 
 cdef inline int child_limit(double limit) noexcept nogil:

@@ -45,6 +45,8 @@ def candidates(trial: Trial, visit: Visit) -> bool:
         raise Fault("priors() wrote a number that is not finite")
     if not moves >= set(core.forcing_of(state)):
         raise Fault("forcing() returned a move that is not legal")
+    if core.repetition and core.some_move_of(state) not in {*moves, *core.barred_moves(state)}:
+        raise Fault("some_move() returned a move that is not legal")
     if len(kept) == len(moves) or not trial.is_duel:
         return False
     children = {move: core.after(state, move) for move in moves}
