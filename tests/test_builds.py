@@ -17,9 +17,9 @@ from trellis.rules.sources import open_game
 from trellis.search import speed
 
 # Only a commit that means to change a search changes these, and that one quotes its SPRT.
-SIGNATURE = "e65b56be"
-QUICK_SIGNATURE = "f7fd243b"
-BEYOND_THE_BENCH = "17122a03"
+SIGNATURE = "42bf6f18"
+QUICK_SIGNATURE = "089e9b7e"
+BEYOND_THE_BENCH = "f5b77121"
 ROWS = ROOT / "tests/search/rows.py"
 PORTABLE = {**os.environ, "TRELLIS_PORTABLE": "1"}
 
