@@ -85,9 +85,13 @@ class Tuner:
     def _candidates(self, earlier: Mapping[str, str]) -> list[str]:
         """What was chosen before, for the weights or the game, comes first, and so stays until it is beaten."""
         kind = {**self._tuning, **earlier}.get("auto")
-        chosen = [f"{kind}:{earlier[kind]}" if kind in earlier else kind] if kind else []
-        others = _ENGINES if is_duel(self._rules) else () if chosen else ("mcts",)
-        return [*chosen, *(one for one in others if not chosen or read_spec(Field(one)) != read_spec(Field(*chosen)))]
+        if not kind:
+            return list(_ENGINES) if is_duel(self._rules) else ["mcts"]
+        chosen = f"{kind}:{earlier[kind]}" if kind in earlier else kind
+        if not is_duel(self._rules):
+            return [chosen]
+        spec = read_spec(Field(chosen))
+        return [chosen, *(engine for engine in _ENGINES if read_spec(Field(engine)) != spec)]
 
     def at_time(self, engine: str, seconds: float) -> Player:
         """A player with the nodes that take it so much of the processor's time for a move."""

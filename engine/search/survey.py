@@ -60,15 +60,15 @@ def _survey(rules: Rules) -> Plan | None:
     evaluator = survey.refine([*weights, mobility * by_mobility], evaluations)
     if evaluator is None:
         return None
-    steps = list(_random_steps(rules))
+    steps = list(_random_walk(rules))
     is_sudden = survey.steps_to_the_end <= _SUDDEN  # Threats decide then, of which the evaluation knows nothing.
     futility = _NEVER_FUTILE if is_sudden else round(max(_mean_swing(steps, evaluator), _LEAST_SWING), 2)
     settings = {"second_step": by_mobility, "threats": is_sudden, "futility": futility}
     return Plan(evaluator, settings | {"compulsory": _must_force(rules, steps)})
 
 
-def _random_steps(rules: Rules) -> Iterator[tuple[bytes, bytes]]:
-    """The states before and after each, without the steps that end a game."""
+def _random_walk(rules: Rules) -> Iterator[tuple[bytes, bytes]]:
+    """The states before and after each random step, without the steps that end a game."""
     core, rng, state = rules.core, random.Random(0), rules.start()
     for _ in range(_SWING_STEPS):
         child = core.after(state, rng.choice(core.moves_of(state)))
