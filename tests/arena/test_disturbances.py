@@ -105,7 +105,7 @@ def test_a_full_disk_stops_the_run_with_one_message_and_it_resumes(tmp_path):
 
 
 def test_dask_workers_may_die_and_join_and_a_lost_scheduler_is_named(out, undisturbed, tmp_path, caplog, capfd):
-    pytest.importorskip("distributed")
+    distributed = pytest.importorskip("distributed")
     quiet = {
         "stdout": DEVNULL,
         "stderr": DEVNULL,
@@ -127,13 +127,12 @@ def test_dask_workers_may_die_and_join_and_a_lost_scheduler_is_named(out, undist
             )
 
         doomed = add_worker()
+        with distributed.Client(address, set_as_default=False) as client:
+            client.wait_for_workers(1, timeout=120)  # The run cannot name a worker that left before it was counted.
         process = stack.enter_context(start_run(out, "--cluster", address))
         stalled_agents(out, 1)
         doomed.kill()
-        notice = process.stderr.readline()
-        if "waiting 600 s for one to join" in notice:  # The run was quicker to start than the first worker.
-            notice = process.stderr.readline()
-        assert "lost worker tcp://127.0.0.1:" in notice
+        assert "lost worker tcp://127.0.0.1:" in process.stderr.readline()
         joined = psutil.Process(add_worker().pid)
         assert finish(process, out) == undisturbed
         wait_until(lambda: not any(map(is_alive, noted_pids(tmp_path))) and not joined.children())
