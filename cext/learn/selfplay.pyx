@@ -14,7 +14,7 @@ cimport cython
 from cpython.bytes cimport PyBytes_FromStringAndSize
 from libc.math cimport expf, fabsf, logf
 from libc.stdint cimport uint16_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy, memmove, memset
 
 from trellis.cext.bits.random cimport Rng, below, seeded, uniform, weighted
 from trellis.cext.game cimport (
@@ -32,6 +32,7 @@ cdef enum:
     WIDEST_DRAW = 8  # Of more outcomes of chance,
     STRATA = 4  # so many are looked at.
     OVERTIME = 3  # Steps. After such a draw a net would have to judge what was dealt, which it does badly in mid-turn.
+    MID_TURN_ONE_IN = 4  # So few of those positions are learned, which leaves the net to those between turns.
     SHORT_OPENING = 8  # Most games begin with up to this many random moves,
     LONG_OPENING = 60  # and the rest with up to this many, so that the net meets lopsided positions too.
     LONG_OPENING_ONE_IN = 6
@@ -174,8 +175,9 @@ cdef class SelfPlay:
                 memcpy(state, child, self.game.state_size)
 
     cdef int play_out(self, State* state, char* samples) noexcept nogil:
-        """Write a sample for each position until the winner is certain, and return how many."""
+        """Write samples of the positions until the winner is certain, and return how many."""
         cdef Values expected[MAX_SAMPLES]
+        cdef bint passed_over[MAX_SAMPLES]
         cdef Values value
         cdef Sample* sample
         cdef Move move = 0
@@ -186,6 +188,7 @@ cdef class SelfPlay:
             memset(sample, 0, self.sample_size)
             memcpy(sample + 1, state, self.evaluator.game.state_size)
             is_certain = self.knows_winner(state, &value)
+            passed_over[count] = turn != CHANCE and self.overtime and below(&self.rng, MID_TURN_ONE_IN)
             if not is_certain:
                 move = (self.roll(state, &value, &expected[count]) if turn == CHANCE
                         else self.choose(state, sample, &value, &expected[count]))
@@ -194,7 +197,14 @@ cdef class SelfPlay:
             if not is_certain and may_step(self.limits, &self.counter):
                 turn = self.game.play(state, move)
         self.pass_surprises_back(samples, count, expected)
-        return count
+        return self.thin_out(samples, count, passed_over)
+
+    cdef int thin_out(self, char* samples, int count, const bint* passed_over) noexcept nogil:
+        cdef int index, kept = 0
+        for index in range(count):
+            memmove(samples + kept * self.sample_size, samples + index * self.sample_size, self.sample_size)
+            kept += not passed_over[index]
+        return kept
 
     cdef void pass_surprises_back(self, char* samples, int count, const Values* expected) noexcept nogil:
         cdef Sample* sample

@@ -30,8 +30,10 @@ TUNED = {
 }
 # With learned priors, bolder pruning has been the better in most games. So it is the first guess.
 _BOLD = "alphabeta:reduction=0.8,futility=0.25"
+# Where good moves differ by little, the usual exploration follows the priors and hardly heeds the values.
+_SHARP = "mcts:exploration=0.2,widening=0.02,minimax=0.6"
 _ENGINES = (
-    _BOLD, f"{_BOLD},probcut=0.4", f"{_BOLD},threats=1,second_step=1", "alphabeta", "mcts", "mcts:playout=0.5",
+    _BOLD, f"{_BOLD},probcut=0.4", f"{_BOLD},threats=1,second_step=1", "alphabeta", _SHARP, "mcts", "mcts:playout=0.5",
 )  # fmt: skip
 _NUDGE = 0.6  # The two sides of a trial lie this far to either side, in natural logarithms.
 _REACH = 20.0  # Over a run, the logarithm of a setting whose higher side scores 51% moves by 2% of this.

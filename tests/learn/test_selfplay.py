@@ -16,6 +16,7 @@ from trellis.exact import build_table
 from trellis.learn.model import Model
 from trellis.learn.selfplay import Task, play_games
 from trellis.net import weights_file
+from trellis.rules.contract import CHANCE
 from trellis.rules.position import unwrap
 
 
@@ -68,6 +69,16 @@ def test_with_dice_a_move_is_judged_by_where_the_turn_ends():
     chosen = [(state_in(sample, core), sample["target"]) for sample in samples[:120] if sample["count"]]
     assert {rules.layout.unpack(state).moves_left for state, _ in chosen} == {1, 2, 3, 4}
     assert all(np.isclose(ends(state), target).any() for state, target in chosen)
+
+
+@pytest.mark.parametrize(("game", "least", "most"), [("backgammon", 0.4, 0.7), ("pig", 0.8, 2)])
+def test_few_positions_after_a_wide_draw_are_learned(game, least, most):
+    """A roll of two dice is followed by a little more than two steps, and that of Pig's one die by one."""
+    rules = rules_of(game)
+    selfplay = SelfPlay(random_weights(rules).network(rules), 1, 0.7, 0, 0.25, 0)
+    samples = samples_in(b"".join(selfplay.play(rules.start(), seed) for seed in range(10)), rules.core)
+    rolls = sum(rules.core.turn_of(state_in(sample, rules.core)) == CHANCE for sample in samples)
+    assert least < (len(samples) - rolls) / rolls < most
 
 
 def test_a_seed_gives_one_game_and_its_moves_are_legal():
