@@ -17,9 +17,9 @@ from trellis.rules.sources import open_game
 from trellis.search import speed
 
 # Only a commit that means to change a search changes these, and that one quotes its SPRT.
-SIGNATURE = "42bf6f18"
-QUICK_SIGNATURE = "089e9b7e"
-BEYOND_THE_BENCH = "f5b77121"
+SIGNATURE = "3abfc51b"
+QUICK_SIGNATURE = "1e5326b9"
+BEYOND_THE_BENCH = "f293b076"
 ROWS = ROOT / "tests/search/rows.py"
 PORTABLE = {**os.environ, "TRELLIS_PORTABLE": "1"}
 

@@ -32,7 +32,7 @@ TUNABLES = {
         "temperature": Option(1.2, "of the softmax over the priors", low=0.05, high=100),
         "minimax": Option(0.3, "the weight of the evaluations' minimax against their mean", low=0, high=0.95),
         "playout": Option(0.0, "a guided playout's weight against the evaluation; 1 without one", low=0, high=1),
-        "graph": Option(False, "lines that reach one position in as many steps share its node"),
+        "graph": Option(False, "lines that reach one position in as many steps share its node; on with an evaluation"),
         "rave": Option(2.0, "without hints: the weight of what is learned about moves", low=0, high=1000),
         "draws": Option(2, "and a playout makes the best of so many random moves", low=1, high=16),
     },
@@ -100,6 +100,8 @@ def for_game(spec: Spec, tuning: Mapping[str, str], evaluates: bool, learns: boo
     kind, chosen = read_spec(Field(tuning.get("auto", "mcts"))) if spec.kind == "auto" else (spec.kind, {})
     settings: dict[str, Any] = {name: setting.default for name, setting in (TUNABLES[kind] | RESOURCES).items()}
     settings["table"] = spec.kind == "auto"
+    if kind == "mcts":
+        settings["graph"] = evaluates
     if kind == "mcts" and learns:
         settings["exploration"] = _EXPLORATION_WITHOUT_HINTS
     settings |= read_spec(Field(f"{kind}:{tuning.get(kind, '')}")).settings | chosen | spec.settings

@@ -32,6 +32,15 @@ def test_a_proof_through_one_order_of_moves_serves_the_others(graph, exact):
     assert trellis.analyze(start, engine=f"mcts:proof=0,graph={graph}", nodes=3000, top=1).exact == exact
 
 
+@pytest.mark.parametrize(("game", "weights", "merges"), [("connect4", None, True), ("hex", "none", False)])
+def test_lines_meet_by_default_where_there_is_an_evaluation(game, weights, merges):
+    def visits(spec):
+        found = trellis.analyze(trellis.load({"game": game}), engine=spec, weights=weights, nodes=20_000, memory=16)
+        return [(move.move, move.visits) for move in found.moves]
+
+    assert visits("mcts") == visits(f"mcts:graph={merges:d}") != visits(f"mcts:graph={not merges:d}")
+
+
 def test_the_next_search_begins_with_what_the_last_one_found():
     rules, state = unwrap(trellis.load({"game": "connect4"}))
     engine = trellis.Engine("mcts:proof=0", memory=8)
