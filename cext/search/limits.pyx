@@ -78,6 +78,8 @@ cdef class Limits:
             self.expire()
         if not load_int(&self.halted):
             counter.claimed = max(0, min(counter.batch, self.max_nodes - fetch_add(&self.claimed, counter.batch)))
+            if counter.claimed < counter.batch:  # What was refused must not hide nodes that another thread hands back.
+                fetch_add(&self.claimed, counter.claimed - counter.batch)
         counter.left = counter.claimed
         counter.stopped = counter.left == 0
         return not counter.stopped
@@ -121,7 +123,7 @@ cdef class Limits:
         """Book the nodes that a thread has used, and hand back the rest of its batch."""
         fetch_add(&self.spent, counter.claimed - counter.left)
         if counter.left:
-            fetch_add(&self.claimed, -(counter.batch - counter.claimed + counter.left))
+            fetch_add(&self.claimed, -counter.left)
         counter.claimed = counter.left = 0
 
     cdef void stop(self) noexcept nogil:
