@@ -181,14 +181,15 @@ cdef class SelfPlay:
         cdef Values value
         cdef Sample* sample
         cdef Move move = 0
-        cdef bint is_certain = False
-        cdef int count = 0, turn = self.game.turn(state)
+        cdef bint is_certain = False, in_mid_turn = False
+        cdef int count = 0, before = NOBODY, turn = self.game.turn(state)
         while turn != NOBODY and count < self.longest and not is_certain and may_visit(self.limits, &self.counter):
             sample = <Sample*>(samples + count * self.sample_size)
             memset(sample, 0, self.sample_size)
             memcpy(sample + 1, state, self.evaluator.game.state_size)
             is_certain = self.knows_winner(state, &value)
-            passed_over[count] = turn != CHANCE and self.overtime and below(&self.rng, MID_TURN_ONE_IN)
+            in_mid_turn = turn != CHANCE and (self.overtime > 0 if before == CHANCE else in_mid_turn and turn == before)
+            passed_over[count], before = in_mid_turn and not is_certain and below(&self.rng, MID_TURN_ONE_IN), turn
             if not is_certain:
                 move = (self.roll(state, &value, &expected[count]) if turn == CHANCE
                         else self.choose(state, sample, &value, &expected[count]))

@@ -16,6 +16,7 @@ from trellis.exact import build_table
 from trellis.learn.model import Model
 from trellis.learn.selfplay import Task, play_games
 from trellis.net import weights_file
+from trellis.plugins import PythonGame, register
 from trellis.rules.contract import CHANCE
 from trellis.rules.position import unwrap
 
@@ -79,6 +80,37 @@ def test_few_positions_after_a_wide_draw_are_learned(game, least, most):
     samples = samples_in(b"".join(selfplay.play(rules.start(), seed) for seed in range(10)), rules.core)
     rolls = sum(rules.core.turn_of(state_in(sample, rules.core)) == CHANCE for sample in samples)
     assert least < (len(samples) - rolls) / rolls < most
+
+
+class Dealt(PythonGame):
+    """One of twenty cards is dealt, and then the players take a hundred steps in turn."""
+
+    def start(self):
+        return 0
+
+    def to_move(self, step):
+        return self.players[step % 2] if step else "chance"
+
+    def chances(self, step):
+        return {f"card{number}": 1 / 20 for number in range(20)}
+
+    def moves(self, step):
+        return ["on"]
+
+    def play(self, step, token):
+        return step + 1
+
+    def result(self, step):
+        return "draw" if step > 100 else None
+
+
+@pytest.mark.usefixtures("own_registry")
+def test_all_positions_after_the_turn_of_a_wide_draw_are_learned():
+    rules = rules_of(register(Dealt))
+    selfplay = SelfPlay(Evaluator(rules.core), 1, 0.7, 0, 0.25, 0)
+    counts = [len(samples_in(selfplay.play(rules.start(), seed), rules.core)) for seed in range(30)]
+    assert min(counts) >= 40  # An opening takes up to 60 steps.
+    assert max(counts) >= 100
 
 
 def test_a_seed_gives_one_game_and_its_moves_are_legal():
