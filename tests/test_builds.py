@@ -17,8 +17,8 @@ from trellis.rules.sources import open_game
 from trellis.search import speed
 
 # Only a commit that means to change a search changes these, and that one quotes its SPRT.
-SIGNATURE = "3abfc51b"
-QUICK_SIGNATURE = "1e5326b9"
+SIGNATURE = "59570161"
+QUICK_SIGNATURE = "83b9387d"
 BEYOND_THE_BENCH = "f293b076"
 ROWS = ROOT / "tests/search/rows.py"
 PORTABLE = {**os.environ, "TRELLIS_PORTABLE": "1"}

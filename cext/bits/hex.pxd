@@ -93,6 +93,13 @@ cdef inline int distance(int cell, int other) noexcept nogil:
     return max(across, (across + abs(height(cell) - height(other))) >> 1)
 
 
+cdef inline bint is_between(int cell, int one, int other) noexcept nogil:
+    """Whether a cell lies on a shortest path between two others: then it does so along each of the three axes."""
+    cdef int files = (cell >> 4) - (one >> 4), rows = (cell & 15) - (one & 15)
+    cdef int files_left = (other >> 4) - (cell >> 4), rows_left = (other & 15) - (cell & 15)
+    return (files * files_left | rows * rows_left | (rows - files) * (rows_left - files_left)) >= 0
+
+
 cdef inline int mirrored(int cell) noexcept nogil:
     """The cell with left and right exchanged."""
     return cell - 33 * file_offset(cell)

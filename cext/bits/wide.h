@@ -29,7 +29,8 @@ static inline int wide_any(Wide board) {
 #endif
 }
 
-static inline int wide_has(Wide board, int cell) { return board[cell >> 6] >> (cell & 63) & 1; }
+/* A function would copy the whole board to the stack in order to read one word of it. */
+#define wide_has(board, cell) ({ int asked = (cell); (int)((board)[asked >> 6] >> (asked & 63) & 1); })
 
 static inline int wide_count(Wide board) {
     return trellis_popcount(board[0]) + trellis_popcount(board[1]) + trellis_popcount(board[2]) +

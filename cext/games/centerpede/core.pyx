@@ -9,7 +9,7 @@ from trellis.cext.bits.random cimport Rng
 from trellis.cext.bits.wide cimport Wide, any_cell, first_cell, has_cell, mix_cells, no_cells, one_cell
 from trellis.cext.bits.word cimport mix
 from trellis.cext.game cimport FIRST, NOBODY, Game, Move, Outlook, Playout, State
-from trellis.cext.games.centerpede.evaluation cimport TERMS, weigh, write_terms
+from trellis.cext.games.centerpede.evaluation cimport TERMS, Measures, measure, weigh, write_terms
 from trellis.cext.games.centerpede.features cimport SIDE_WORDS, write_features
 from trellis.cext.games.centerpede.playout cimport short_playout, uniform_playout
 from trellis.cext.games.centerpede.priors cimport write_priors
@@ -182,10 +182,10 @@ cdef class Centerpede(Game):
         self.features_and_terms(state, words, terms)
 
     cdef void features_and_terms(self, const State* state, uint64_t* words, float* terms) noexcept nogil:
-        cdef int actions[2]
-        measure_race(<const Board*>state, actions)
-        write_features(<const Board*>state, actions, words)
-        weigh(<const Board*>state, actions, terms)
+        cdef Measures sides[2]
+        measure(<const Board*>state, sides)
+        write_features(<const Board*>state, sides, words)
+        weigh(<const Board*>state, sides, terms)
 
     cdef int stage(self, const State* state) noexcept nogil:
         cdef const Board* board = <const Board*>state

@@ -4,14 +4,12 @@
 # learns from a window holds wherever the Queen stands.
 
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
-from trellis.cext.bits.wide cimport Wide, count_cells, has_cell, one_cell, word_of
+from trellis.cext.bits.wide cimport Wide, has_cell, one_cell, word_of
 from trellis.cext.game cimport FIRST, SECOND
-from trellis.cext.games.centerpede.evaluation cimport beyond, pieces_of
-from trellis.cext.games.centerpede.race cimport arrives_first
-from trellis.cext.games.centerpede.rules cimport Board, goal_of, progress, slide_targets, worker_targets
-from trellis.cext.games.centerpede.tactics cimport Cornered, cornered_pieces, exits_of, fillable_by
+from trellis.cext.games.centerpede.evaluation cimport Measures, pieces_of
+from trellis.cext.games.centerpede.rules cimport Board, goal_of, progress
 
 cdef enum:
     PLANES = 5
@@ -24,30 +22,26 @@ cdef inline uint64_t with_gauge(uint64_t word, int level, int width) noexcept no
     return word << width | (<uint64_t>1 << min(level, width)) - 1
 
 
-cdef inline uint64_t counts_of(const Board* board, int side, const int* actions) noexcept nogil:
-    cdef Wide exits = exits_of(board, side, board.queen[side]), workers = board.workers[side]
-    cdef Cornered cornered = cornered_pieces(board, side)
-    cdef uint64_t word = with_gauge(0, actions[side], 20)
-    word = with_gauge(word, arrives_first(board, actions, side), 1)
+cdef inline uint64_t counts_of(const Board* board, int side, const Measures* measures) noexcept nogil:
+    cdef uint64_t word = with_gauge(0, measures.actions, 20)
+    word = with_gauge(word, measures.arrives_first, 1)
     word = with_gauge(word, board.reserve[side], 14)
-    word = with_gauge(word, count_cells(exits), 4)
-    word = with_gauge(word, count_cells(exits & ~fillable_by(board, 1 - side)), 3)
-    word = with_gauge(word, count_cells(cornered.stuck & workers), 2)
-    word = with_gauge(word, count_cells(cornered.stuck & ~workers), 2)
-    word = with_gauge(word, count_cells(cornered.last_exit & workers), 2)
-    word = with_gauge(word, count_cells(cornered.last_exit & ~workers), 3)
-    word = with_gauge(word, count_cells(workers), 6)
-    return with_gauge(word, count_cells(board.heads & board.chains[side]) - 1, 4)
+    word = with_gauge(word, measures.exits, 4)
+    word = with_gauge(word, measures.safe_exits, 3)
+    word = with_gauge(word, measures.stuck_workers, 2)
+    word = with_gauge(word, measures.stuck_heads, 2)
+    word = with_gauge(word, measures.cornered_workers, 2)
+    word = with_gauge(word, measures.cornered_heads, 3)
+    word = with_gauge(word, measures.workers, 6)
+    return with_gauge(word, measures.heads - 1, 4)
 
 
-cdef inline uint64_t prospects_of(const Board* board, int side) noexcept nogil:
-    cdef Wide enemies = pieces_of(board, 1 - side)
-    cdef int level = progress(board.queen[side], side)
-    cdef uint64_t word = with_gauge(0, level >> 1, 14)
-    word = with_gauge(word, has_cell(enemies, goal_of(side)), 1)
-    word = with_gauge(word, max(6 - count_cells(enemies & beyond(level, side)), 0), 6)
-    word = with_gauge(word, max(10 - count_cells(slide_targets(board, side)), 0), 10)
-    return with_gauge(word, max(12 - count_cells(worker_targets(board, side)), 0) >> 1, 6)
+cdef inline uint64_t prospects_of(const Board* board, int side, const Measures* measures) noexcept nogil:
+    cdef uint64_t word = with_gauge(0, progress(board.queen[side], side) >> 1, 14)
+    word = with_gauge(word, has_cell(pieces_of(board, 1 - side), goal_of(side)), 1)
+    word = with_gauge(word, max(6 - measures.defenders, 0), 6)
+    word = with_gauge(word, max(10 - measures.slides, 0), 10)
+    return with_gauge(word, max(12 - measures.steps, 0) >> 1, 6)
 
 
 cdef inline uint64_t window(Wide plane, int middle) noexcept nogil:
@@ -56,14 +50,13 @@ cdef inline uint64_t window(Wide plane, int middle) noexcept nogil:
     cdef uint64_t word = 0
     cdef int i
     memset(files, 0, sizeof(files))
-    for i in range(16):
-        files[REACH + i] = word_of(plane, i >> 2) >> 16 * (i & 3)
+    memcpy(files + REACH, &plane, sizeof(plane))
     for i in range(2 * REACH + 1):
         word |= <uint64_t>(<uint32_t>files[(middle >> 4) + i] << REACH >> (middle & 15) & 127) << 8 * i
     return word
 
 
-cdef inline void write_side_features(const Board* board, int side, const int* actions, uint64_t* words) noexcept nogil:
+cdef inline void write_side(const Board* board, int side, const Measures* measures, uint64_t* words) noexcept nogil:
     cdef Wide chains = board.chains[side]
     cdef Wide planes[PLANES]
     cdef int plane, index
@@ -79,11 +72,10 @@ cdef inline void write_side_features(const Board* board, int side, const int* ac
     words[0] = window(pieces_of(board, side) ^ planes[4], board.queen[side])
     words[1] = window(board.workers[1 - side], board.queen[side])
     words[2] = window(board.chains[1 - side], board.queen[side])
-    words[3] = counts_of(board, side, actions)
-    words[4] = prospects_of(board, side)
+    words[3] = counts_of(board, side, measures)
+    words[4] = prospects_of(board, side, measures)
 
 
-cdef inline void write_features(const Board* board, const int* actions, uint64_t* words) noexcept nogil:
-    """`actions` is what `measure_race` gives."""
-    write_side_features(board, FIRST, actions, words)
-    write_side_features(board, SECOND, actions, words + SIDE_WORDS)
+cdef inline void write_features(const Board* board, const Measures* sides, uint64_t* words) noexcept nogil:
+    write_side(board, FIRST, &sides[FIRST], words)
+    write_side(board, SECOND, &sides[SECOND], words + SIDE_WORDS)

@@ -7,8 +7,8 @@
 from libc.stdint cimport uint8_t, uint64_t
 
 from trellis.cext.bits.hex cimport (
-    AROUND, BOTTOM, CELLS, NOWHERE, TOP, Contact, above, beneath, beside, contact_with, height, north, north_east,
-    north_west, south, south_east, south_west,
+    AROUND, BOTTOM, CELLS, LOWER_THAN, NOWHERE, TOP, Contact, above, beneath, beside, contact_with, height, north,
+    north_east, north_west, south, south_east, south_west,
 )
 from trellis.cext.bits.wide cimport Wide, any_cell, count_cells, first_cell, has_cell, no_cells, one_cell, word_of
 from trellis.cext.bits.word cimport lowest
@@ -63,6 +63,11 @@ cdef inline int goal_of(int side) noexcept nogil:
 cdef inline int progress(int cell, int side) noexcept nogil:
     """How far forward a cell is, from 0 to 28."""
     return height(cell) if side == FIRST else 28 - height(cell)
+
+
+cdef inline Wide beyond(int level, int side) noexcept nogil:
+    """The cells that are further forward than a level from -1 to 28."""
+    return CELLS & ~LOWER_THAN[level + 1] if side == FIRST else LOWER_THAN[28 - level]
 
 
 cdef inline Wide ahead(Wide cells, int side) noexcept nogil:

@@ -9,6 +9,7 @@ from libc.math cimport ceil, floor, logf
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
+from trellis.cext.bits.atomic cimport prefetch
 from trellis.cext.bits.word cimport mix
 from trellis.cext.game cimport CHANCE, FIRST, MAX_MOVES, NOBODY, Move, Outlook, State
 from trellis.cext.search.alphabeta.history cimport History, clear_history, history_for, history_size, note_cutoff
@@ -97,12 +98,17 @@ cdef class AlphaBeta:
         return history_for(self.history, self.game.action_count, player, self.frames[ply].last,
                            self.frames[max(ply - 1, 0)].last)
 
-    cdef float evaluate(self, const State* state) noexcept nogil:
+    cdef void expect_evaluation(self, int ply, uint64_t position_hash) noexcept nogil:
+        """Must come before `evaluate`, the sooner the better."""
+        self.frames[ply].key = mix(0, position_hash)  # A game's hash may be its packed state.
+        prefetch(&self.evaluations[self.frames[ply].key % EVALUATIONS])
+
+    cdef float evaluate(self, int ply) noexcept nogil:
         """The first player's logit. Each iteration, and each order of the same steps, meets the same leaves."""
-        cdef uint64_t key = mix(0, self.evaluator.game.hash(state))  # A game's hash may be its packed state.
-        cdef Evaluation* kept = &self.evaluations[key % EVALUATIONS]
-        if kept.key != key or not key:
-            kept[0] = Evaluation(key, self.evaluator.logit(state))
+        cdef Frame* frame = &self.frames[ply]
+        cdef Evaluation* kept = &self.evaluations[frame.key % EVALUATIONS]
+        if kept.key != frame.key or not frame.key:
+            kept[0] = Evaluation(frame.key, self.evaluator.logit(frame.state))
         return kept.logit
 
     cdef uint64_t child_key(self, int ply) noexcept nogil:
@@ -123,12 +129,13 @@ cdef class AlphaBeta:
         if turn == NOBODY:
             return final_score(self.game.result(state), ply)
         cdef bint at_horizon = depth <= 0 or ply == MAX_PLY
-        cdef uint64_t key = 0
+        cdef uint64_t key = 0, position_hash = self.evaluator.game.hash(state)
+        self.expect_evaluation(ply, position_hash)
         if not at_horizon:
-            key = self.game.hash(state)
+            key = position_hash if self.game is self.evaluator.game else self.game.hash(state)
             expect_probe(self.table, key)
             if self.borrows:
-                expect_probe(self.table, self.evaluator.game.hash(state))
+                expect_probe(self.table, position_hash)
         if self.pruning.selective:
             self.game.outlook(state, &outlook)
             if outlook.winner != NOBODY:
@@ -140,7 +147,7 @@ cdef class AlphaBeta:
         cdef bint may_guess = (self.pruning.selective and turn != CHANCE and beta - alpha == 1
                                and not is_sure(alpha) and not is_sure(beta))
         cdef bint may_be_futile = may_guess and depth <= FUTILE_DEPTH
-        cdef float logit = self.evaluate(state) if may_be_futile else 0
+        cdef float logit = self.evaluate(ply) if may_be_futile else 0
 
         # 3. The table. Without selectivity it may not bring in what a deeper search saw.
         cdef Move move = NO_MOVE
@@ -194,7 +201,7 @@ cdef class AlphaBeta:
 
     cdef bint is_out_of_reach(self, int ply, int player, int depth, int alpha, int* score) noexcept nogil:
         """Try the side of a null window on which the evaluation lies. Scores are the player's."""
-        cdef float logit = self.evaluate(self.frames[ply].state)
+        cdef float logit = self.evaluate(ply)
         cdef bint above = score_of(win_chance(logit if player == FIRST else -logit)) > alpha
         cdef int goal = shifted(alpha, self.pruning.probcut if above else -self.pruning.probcut)
         score[0] = alpha + above
@@ -360,13 +367,14 @@ cdef class AlphaBeta:
         cdef Frame* frame = &self.frames[ply]
         cdef Move forcing[MAX_MOVES]
         cdef int i, j, forcing_count = self.game.forcing(frame.state, forcing)
-        cdef float gain, before = self.evaluate(frame.state) if forcing_count else 0
+        cdef float gain, before = self.evaluate(ply) if forcing_count else 0
         for j in range(forcing_count):
             for i in range(first, count):
                 if frame.moves[i] == forcing[j] and may_step(self.limits, &self.counter):
                     gain = 1
                     if self.step(ply, forcing[j]) != NOBODY:
-                        gain = (self.evaluate(self.frames[ply + 1].state) - before) * (1 - 2 * player)
+                        self.expect_evaluation(ply + 1, self.evaluator.game.hash(self.frames[ply + 1].state))
+                        gain = (self.evaluate(ply + 1) - before) * (1 - 2 * player)
                     frame.order[i] += frame.shortfalls[i] + self.pruning.forcing * (1 + gain)
                     frame.shortfalls[i] = 0
 
@@ -411,7 +419,7 @@ cdef class AlphaBeta:
     cdef int quiesce(self, int ply, int turn, int depth, int alpha, int beta) noexcept nogil:
         """The evaluation at the horizon, unless the player has a forcing move that does better, or has no other."""
         cdef Frame* frame = &self.frames[ply]
-        cdef int i, count, best = score_of(win_chance(self.evaluate(frame.state)))
+        cdef int i, count, best = score_of(win_chance(self.evaluate(ply)))
         if turn != CHANCE and self.pruning.selective and depth > -self.pruning.quiescence and ply < MAX_PLY:
             if turn != FIRST:
                 best, alpha, beta = -best, -beta, -alpha
