@@ -19,7 +19,7 @@ from trellis.learn import calibration, trials
 from trellis.learn.cutoff import Cutoff
 from trellis.learn.trainer import CALIBRATION_NODES
 from trellis.learn.training import train
-from trellis.learn.tuning import Tuner
+from trellis.learn.tuning import tune_for
 from trellis.net import weights_file
 from trellis.net.weights import shipped_path
 from trellis.rules.position import unwrap
@@ -149,7 +149,7 @@ def retune(minutes, only, workers):
     for game in only or LIBRARY:
         start, weights = _shipped(game)
         with open_executor(workers) as executor:
-            tuning = Tuner(executor, start, weights.untuned(), SEED, Cutoff(60 * minutes)).tune(weights.header.tuning)
+            tuning = tune_for(weights, executor, start, SEED, Cutoff(60 * minutes))
         _store(game, f"retune --minutes {minutes:g} --only {game}", tuning=tuning)
 
 

@@ -14,7 +14,7 @@ cimport cython
 from cpython.bytes cimport PyBytes_FromStringAndSize
 from libc.math cimport expf, fabsf, logf
 from libc.stdint cimport uint16_t, uint64_t
-from libc.string cimport memcpy, memmove, memset
+from libc.string cimport memcpy, memset
 
 from trellis.cext.bits.random cimport Rng, below, seeded, uniform, weighted
 from trellis.cext.game cimport (
@@ -170,9 +170,16 @@ cdef class SelfPlay:
                 index = below(&self.rng, count)
                 left -= 1
             memcpy(child, state, self.game.state_size)
-            turn = self.game.play(child, moves[index])
+            turn = self.advance(child, moves[index])
             if turn != NOBODY:
                 memcpy(state, child, self.game.state_size)
+
+    cdef int advance(self, State* state, Move move) noexcept nogil:
+        """Make a step of the game itself, and return who acts next. Overtime ends with the turn."""
+        cdef int before = self.game.turn(state), turn = self.game.play(state, move)
+        if before != CHANCE and turn != before:
+            self.overtime = 0
+        return turn
 
     cdef int play_out(self, State* state, char* samples) noexcept nogil:
         """Write samples of the positions until the winner is certain, and return how many."""
@@ -181,29 +188,30 @@ cdef class SelfPlay:
         cdef Values value
         cdef Sample* sample
         cdef Move move = 0
-        cdef bint is_certain = False, in_mid_turn = False
-        cdef int count = 0, before = NOBODY, turn = self.game.turn(state)
+        cdef bint is_certain = False
+        cdef int count = 0, turn = self.game.turn(state)
         while turn != NOBODY and count < self.longest and not is_certain and may_visit(self.limits, &self.counter):
             sample = <Sample*>(samples + count * self.sample_size)
             memset(sample, 0, self.sample_size)
             memcpy(sample + 1, state, self.evaluator.game.state_size)
             is_certain = self.knows_winner(state, &value)
-            in_mid_turn = turn != CHANCE and (self.overtime > 0 if before == CHANCE else in_mid_turn and turn == before)
-            passed_over[count], before = in_mid_turn and not is_certain and below(&self.rng, MID_TURN_ONE_IN), turn
+            passed_over[count] = (self.overtime > 0 and turn != CHANCE and not is_certain
+                                  and below(&self.rng, MID_TURN_ONE_IN))
             if not is_certain:
                 move = (self.roll(state, &value, &expected[count]) if turn == CHANCE
                         else self.choose(state, sample, &value, &expected[count]))
             memcpy(sample.targets, value.of, self.game.player_count * sizeof(float))
             count += 1
             if not is_certain and may_step(self.limits, &self.counter):
-                turn = self.game.play(state, move)
+                turn = self.advance(state, move)
         self.pass_surprises_back(samples, count, expected)
         return self.thin_out(samples, count, passed_over)
 
     cdef int thin_out(self, char* samples, int count, const bint* passed_over) noexcept nogil:
         cdef int index, kept = 0
         for index in range(count):
-            memmove(samples + kept * self.sample_size, samples + index * self.sample_size, self.sample_size)
+            if kept < index:
+                memcpy(samples + kept * self.sample_size, samples + index * self.sample_size, self.sample_size)
             kept += not passed_over[index]
         return kept
 

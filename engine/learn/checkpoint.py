@@ -21,6 +21,7 @@ CHECKPOINT = "checkpoint.npz"
 WEIGHTS = "weights.npz"
 LOG = "generations.jsonl"
 CURVE = "curve.png"
+_SEASONED = 10**7  # Positions
 
 
 class Generation(msgspec.Struct, frozen=True):
@@ -56,6 +57,11 @@ class TrainingState(msgspec.Struct):
     @property
     def age(self) -> int:
         return self.inherited + self.positions
+
+    @property
+    def is_seasoned(self) -> bool:
+        """Whether the net knows so much that it is taught more gently, and by its own play alone."""
+        return self.age >= _SEASONED
 
     def best_elo(self) -> float:
         return next((generation.elo for generation in reversed(self.generations) if generation.kept), 0.0)

@@ -35,6 +35,7 @@ class Task(NamedTuple):
     seconds: float  # No game begins after this long.
     cutoff: Cutoff = NEVER  # A game that is going on then is dropped.
     nodes: int = 0  # If any, a search of so many plays in place of the lookahead.
+    seasoned: bool = False  # The net has outgrown the hand-written terms.
 
 
 def play_games(task: Task) -> list[bytes]:
@@ -59,8 +60,10 @@ def _epsilon(rules: Rules) -> float:
 def _by_lookahead(task: Task) -> Callable[[int], bytes | None]:
     rules, state = unwrap(task.start)
     network, unit = task.weights.network(rules), task.weights.header.unit
-    td_lambda = _LOW_LAMBDA if rules.terms or (rules.has_chance and len(rules.players) > 1) else _LAMBDA
-    selfplay = SelfPlay(network, task.depth, td_lambda, _epsilon(rules), _TEMPERATURE, _RIVALRY, unit)
+    blurred = rules.has_chance and len(rules.players) > 1
+    td_lambda = _LOW_LAMBDA if (not task.seasoned if rules.terms else blurred) else _LAMBDA
+    rivalry = 0 if task.seasoned else _RIVALRY
+    selfplay = SelfPlay(network, task.depth, td_lambda, _epsilon(rules), _TEMPERATURE, rivalry, unit)
     return lambda seed: selfplay.play(state, seed, task.cutoff.limits(rules.core))
 
 

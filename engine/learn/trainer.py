@@ -22,7 +22,7 @@ from trellis.learn.model import Model
 from trellis.learn.replay import Replay
 from trellis.learn.selfplay import Task, play_games
 from trellis.learn.trials import Outcome, Player
-from trellis.learn.tuning import Tuner
+from trellis.learn.tuning import tune_for
 from trellis.net.weights_file import ENGINES, Weights
 from trellis.rules.position import Position, unwrap
 from trellis.rules.traits import is_duel
@@ -67,6 +67,7 @@ class _Regime(NamedTuple):
 
 
 _LOOKED_AHEAD = _Regime(3, 0.0, 1.0, 500)
+_SEASONED = _Regime(1, 0.0, 0.3, 2000)  # For a net that knows much, which the targets' noise would make forget
 _SEARCHED = _Regime(8, 0.5, 0.3, 50)  # These are fewer and truer, and come to a net that knows much.
 
 
@@ -128,7 +129,7 @@ class Trainer:
 
     @property
     def _regime(self) -> _Regime:
-        return _SEARCHED if self.state.nodes else _LOOKED_AHEAD
+        return _SEARCHED if self.state.nodes else _SEASONED if self.state.is_seasoned else _LOOKED_AHEAD
 
     def _left(self, share: float = 1) -> float:
         """The seconds until a share of the budget is spent."""
@@ -211,14 +212,14 @@ class Trainer:
         weights, seconds = self._model.weights(self.best.header), budget.seconds / _FEWEST_ROUNDS
         parts = (seeds[first : first + share] for first in range(0, count, share))
         cutoff = Cutoff(self._left(self._learning_share), self._stop)
-        tasks = (Task(self._start, weights, state.depth, part, seconds, cutoff, state.nodes) for part in parts)
-        return [cutoff.watch(self._executor).submit(play_games, task) for task in tasks]
+        task = Task(self._start, weights, state.depth, [], seconds, cutoff, state.nodes, state.is_seasoned)
+        return [cutoff.watch(self._executor).submit(play_games, task._replace(seeds=part)) for part in parts]
 
     def _test(self) -> None:
         """A candidate has learned more than the best has, so it takes over unless it is clearly weaker.
 
         That is not so of the net that the run began with, which may have had a whole run of its own. A candidate must
-        match it, and trailing it while the rate is high does not show that self-play has nothing left to teach.
+        match it.
         """
         state = self.state
         if self._tested_games() == state.games or self._stop.is_set():
@@ -255,8 +256,11 @@ class Trainer:
         self._report()
 
     def _search_harder(self) -> None:
-        """The net has learned what this self-play can teach it. But a small search hardly sees past chance."""
-        if self._rules.has_chance and not self.state.nodes:
+        """The net has learned what this self-play can teach it.
+
+        But a small search hardly sees past chance, and a net that came trained gains too slowly for a test to tell.
+        """
+        if (self._rules.has_chance or self.state.inherited) and not self.state.nodes:
             return
         if self.state.nodes and self.state.searched < _FEWEST_SEARCHED:
             return
@@ -272,8 +276,7 @@ class Trainer:
             return
         cutoff = Cutoff(min(share * self._budget.seconds, self._left()), self._stop)
         with suppress(Overdue):
-            tuner = Tuner(self._executor, self._start, self.best.untuned(), self._seeds("tuning", 1)[0], cutoff)
-            tuning = tuner.tune(self.best.header.tuning)
+            tuning = tune_for(self.best, self._executor, self._start, self._seeds("tuning", 1)[0], cutoff)
             if not self._stop.is_set():
                 self.best = self.best._replace(header=self.best.header._replace(tuning=tuning, corrections={}))
                 self.state.tuned_games = self.state.games

@@ -52,6 +52,11 @@ class _Trial(NamedTuple):
     signs: Mapping[str, int] = {}  # Where the first player's settings are the higher
 
 
+def tune_for(weights: Weights, executor: Executor, start: Position, seed: int, cutoff: Cutoff) -> dict[str, str]:
+    """A new tuning for the weights' header. Their present one is challenged by searches that inherit nothing of it."""
+    return Tuner(executor, start, weights.untuned(), seed, cutoff).tune(weights.header.tuning)
+
+
 class Tuner:
     """Raises `Overdue` if the cutoff leaves no time to measure a search."""
 
@@ -61,7 +66,7 @@ class Tuner:
         self._tuning = {**self._rules.tuning, **(weights.header.tuning if weights else {})}
 
     def tune(self, earlier: Mapping[str, str] = {}) -> dict[str, str]:
-        """The tuning for the weights' header. The time goes to the choice of engine, and any more to its settings."""
+        """The time goes to the choice of engine, and any more to its settings."""
         engines = self._candidates(earlier)
         _, actions = self._pace(Player(engines[0], _FIRST_NODES, self._weights))
         affordable = self._cutoff.seconds * max(self._executor.slots, 1) / (2 * actions)  # Seconds a move, in all pairs

@@ -14,6 +14,7 @@ import trellis
 from tests.learn.test_selfplay import samples_in
 from tests.net.nets import random_weights, rules_of
 from trellis import PositionError
+from trellis.cext.learn.selfplay import SelfPlay
 from trellis.learn import checkpoint, trials
 from trellis.learn.cutoff import NEVER, Cutoff
 from trellis.learn.model import Model
@@ -198,11 +199,32 @@ def test_the_replay_draws_from_the_latest_rounds():
         assert len(drawn) == pytest.approx(2000, rel=0.1)
 
 
-@pytest.mark.parametrize(("game", "searches"), [("connect4", True), ("pig", False)])
-def test_self_play_searches_once_the_tests_show_no_more_gain(game, searches, tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("game", "given", "searches"), [("connect4", 0, True), ("connect4", 1, False), ("pig", 0, False)]
+)
+def test_self_play_searches_once_the_tests_show_no_more_gain(game, given, searches, tmp_path, monkeypatch):
     monkeypatch.setattr(trials, "play", lambda *arguments: [trials.Outcome(score, []) for score in (1, 0, 0, 1) * 2000])
-    trellis.train(game, out=tmp_path, games=34, workers=1)
+    trellis.train(game, out=tmp_path, games=34, weights=shipped_path(rules_of(game)) if given else None, workers=1)
     assert (checkpoint.load(tmp_path, rules_of(game))[0].nodes > 0) == searches
+
+
+@pytest.mark.parametrize("seasoned", [False, True])
+def test_a_seasoned_net_meets_no_rival_and_learns_a_sample_once(seasoned, tmp_path, monkeypatch):
+    rivalries, repeated, learn = set(), [], Model.learn
+
+    def noting_selfplay(*arguments):
+        rivalries.add(arguments[5])
+        return SelfPlay(*arguments)
+
+    def noting_learn(model, samples, progress, seed, cutoff, earlier, *rest):
+        repeated.append(earlier)
+        return learn(model, samples, progress, seed, cutoff, earlier, *rest)
+
+    monkeypatch.setattr("trellis.learn.selfplay.SelfPlay", noting_selfplay)
+    monkeypatch.setattr(Model, "learn", noting_learn)
+    given = shipped_path(rules_of("connect4")) if seasoned else None
+    trellis.train("connect4", out=tmp_path, games=48, weights=given, workers=1)
+    assert (rivalries == {0}) == (not any(repeated)) == seasoned
 
 
 @pytest.mark.parametrize(("scores", "tuning"), [((0, 1), {"auto": "alphabeta"}), ((1, 0), {"mcts": "playout=0.5"})])
