@@ -63,12 +63,13 @@ class _Regime(NamedTuple):
     epochs: int  # A sample is learned so many times,
     fresh: float  # within as many rounds, or while it is among this share of the latest. Targets grow stale.
     pace: float  # Of the fit
-    games_per_test: int  # So many games of self-play pay for an opening of a test, or half a game of calibration.
+    games_per_test: int  # So many games of self-play pay for an opening of a test,
+    games_per_calibration: int  # and so many for each engine's game of calibration.
 
 
-_LOOKED_AHEAD = _Regime(3, 0.0, 1.0, 500)
-_SEASONED = _Regime(1, 0.0, 0.3, 2000)  # For a net that knows much, which the targets' noise would make forget
-_SEARCHED = _Regime(8, 0.5, 0.3, 50)  # These are fewer and truer, and come to a net that knows much.
+_LOOKED_AHEAD = _Regime(3, 0.0, 1.0, 500, 1000)
+_SEASONED = _Regime(1, 0.0, 0.3, 2000, 1000)  # For a net that knows much, which the targets' noise would make forget
+_SEARCHED = _Regime(8, 0.5, 0.3, 50, 100)  # These are fewer and truer, and come to a net that knows much.
 
 
 class TrainingProgress(NamedTuple):
@@ -187,7 +188,7 @@ class Trainer:
                 self._save()
 
     def _fit(self, samples: bytes, done: float, cutoff: Cutoff) -> None:
-        epochs, fresh, pace, _ = self._regime
+        epochs, fresh, pace, *_ = self._regime
         seeds = self._seeds("fit", 2)
         earlier = self._replay.draw(epochs - 1, seeds[1])
         self._losses = self._model.learn(samples, done, seeds[0], cutoff, earlier, pace, self.state.age)
@@ -282,7 +283,7 @@ class Trainer:
                 self.state.tuned_games = self.state.games
 
     def _calibrate(self) -> None:
-        games = min(self.state.games // (2 * self._regime.games_per_test), 2000)
+        games = min(self.state.games // self._regime.games_per_calibration, 2000)
         seconds = self._left() / len(ENGINES)
         corrections = {}
         for engine in ENGINES:
