@@ -12,6 +12,7 @@ from trellis.base.fields import Field
 from trellis.base.storage import write_atomically
 from trellis.learn.model import Model
 from trellis.net import npz, weights_file
+from trellis.net.correction import Correction
 from trellis.net.weights_file import Weights
 from trellis.rules.contract import Rules
 
@@ -53,6 +54,7 @@ class TrainingState(msgspec.Struct):
     searched: int = 0  # The positions that a search of this size has played
     tuned_games: int = 0  # The games that had been played when the search was last tuned
     inherited: int = 0  # The positions that the net is taken to have learned from before the run
+    corrections: dict[str, Correction] = {}  # Those of the last net that had any
 
     @property
     def age(self) -> int:

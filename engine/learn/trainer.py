@@ -101,7 +101,7 @@ class Trainer:
         self._learning_share = _LEARNING_SHARE - self._tuning_share
         self._was_spent = self.state.seconds >= self._learning_share * budget.seconds
         self._round = min(_ROUND_POSITIONS, _ROUND_BYTES // self._model.sample_size)
-        self._earlier_corrections = self.best.header.corrections
+        self.state.corrections = self.best.header.corrections or self.state.corrections
         self._replay = Replay(self._model.sample_size)
         self._losses = (0.0, 0.0)
 
@@ -289,7 +289,7 @@ class Trainer:
         for engine in ENGINES:
             players = [Player(engine, CALIBRATION_NODES[engine], self.best)]
             outcomes = self._play(self._start, players, "calibration", games, seconds)
-            earlier = self._earlier_corrections.get(engine) if len(outcomes) < _FEWEST_CALIBRATED else None
+            earlier = self.state.corrections.get(engine) if len(outcomes) < _FEWEST_CALIBRATED else None
             corrections[engine] = earlier or fit_correction(outcomes)
         if not self._stop.is_set():
             self.best = self.best._replace(header=self.best.header._replace(corrections=corrections))

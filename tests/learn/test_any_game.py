@@ -162,6 +162,16 @@ def test_a_short_run_keeps_the_corrections_that_its_weights_came_with(tmp_path):
     assert training.corrections == weights_file.read_header(given).corrections != {}
 
 
+def test_it_keeps_them_when_it_is_stopped_after_a_new_net_has_taken_over(tmp_path, monkeypatch):
+    given, stop = shipped_path(rules_of("connect4")), threading.Event()
+    monkeypatch.setattr(trials, "play", lambda *arguments: [trials.Outcome(score, []) for score in (1, 0)])
+    run = {"out": tmp_path, "weights": given, "games": 96, "workers": 1}
+    assert not trellis.train(
+        "connect4", **run, stop=stop, progress=lambda now: now.generations and stop.set()
+    ).corrections
+    assert trellis.train("connect4", **run).corrections == weights_file.read_header(given).corrections
+
+
 def test_a_stored_value_that_is_no_score_is_refused(tmp_path, stored):
     games = shutil.copytree(stored, tmp_path / "data") / "games.jsonl"
     games.write_text(re.sub(r'"value":[\d.]+', '"value":7.5', games.read_text(), count=1))
