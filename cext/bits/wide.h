@@ -30,7 +30,7 @@ static inline int wide_any(Wide board) {
 }
 
 /* A function would copy the whole board to the stack in order to read one word of it. */
-#define wide_has(board, cell) ({ int asked = (cell); (int)((board)[asked >> 6] >> (asked & 63) & 1); })
+#define wide_has(board, cell) ({ int wide_at_ = (cell); (int)((board)[wide_at_ >> 6] >> (wide_at_ & 63) & 1); })
 
 static inline int wide_count(Wide board) {
     return trellis_popcount(board[0]) + trellis_popcount(board[1]) + trellis_popcount(board[2]) +

@@ -62,7 +62,7 @@ class TrainingState(msgspec.Struct):
 
     @property
     def is_seasoned(self) -> bool:
-        """Whether the net knows so much that it is taught more gently, and by its own play alone."""
+        """Whether the net knows so much that it is taught more gently, and meets no rivals."""
         return self.age >= _SEASONED
 
     def best_elo(self) -> float:
@@ -111,6 +111,9 @@ def load(folder: Path, rules: Rules) -> tuple[TrainingState, Model, Weights] | N
 def _read_state(data: bytes) -> TrainingState:
     try:
         Field(msgspec.json.decode(data, type=dict).get("format"), "ledger: format").require_format(FORMAT, FORMAT)
-        return msgspec.structs.replace(msgspec.json.decode(data, type=TrainingState), format=FORMAT)
+        state = msgspec.json.decode(data, type=TrainingState)
     except msgspec.DecodeError as error:
         raise PositionError(f"ledger: damaged: {error}") from None
+    for correction in state.corrections.values():
+        weights_file.read_correction(Field(correction._asdict(), "ledger: corrections"))
+    return msgspec.structs.replace(state, format=FORMAT)

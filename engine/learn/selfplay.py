@@ -19,7 +19,9 @@ from trellis.rules.result import values_of
 from trellis.search.engine import Engine
 
 DEFAULT_DEPTH, MAX_DEPTH = 2, 4
-_LAMBDA, _LOW_LAMBDA = 0.88, 0.7  # Without terms a net begins blind, and needs results sooner; but chance blurs them.
+# Without terms a net begins blind, and needs results sooner, unless chance blurs them. With terms it needs them once
+# it is seasoned, since it would else go on teaching itself its own errors.
+_LAMBDA, _LOW_LAMBDA = 0.88, 0.7
 _EPSILON = 0.08
 _TEMPERATURE = 0.12
 _RIVALRY = 0.5

@@ -43,6 +43,7 @@ _FITTING_SHARE = 0.04  # The fit of the last round may take this much more.
 _TEST_SHARE = 0.02  # No opening of a test is waited for after this,
 _PATIENCE = 4  # and one that is going on is dropped after this many times as long.
 _TEST_NODES = 500
+_THRIFT = 4  # A seasoned net's test is so many times shorter, where it need not tell a plateau.
 _FEWEST_OPENINGS = 10  # Of a test. One that time cuts shorter drops no net.
 CALIBRATION_NODES = {"mcts": 200, "alphabeta": 1500}
 _FEWEST_CALIBRATED = 200  # Games. With fewer, the corrections that the net came with are the better guess.
@@ -63,13 +64,12 @@ class _Regime(NamedTuple):
     epochs: int  # A sample is learned so many times,
     fresh: float  # within as many rounds, or while it is among this share of the latest. Targets grow stale.
     pace: float  # Of the fit
-    games_per_test: int  # So many games of self-play pay for an opening of a test,
-    games_per_calibration: int  # and so many for each engine's game of calibration.
+    games_per_test: int  # So many games of self-play pay for an opening of a test, or half a game of calibration.
 
 
-_LOOKED_AHEAD = _Regime(3, 0.0, 1.0, 500, 1000)
-_SEASONED = _Regime(1, 0.0, 0.3, 2000, 1000)  # For a net that knows much, which the targets' noise would make forget
-_SEARCHED = _Regime(8, 0.5, 0.3, 50, 100)  # These are fewer and truer, and come to a net that knows much.
+_LOOKED_AHEAD = _Regime(3, 0.0, 1.0, 500)
+_SEASONED = _Regime(1, 0.0, 0.3, 500)  # For a net that knows much, which the targets' noise would make forget
+_SEARCHED = _Regime(8, 0.5, 0.3, 50)  # These are fewer and truer, and come to a net that knows much.
 
 
 class TrainingProgress(NamedTuple):
@@ -132,6 +132,11 @@ class Trainer:
     def _regime(self) -> _Regime:
         return _SEARCHED if self.state.nodes else _SEASONED if self.state.is_seasoned else _LOOKED_AHEAD
 
+    @property
+    def _may_search(self) -> bool:
+        """A small search hardly sees past chance, and a net that came trained gains too slowly for a test to tell."""
+        return bool(self.state.nodes) or not (self._rules.has_chance or self.state.inherited)
+
     def _left(self, share: float = 1) -> float:
         """The seconds until a share of the budget is spent."""
         return share * self._budget.seconds - self._seconds()
@@ -188,7 +193,7 @@ class Trainer:
                 self._save()
 
     def _fit(self, samples: bytes, done: float, cutoff: Cutoff) -> None:
-        epochs, fresh, pace, *_ = self._regime
+        epochs, fresh, pace, _ = self._regime
         seeds = self._seeds("fit", 2)
         earlier = self._replay.draw(epochs - 1, seeds[1])
         self._losses = self._model.learn(samples, done, seeds[0], cutoff, earlier, pace, self.state.age)
@@ -197,12 +202,13 @@ class Trainer:
     def _learn_stored(self, stored: bytes, before: float, done: float, cutoff: Cutoff) -> None:
         """Learn the part of the stored samples that is due between two shares of the budget, drawn at random."""
         rows = np.frombuffer(stored, np.uint8).reshape(-1, self._model.sample_size)
+        pace = _SEASONED.pace if self.state.is_seasoned else 1
         due = math.ceil(_STORED_EPOCHS * len(rows) * (done - before))
         for first, seed in enumerate(self._seeds("stored", math.ceil(due / self._round))):
             count = min(self._round, due - first * self._round)
             drawn = rows[np.random.default_rng(seed).integers(len(rows), size=count)]
             progress = before + (done - before) * first * self._round / due
-            self._model.learn(drawn.tobytes(), progress, seed, cutoff, age=self.state.age)
+            self._model.learn(drawn.tobytes(), progress, seed, cutoff, pace=pace, age=self.state.age)
 
     def _order_round(self) -> list[Pending]:
         state, budget = self.state, self._budget
@@ -226,7 +232,9 @@ class Trainer:
         if self._tested_games() == state.games or self._stop.is_set():
             return
         candidate = self._model.weights(self.best.header._replace(corrections={}, also=[]))
-        openings = max(_FEWEST_OPENINGS, min((state.games - self._tested_games()) // self._regime.games_per_test, 500))
+        thrift = _THRIFT if state.is_seasoned and not self._may_search else 1
+        paid_for = (state.games - self._tested_games()) // (thrift * self._regime.games_per_test)
+        openings = max(_FEWEST_OPENINGS, min(paid_for, 500))
         players = [Player.of(self._rules, _TEST_NODES, weights) for weights in (candidate, self.best)]
         outcomes = self._play(self._start, players, "test", openings, _TEST_SHARE * self._budget.seconds)
         if self._stop.is_set():
@@ -257,13 +265,8 @@ class Trainer:
         self._report()
 
     def _search_harder(self) -> None:
-        """The net has learned what this self-play can teach it.
-
-        But a small search hardly sees past chance, and a net that came trained gains too slowly for a test to tell.
-        """
-        if (self._rules.has_chance or self.state.inherited) and not self.state.nodes:
-            return
-        if self.state.nodes and self.state.searched < _FEWEST_SEARCHED:
+        """The net has learned what this self-play can teach it."""
+        if not self._may_search or (self.state.nodes and self.state.searched < _FEWEST_SEARCHED):
             return
         self.state.searched = 0
         if not self.best.header.tuning:
@@ -283,7 +286,7 @@ class Trainer:
                 self.state.tuned_games = self.state.games
 
     def _calibrate(self) -> None:
-        games = min(self.state.games // self._regime.games_per_calibration, 2000)
+        games = min(self.state.games // (2 * self._regime.games_per_test), 2000)
         seconds = self._left() / len(ENGINES)
         corrections = {}
         for engine in ENGINES:

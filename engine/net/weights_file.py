@@ -77,7 +77,9 @@ def read_header(path: str) -> Header:
             features=fields["features"].text(),
             terms=[term.number(-1e12, 1e12) for term in fields["terms"].items(1000)],
             corrections={
-                engine: _correction(correction) for engine, correction in corrections.items() if not correction.missing
+                engine: read_correction(correction)
+                for engine, correction in corrections.items()
+                if not correction.missing
             },
             command=fields["command"].text(),
             feature_version=fields["feature_version"].integer(1, 10**9, default=1),
@@ -189,7 +191,7 @@ def require_fit(header: Header, rules: Rules) -> None:
         raise PositionError(f"made for another feature set: the features or terms of {rules.name} have changed")
 
 
-def _correction(correction: Field) -> Correction:
+def read_correction(correction: Field) -> Correction:
     parameters = correction.entries(tuple(RANGES))
     return Correction(*(parameters[name].number(*limits) for name, limits in RANGES.items()))
 

@@ -24,6 +24,7 @@ from trellis.learn.selfplay import Task, play_games
 from trellis.learn.stored import read_samples
 from trellis.learn.tuning import Tuner
 from trellis.net import weights_file
+from trellis.net.correction import Correction
 from trellis.net.weights import shipped_path
 from trellis.rules.position import unwrap
 from trellis.workers.executor import InlineExecutor
@@ -172,6 +173,14 @@ def test_it_keeps_them_when_it_is_stopped_after_a_new_net_has_taken_over(tmp_pat
     assert trellis.train("connect4", **run).corrections == weights_file.read_header(given).corrections
 
 
+def test_a_checkpoint_with_an_impossible_correction_is_refused(tmp_path):
+    rules = rules_of("connect4")
+    state = checkpoint.TrainingState(0, 2, corrections={"mcts": Correction(temperature=0)})
+    checkpoint.save(tmp_path, rules, state, Model(rules, 64, 0), weights_file.read(shipped_path(rules), rules))
+    with pytest.raises(PositionError, match=r"ledger: corrections\.temperature: expected a number from 0\.1"):
+        checkpoint.load(tmp_path, rules)
+
+
 def test_a_stored_value_that_is_no_score_is_refused(tmp_path, stored):
     games = shutil.copytree(stored, tmp_path / "data") / "games.jsonl"
     games.write_text(re.sub(r'"value":[\d.]+', '"value":7.5', games.read_text(), count=1))
@@ -220,21 +229,23 @@ def test_self_play_searches_once_the_tests_show_no_more_gain(game, given, search
 
 @pytest.mark.parametrize("seasoned", [False, True])
 def test_a_seasoned_net_meets_no_rival_and_learns_a_sample_once(seasoned, tmp_path, monkeypatch):
-    rivalries, repeated, learn = set(), [], Model.learn
+    ways, fits, learn = set(), set(), Model.learn
 
     def noting_selfplay(*arguments):
-        rivalries.add(arguments[5])
+        ways.add((arguments[2], arguments[5]))
         return SelfPlay(*arguments)
 
-    def noting_learn(model, samples, progress, seed, cutoff, earlier, *rest):
-        repeated.append(earlier)
-        return learn(model, samples, progress, seed, cutoff, earlier, *rest)
+    def noting_learn(model, samples, progress, seed, cutoff, earlier, pace, age):
+        fits.add((bool(earlier), pace))
+        return learn(model, samples, progress, seed, cutoff, earlier, pace, age)
 
     monkeypatch.setattr("trellis.learn.selfplay.SelfPlay", noting_selfplay)
     monkeypatch.setattr(Model, "learn", noting_learn)
     given = shipped_path(rules_of("connect4")) if seasoned else None
     trellis.train("connect4", out=tmp_path, games=48, weights=given, workers=1)
-    assert (rivalries == {0}) == (not any(repeated)) == seasoned
+    assert ways == {(0.88, 0) if seasoned else (0.7, 0.5)}
+    assert fits == ({(False, 0.3)} if seasoned else {(False, 1), (True, 1)})
+    assert [checkpoint.TrainingState(0, 2, positions=n).is_seasoned for n in (10**7 - 1, 10**7)] == [False, True]
 
 
 @pytest.mark.parametrize(("scores", "tuning"), [((0, 1), {"auto": "alphabeta"}), ((1, 0), {"mcts": "playout=0.5"})])
