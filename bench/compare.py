@@ -26,7 +26,7 @@ def build(revision):
 
 
 def bench(package):
-    command = [sys.executable, "-m", "trellis.cli", "bench", "--json"]
+    command = [sys.executable, "-P", "-m", "trellis.cli", "bench", "--json"]
     return json.loads(subprocess.check_output(command, env=os.environ | {"PYTHONPATH": str(package)}))
 
 

@@ -63,7 +63,8 @@ def opponent(game, rung):
     """The spec of a rung's agent."""
     ladder = LADDERS[game]
     if ladder.program == RELEASE:
-        command = ["env", f"PYTHONPATH={build(RELEASE)}", sys.executable, "-m", "trellis.cli"]
+        # Without -P, a package `trellis` in the current folder would play in the release's place.
+        command = ["env", f"PYTHONPATH={build(RELEASE)}", sys.executable, "-P", "-m", "trellis.cli"]
     else:
         command = [find(ladder.program)]
     return ladder.rungs[rung].replace("{}", shlex.join(command)) + f",name={ladder.opponent} {rung}"
@@ -110,8 +111,9 @@ def _play(name, ours, rung, **settings):
     """Print a match's row, and return our score."""
     start, records = open_game(FILES.get(name, name)), []
     with TemporaryDirectory() as scratch:
-        # Dice vary the games by themselves, and an opening could end in the middle of a turn.
-        book = None if start.chances() else write_book(start, Path(scratch, "book.jsonl"), (settings["games"] + 1) // 2)
+        # An opening could end in the middle of a turn, which GNU Backgammon plays whole. The dice vary its games.
+        pairs = (settings["games"] + 1) // 2
+        book = None if name == "backgammon" else write_book(start, Path(scratch, "book.jsonl"), pairs)
         table = trellis.tournament(
             start, [ours, opponent(name, rung)], book=book, opening_steps=0, seed=SEED, timeout=TIMEOUT,
             on_game=records.append, **settings,

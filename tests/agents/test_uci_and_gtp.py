@@ -1,6 +1,7 @@
 import json
 import re
 import shlex
+import subprocess
 import sys
 from pathlib import Path
 
@@ -235,3 +236,13 @@ def test_gnu_backgammon_must_report_the_plies_that_were_asked_for():
             driver.turn(rolled)
     finally:
         driver.close()
+
+
+def test_the_ladder_starts_the_release_whatever_the_current_folder_holds(tmp_path, monkeypatch):
+    for name in ("release", "current"):
+        (package := tmp_path / name / "trellis").mkdir(parents=True)
+        (package / "__init__.py").touch()
+        (package / "cli.py").write_text(f"print({name!r})")
+    monkeypatch.setattr(ladder, "build", lambda revision: tmp_path / "release")
+    command = ladder.opponent("creepers", ladder.RELEASE).removeprefix("ugi:").partition(",time=")[0]
+    assert subprocess.check_output(shlex.split(command), cwd=tmp_path / "current", text=True) == "release\n"
