@@ -17,9 +17,9 @@ from trellis.rules.sources import open_game
 from trellis.search import speed
 
 # Only a commit that means to change a search changes these, and that one quotes its SPRT.
-SIGNATURE = "59570161"
-QUICK_SIGNATURE = "83b9387d"
-BEYOND_THE_BENCH = "f293b076"
+SIGNATURE = "b275cbbe"
+QUICK_SIGNATURE = "18470647"
+BEYOND_THE_BENCH = "28a40506"
 ROWS = ROOT / "tests/search/rows.py"
 PORTABLE = {**os.environ, "TRELLIS_PORTABLE": "1"}
 
