@@ -11,7 +11,7 @@ from libc.string cimport memcpy
 
 from trellis.cext.bits.atomic cimport prefetch
 from trellis.cext.bits.word cimport mix
-from trellis.cext.game cimport CHANCE, FIRST, MAX_MOVES, NOBODY, Move, Outlook, State
+from trellis.cext.game cimport CHANCE, FIRST, MAX_MOVES, NOBODY, Move, Outlook
 from trellis.cext.search.alphabeta.history cimport History, clear_history, history_for, history_size, note_cutoff
 from trellis.cext.search.alphabeta.score cimport (
     INFINITE, MAX_PLY, ONE, final_score, is_sure, score_of, shifted, sooner, win_chance, win_for,
