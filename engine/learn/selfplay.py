@@ -19,8 +19,6 @@ from trellis.rules.result import values_of
 from trellis.search.engine import Engine
 
 DEFAULT_DEPTH, MAX_DEPTH = 2, 4
-# Without terms a net begins blind, and needs results sooner, unless chance blurs them. With terms it needs them once
-# it is seasoned, since it would else go on teaching itself its own errors.
 _LAMBDA, _LOW_LAMBDA = 0.88, 0.7
 _EPSILON = 0.08
 _TEMPERATURE = 0.12
@@ -59,13 +57,23 @@ def _epsilon(rules: Rules) -> float:
     return 0 if rules.has_chance and len(rules.players) == 1 else _EPSILON
 
 
+def _lambda(rules: Rules, seasoned: bool) -> float:
+    """Without terms a net begins blind, and needs results sooner, unless chance blurs them.
+
+    With terms it needs them once it is seasoned, since it would else go on teaching itself its own errors.
+    """
+    if rules.terms:
+        return _LAMBDA if seasoned else _LOW_LAMBDA
+    return _LOW_LAMBDA if rules.has_chance and len(rules.players) > 1 else _LAMBDA
+
+
 def _by_lookahead(task: Task) -> Callable[[int], bytes | None]:
     rules, state = unwrap(task.start)
     network, unit = task.weights.network(rules), task.weights.header.unit
-    blurred = rules.has_chance and len(rules.players) > 1
-    td_lambda = _LOW_LAMBDA if (not task.seasoned if rules.terms else blurred) else _LAMBDA
     rivalry = 0 if task.seasoned else _RIVALRY
-    selfplay = SelfPlay(network, task.depth, td_lambda, _epsilon(rules), _TEMPERATURE, rivalry, unit)
+    selfplay = SelfPlay(
+        network, task.depth, _lambda(rules, task.seasoned), _epsilon(rules), _TEMPERATURE, rivalry, unit
+    )
     return lambda seed: selfplay.play(state, seed, task.cutoff.limits(rules.core))
 
 

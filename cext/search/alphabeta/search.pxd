@@ -30,7 +30,7 @@ cdef struct Pruning:  # The tunables. engine/search/settings.py has their meanin
 
 cdef struct Frame:  # What the search keeps for one step of the current line
     State* state
-    uint64_t key  # Of its evaluation
+    uint64_t position_hash  # Whatever the path to it
     Move* moves
     float* shortfalls  # How far each move's prior lies below the best
     float* order
@@ -66,7 +66,7 @@ cdef class AlphaBeta:
 
     cdef void clear(self) noexcept
     cdef int step(self, int ply, Move move) noexcept nogil
-    cdef void expect_evaluation(self, int ply, uint64_t position_hash) noexcept nogil
+    cdef void expect_evaluation(self, int ply) noexcept nogil
     cdef float evaluate(self, int ply) noexcept nogil
     cdef History history_at(self, int ply, int player) noexcept nogil
     cdef bint is_out_of_reach(self, int ply, int player, int depth, int alpha, int* score) noexcept nogil

@@ -42,6 +42,10 @@ for tabulated in range(1, MAX_PLY + 1):
     LOGARITHM[tabulated] = logf(tabulated)
 
 
+cdef inline uint64_t evaluation_key(const Frame* frame) noexcept nogil:
+    return mix(0, frame.position_hash)  # A game's hash may be its packed state.
+
+
 cdef inline void exchange(Frame* frame, int a, int b) noexcept nogil:
     frame.moves[a], frame.moves[b] = frame.moves[b], frame.moves[a]
     frame.shortfalls[a], frame.shortfalls[b] = frame.shortfalls[b], frame.shortfalls[a]
@@ -98,17 +102,18 @@ cdef class AlphaBeta:
         return history_for(self.history, self.game.action_count, player, self.frames[ply].last,
                            self.frames[max(ply - 1, 0)].last)
 
-    cdef void expect_evaluation(self, int ply, uint64_t position_hash) noexcept nogil:
+    cdef void expect_evaluation(self, int ply) noexcept nogil:
         """Must come before `evaluate`, the sooner the better."""
-        self.frames[ply].key = mix(0, position_hash)  # A game's hash may be its packed state.
-        prefetch(&self.evaluations[self.frames[ply].key % EVALUATIONS])
+        self.frames[ply].position_hash = self.evaluator.game.hash(self.frames[ply].state)
+        prefetch(&self.evaluations[evaluation_key(&self.frames[ply]) % EVALUATIONS])
 
     cdef float evaluate(self, int ply) noexcept nogil:
         """The first player's logit. Each iteration, and each order of the same steps, meets the same leaves."""
         cdef Frame* frame = &self.frames[ply]
-        cdef Evaluation* kept = &self.evaluations[frame.key % EVALUATIONS]
-        if kept.key != frame.key or not frame.key:
-            kept[0] = Evaluation(frame.key, self.evaluator.logit(frame.state))
+        cdef uint64_t key = evaluation_key(frame)
+        cdef Evaluation* kept = &self.evaluations[key % EVALUATIONS]
+        if kept.key != key or not key:
+            kept[0] = Evaluation(key, self.evaluator.logit(frame.state))
         return kept.logit
 
     cdef uint64_t child_key(self, int ply) noexcept nogil:
@@ -129,8 +134,8 @@ cdef class AlphaBeta:
         if turn == NOBODY:
             return final_score(self.game.result(state), ply)
         cdef bint at_horizon = depth <= 0 or ply == MAX_PLY
-        cdef uint64_t key = 0, position_hash = self.evaluator.game.hash(state)
-        self.expect_evaluation(ply, position_hash)
+        self.expect_evaluation(ply)
+        cdef uint64_t key = 0, position_hash = self.frames[ply].position_hash
         if not at_horizon:
             key = position_hash if self.game is self.evaluator.game else self.game.hash(state)
             expect_probe(self.table, key)
@@ -216,7 +221,7 @@ cdef class AlphaBeta:
     cdef bint borrow(self, int ply, int turn, int depth, int alpha, int beta, Move* move, int* score) noexcept nogil:
         """Take the move that another path to this position found and, off the principal line, a score that cuts."""
         cdef Entry entry
-        if not probe(self.table, self.evaluator.game.hash(self.frames[ply].state), &entry):
+        if not probe(self.table, self.frames[ply].position_hash, &entry):
             return False
         move[0], score[0] = entry.move if move[0] == NO_MOVE else move[0], entry.score
         return beta - alpha == 1 and entry.depth >= self.depth_given(move[0], turn, depth) and entry.flags & (
@@ -226,7 +231,7 @@ cdef class AlphaBeta:
         """Offer a result to other paths, as a guess. A sure score would pass for a proof, so it is no bound."""
         if is_sure(entry.score) or entry.depth > LENT_DEPTH:
             entry.flags = 0
-        store(self.table, self.evaluator.game.hash(self.frames[ply].state), entry)
+        store(self.table, self.frames[ply].position_hash, entry)
 
     cdef int search_for(self, int player, int ply, int turn, int depth, int alpha, int beta) noexcept nogil:
         """`search`, with the window and the score from a player's side."""
@@ -373,7 +378,7 @@ cdef class AlphaBeta:
                 if frame.moves[i] == forcing[j] and may_step(self.limits, &self.counter):
                     gain = 1
                     if self.step(ply, forcing[j]) != NOBODY:
-                        self.expect_evaluation(ply + 1, self.evaluator.game.hash(self.frames[ply + 1].state))
+                        self.expect_evaluation(ply + 1)
                         gain = (self.evaluate(ply + 1) - before) * (1 - 2 * player)
                     frame.order[i] += frame.shortfalls[i] + self.pruning.forcing * (1 + gain)
                     frame.shortfalls[i] = 0
