@@ -33,6 +33,7 @@ class Ladder(NamedTuple):
     program: str  # Its name, or a commit of ours
     seconds: float  # Ours, for an action
     rungs: dict[str, str]  # The opponent's spec at each level, the weakest first. `{}` stands for the program.
+    has_openings: bool = True
 
 
 def _fairy_stockfish():
@@ -47,12 +48,14 @@ def _release(game):
 _GRHINO = {f"depth {n}": f"gtp:{{}} -b 0 -m {n} -e {n + 6} -w {n + 8},{UNTIMED}" for n in (1, 2, 4, 6, 8)}
 _GNU_GO = {f"level {n}": f"gtp:{{}} {GNU_GO} --level {n},{UNTIMED}" for n in (1, 5, 10)}
 _DRIVER = shlex.join(["env", f"PYTHONPATH={ROOT}", sys.executable, "-m", "bench.gnubg"])
+_GNU_BACKGAMMON = {f"{n}-ply": f"ugi:{_DRIVER} {n}" for n in (0, 1, 2)}
 LADDERS = {
     "othello": Ladder("GRhino", "gtp-rhino", 0.2, _GRHINO),
     "go": Ladder("GNU Go", "gnugo", 0.2, _GNU_GO),
     "losalamos": _fairy_stockfish(),
     "breakthrough": _fairy_stockfish(),
-    "backgammon": Ladder("GNU Backgammon", "gnubg", 0.1, {f"{n}-ply": f"ugi:{_DRIVER} {n}" for n in (0, 1, 2)}),
+    # An opening could end in the middle of a turn, which GNU Backgammon plays whole. The dice vary its games.
+    "backgammon": Ladder("GNU Backgammon", "gnubg", 0.1, _GNU_BACKGAMMON, has_openings=False),
     "centerpede": _release("centerpede"),
     "creepers": _release("creepers"),
     "kit-breakthrough": _release("breakthrough"),
@@ -111,9 +114,8 @@ def _play(name, ours, rung, **settings):
     """Print a match's row, and return our score."""
     start, records = open_game(FILES.get(name, name)), []
     with TemporaryDirectory() as scratch:
-        # An opening could end in the middle of a turn, which GNU Backgammon plays whole. The dice vary its games.
         pairs = (settings["games"] + 1) // 2
-        book = None if name == "backgammon" else write_book(start, Path(scratch, "book.jsonl"), pairs)
+        book = write_book(start, Path(scratch, "book.jsonl"), pairs) if LADDERS[name].has_openings else None
         table = trellis.tournament(
             start, [ours, opponent(name, rung)], book=book, opening_steps=0, seed=SEED, timeout=TIMEOUT,
             on_game=records.append, **settings,
