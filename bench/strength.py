@@ -137,7 +137,7 @@ def recalibrate(only, workers):
     for game in only or BOARDS:
         played = _self_play(game, FITTING_SEEDS, workers)
         corrections = {engine: calibration.fit_correction(outcomes) for engine, outcomes, _ in played}
-        _store(game, f"recalibrate --only {game}", corrections=corrections)
+        _store(game, f"recalibrate --only {game}", corrections=corrections, calibration_nodes=CALIBRATION_NODES)
 
 
 @main.command()

@@ -32,10 +32,11 @@ BINS = 5
     "--positions", default=200, type=click.IntRange(2 * BINS), help="Each is from a game of its own, and is not proven."
 )
 @click.option("--endings", default=4, type=click.IntRange(1), help="Games that are played out from each.")
-def main(games, time, positions, endings):
+@click.option("--seed", default=SEED)
+def main(games, time, positions, endings, seed):
     click.echo("| game " + "| value, score " * BINS + "| gap | noise |\n" + "|---" * (BINS + 3) + "|")
     for game in games:
-        start, rng = trellis.load(board_of(game)), random.Random(SEED)
+        start, rng = trellis.load(board_of(game)), random.Random(seed)
         engine, calls = trellis.Engine(memory=8), []
         nodes = CALIBRATION_NODES[engine.analyze(random_opening(start, rng), nodes=1).engine]
         while len(calls) < positions:

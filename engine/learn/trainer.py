@@ -295,7 +295,8 @@ class Trainer:
             earlier = self.state.corrections.get(engine) if len(outcomes) < _FEWEST_CALIBRATED else None
             corrections[engine] = earlier or fit_correction(outcomes)
         if not self._stop.is_set():
-            self.best = self.best._replace(header=self.best.header._replace(corrections=corrections))
+            header = self.best.header._replace(corrections=corrections, calibration_nodes=CALIBRATION_NODES)
+            self.best = self.best._replace(header=header)
 
     def _try_variant(self, variant: Position, seconds: float) -> None:
         """Let the weights cover other options, if they clearly beat the hand-written evaluation there."""

@@ -1,5 +1,6 @@
 """The map from an engine's value to the score that follows it in self-play."""
 
+import math
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from trellis.base.numerics import logit_of, sigmoid
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
 Logits = TypeVar("Logits", float, "NDArray[np.float64]")
 
 RANGES = {"temperature": (0.1, 10.0), "power": (0.5, 2.0), "bias": (-2.0, 2.0)}
+_FADING = (2, 100)  # Between these efforts
 
 
 class Correction(NamedTuple):
@@ -19,6 +21,12 @@ class Correction(NamedTuple):
     temperature: float = 1.0
     power: float = 1.0
     bias: float = 0.0
+
+    def faded(self, effort: float) -> "Correction":
+        """For a search of `effort` times the nodes that this was fitted to. It mends the faults of a short search."""
+        shorter, longer = _FADING
+        left = math.log(longer / min(max(effort, shorter), longer), longer / shorter)
+        return Correction(self.temperature**left, self.power**left, self.bias * left)
 
     def apply(self, value: float) -> float:
         if self == UNCHANGED or not 0 < value < 1:

@@ -1,5 +1,6 @@
 """Chooses the evaluator for a game: from a user's weights, from those that ship, or the hand-written one."""
 
+import math
 import os
 from collections.abc import Mapping
 from functools import lru_cache
@@ -10,7 +11,7 @@ from trellis.base.fields import Field, plain
 from trellis.cext.net.network import Network
 from trellis.cext.search.evaluator import Evaluator
 from trellis.net import shipped
-from trellis.net.correction import Correction
+from trellis.net.correction import UNCHANGED, Correction
 from trellis.rules.contract import NOBODY, Rules
 from trellis.rules.registry import LIBRARY
 
@@ -69,10 +70,13 @@ def _weigh_patterns(rules: Rules, state: bytes, network: Network) -> dict[str, f
     }
 
 
-def calibrated(evaluator: Evaluator, engine: str, value: float) -> float:
+def calibrated(evaluator: Evaluator, engine: str, value: float, nodes: int = 0) -> float:
     """An engine's unproven value as the score that follows it in self-play. The order of values is kept."""
-    corrections: dict[str, Correction] = evaluator.weights.header.corrections if isinstance(evaluator, Network) else {}
-    return corrections[engine].apply(value) if engine in corrections else value
+    if not isinstance(evaluator, Network):
+        return value
+    header = evaluator.weights.header
+    correction: Correction = header.corrections.get(engine, UNCHANGED)
+    return correction.faded(nodes / header.calibration_nodes.get(engine, math.inf)).apply(value)
 
 
 def learned_tuning(evaluator: Evaluator) -> Mapping[str, str]:

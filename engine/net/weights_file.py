@@ -22,6 +22,7 @@ from trellis.rules.tuples import Tuples
 FORMAT = 2
 ENGINES = ("mcts", "alphabeta")
 _SIZES = ("entries", "site_entries", "fewest", "most")
+_KEYS_OF_FORMAT_2 = {"tuning", "unit", "calibration_nodes"}
 _TERM_TOLERANCE = 1e-3
 
 
@@ -36,6 +37,7 @@ class Header(NamedTuple):
     feature_version: int = 1
     tuning: Mapping[str, str] = {}  # As `Rules.tuning`, over which it is laid
     unit: float = 1.0  # The points that an output of 1 stands for
+    calibration_nodes: Mapping[str, int] = {}  # Of the searches that each correction fits. Without, it fits any.
 
     def covers(self, rules: Rules) -> bool:
         return self.game == rules.name and rules.changed_options() in (self.options, *self.also)
@@ -85,6 +87,7 @@ def read_header(path: str) -> Header:
             feature_version=fields["feature_version"].integer(1, 10**9, default=1),
             tuning=_tuning(fields["tuning"]),
             unit=fields["unit"].number(1e-12, 1e12, default=1.0),
+            calibration_nodes=_calibration_nodes(fields["calibration_nodes"]),
         )
 
 
@@ -117,7 +120,7 @@ def encode(weights: Weights, rules: Rules, **extras: Any) -> bytes:
     fields = {**header._asdict(), "corrections": corrections}
     # What is not used is left out, so that an older Trellis can read the file if it has all that this needs.
     fields = {key: value for key, value in fields.items() if value != Header._field_defaults.get(key)}
-    needed = FORMAT if tuples.starts or fields.keys() & {"tuning", "unit"} or not is_duel(rules) else 1
+    needed = FORMAT if tuples.starts or fields.keys() & _KEYS_OF_FORMAT_2 or not is_duel(rules) else 1
     arrays: dict[str, Any] = {"header": np.frombuffer(json.dumps({"format": needed, **fields}).encode(), np.uint8)}
     shapes = network.shapes(rules.core, weights.width, weights.rows)
     if tuples.starts:
@@ -189,6 +192,11 @@ def require_fit(header: Header, rules: Rules) -> None:
         for ours, theirs in zip(terms, header.terms, strict=True)
     ):
         raise PositionError(f"made for another feature set: the features or terms of {rules.name} have changed")
+
+
+def _calibration_nodes(field: Field) -> dict[str, int]:
+    given = {} if field.missing else field.entries(ENGINES)
+    return {engine: nodes.integer(1, 10**12) for engine, nodes in given.items() if not nodes.missing}
 
 
 def read_correction(correction: Field) -> Correction:

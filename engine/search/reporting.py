@@ -69,7 +69,8 @@ def describe(position: Position, found: SearchResult, source: str, evaluator: Ev
 def _calibrated(found: SearchResult, source: str, evaluator: Evaluator, player: int, at_chance: bool) -> list[Line]:
     """The lines of a search for two, with their values as they are shown, and in the order of those."""
     lines = [
-        line if line.exact else line._replace(value=calibrated(evaluator, source, line.value)) for line in found.lines
+        line if line.exact else line._replace(value=calibrated(evaluator, source, line.value, found.nodes))
+        for line in found.lines
     ]
     if at_chance:
         return rank(lines, player)

@@ -135,6 +135,17 @@ def test_a_correction_bends_the_values_of_its_own_engine():
     assert calibrated(net, "alphabeta", 0.25) == calibrated(evaluator_for(CONNECT4, "none"), "mcts", 0.25) == 0.25
 
 
+@pytest.mark.parametrize(
+    ("fitted", "shown"), [({"mcts": 200}, [0.1, 0.1, 1 / (1 + 3**2**0.5), 0.25, 0.25]), ({}, [0.1] * 5)]
+)
+def test_a_correction_fades_beyond_the_searches_that_it_was_fitted_to(tmp_path, fitted, shown):
+    weights = random_weights(CONNECT4)
+    header = weights.header._replace(corrections={"mcts": Correction(0.5)}, calibration_nodes=fitted)
+    net = evaluator_for(CONNECT4, saved(tmp_path / "w.npz", CONNECT4, weights._replace(header=header)))
+    searches = (1, 400, 2828, 20_000, 10**9)
+    assert [calibrated(net, "mcts", 0.25, nodes) for nodes in searches] == pytest.approx(shown, abs=1e-4)
+
+
 def test_the_command_line_names_the_file_that_does_not_fit(tmp_path):
     done = run("evaluate", "breakthrough", "--weights", saved(tmp_path / "four.npz", CONNECT4))
     assert (done.returncode, done.stdout) == (2, "")
