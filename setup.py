@@ -24,7 +24,7 @@ HOT_PACKAGES = {"games", "search", "net", "learn", "vector"}  # With all the fol
 STAGE = Path("build/cython")
 # Without contraction, a seeded search gives the same result in both builds.
 FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-strict-aliasing", "-Wno-psabi"]
-TUNED_FLAGS = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
+TUNED_FLAGS = ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"]
 KIT_GAMES = sorted(path.stem for path in Path("engine/games").glob("[!_]*.py"))
 KIT_FLAGS = ["-O2", "-w", "-fno-wrapv", "-fno-stack-protector"]  # As a user's game gets
 DIRECTIVES = {

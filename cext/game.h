@@ -116,6 +116,13 @@ struct trellis_game {
 
     /* ---- One legal move, where that is cheaper to find than all. For TRELLIS_REPETITION_ILLEGAL. May be NULL. */
     trellis_move (*some_move)(const trellis_game *game, const void *state);
+
+    /* ---- Whether the player is in check, or as good as. May be NULL. */
+    int32_t (*must_evade)(const trellis_game *game, const void *state);
+
+    /* ---- The legal moves among some that are not, and the test that tells them apart. Both, or NULL for the first. */
+    int32_t (*pseudo_moves)(const trellis_game *game, const void *state, trellis_move *moves);
+    int32_t (*confirm_move)(const trellis_game *game, const void *state, trellis_move move);
 };
 
 #ifdef __cplusplus

@@ -123,11 +123,18 @@ cdef class Game:
     # A player's moves without those that are provably no better, and no quicker, than one that is kept.
     # Proofs rely on this; a mere guess belongs in `priors`. Returns at least one. Default: `moves`.
     cdef int candidates(self, const State* state, Move* moves) noexcept nogil
+    # A player's legal moves among some that are not, where that is far cheaper: a search tries only a few. The first is
+    # legal, and `priors` is asked of all. Default: 0, for no such list.
+    cdef int pseudo_moves(self, const State* state, Move* moves) noexcept nogil
+    # Whether one of those is legal.
+    cdef bint confirm_move(self, const State* state, Move move) noexcept nogil
     # How promising each move is for its player, as logits. Selective search tries a move late, or not at all,
     # if it is several units below the best. Default: all 0.
     cdef void priors(self, const State* state, const Move* moves, int count, float* priors) noexcept nogil
     # The few moves that change the evaluation so much that a search must not stop before them. Default: none.
     cdef int forcing(self, const State* state, Move* moves) noexcept nogil
+    # Whether the player is in check, or as good as: the evaluation says little, and few moves parry. Default: no.
+    cdef bint must_evade(self, const State* state) noexcept nogil
     # Fill in every field. Proofs rely on this. Default: nothing is known.
     cdef void outlook(self, const State* state, Outlook* outlook) noexcept nogil
 

@@ -106,11 +106,20 @@ cdef class Game:
     cdef int candidates(self, const State* state, Move* moves) noexcept nogil:
         return self.moves(state, moves)
 
+    cdef int pseudo_moves(self, const State* state, Move* moves) noexcept nogil:
+        return 0
+
+    cdef bint confirm_move(self, const State* state, Move move) noexcept nogil:
+        return True
+
     cdef void priors(self, const State* state, const Move* moves, int count, float* priors) noexcept nogil:
         memset(priors, 0, count * sizeof(float))
 
     cdef int forcing(self, const State* state, Move* moves) noexcept nogil:
         return 0
+
+    cdef bint must_evade(self, const State* state) noexcept nogil:
+        return False
 
     cdef void outlook(self, const State* state, Outlook* outlook) noexcept nogil:
         know_nothing(outlook)
@@ -261,6 +270,15 @@ cdef class Game:
         cdef int count = self.forcing(self.view(state), moves) if is_player(self.turn_of(state)) else 0
         barred = self.barred_moves(state) if self.repetition else ()
         return checked(self, [moves[i] for i in range(count) if moves[i] not in barred])
+
+    def pseudo_moves_of(self, bytes state):
+        """Each with whether it is legal, whatever repetition says of it."""
+        cdef Move moves[MAX_MOVES]
+        cdef int count = self.pseudo_moves(self.view(state), moves) if is_player(self.turn_of(state)) else 0
+        return checked(self, {moves[i]: self.confirm_move(self.view(state), moves[i]) for i in range(count)})
+
+    def must_evade_in(self, bytes state):
+        return checked(self, is_player(self.turn_of(state)) and self.must_evade(self.view(state)))
 
     def some_move_of(self, bytes state):
         """Of a player, whatever repetition says of it."""

@@ -17,6 +17,7 @@ from libc.math cimport expf, isnan, logf, sqrtf
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
+from trellis.cext.bits.atomic cimport prefetch
 from trellis.cext.bits.lanes cimport LANES, Lanes, from_floats, to_floats
 from trellis.cext.bits.random cimport Rng, below, seeded
 from trellis.cext.bits.word cimport lowest
@@ -30,10 +31,6 @@ from trellis.cext.net.layout cimport (
 )
 from trellis.cext.net.tuples cimport MAX_TUPLES, Tuples, add_steps, list_move_entries, phase_of, view_tuples
 from trellis.cext.search.limits cimport Limits, NodeCounter, Watcher, may_step, may_visit
-
-
-cdef extern from *:
-    void prefetch "__builtin_prefetch"(const void* address) noexcept nogil
 
 cdef enum:
     BATCH = 512

@@ -63,6 +63,9 @@ cdef extern from "trellis/cext/game.h" nogil:
         const char* const* team_names
         int32_t (*mobility)(const Table*, const State*, int32_t) noexcept nogil
         Move (*some_move)(const Table*, const State*) noexcept nogil
+        int32_t (*must_evade)(const Table*, const State*) noexcept nogil
+        int32_t (*pseudo_moves)(const Table*, const State*, Move*) noexcept nogil
+        int32_t (*confirm_move)(const Table*, const State*, Move) noexcept nogil
 
 cdef enum:
     MAX_SYMMETRIES = 256

@@ -81,6 +81,7 @@ cdef class Library(Game):
             "moves": table.moves != NULL,
             "play": table.play != NULL,
             "hash": table.hash != NULL,
+            "confirm_move": table.confirm_move != NULL or table.pseudo_moves == NULL,
             "terms": table.terms != NULL or table.term_count <= 0,
             "features": table.features != NULL or table.feature_words <= 0,
             "reflect": table.reflect != NULL or table.symmetry_count <= 0,
@@ -250,6 +251,14 @@ cdef class Library(Game):
             return self.moves(state, moves)
         return self.checked_count("candidates", self.table.candidates(&self.table, state, moves), moves)
 
+    cdef int pseudo_moves(self, const State* state, Move* moves) noexcept nogil:
+        if not self.table.pseudo_moves or self.failure is not None:
+            return 0
+        return self.checked_count("pseudo_moves", self.table.pseudo_moves(&self.table, state, moves), moves)
+
+    cdef bint confirm_move(self, const State* state, Move move) noexcept nogil:
+        return self.failure is not None or self.table.confirm_move(&self.table, state, move) != 0
+
     cdef void priors(self, const State* state, const Move* moves, int count, float* priors) noexcept nogil:
         if self.table.priors and self.failure is None:
             self.table.priors(&self.table, state, moves, count, priors)
@@ -261,6 +270,9 @@ cdef class Library(Game):
             return 0
         cdef int count = self.table.forcing(&self.table, state, moves)
         return self.checked_index("forcing", count, self.max_moves + 1) if self.failure is None else 0
+
+    cdef bint must_evade(self, const State* state) noexcept nogil:
+        return self.table.must_evade and self.failure is None and self.table.must_evade(&self.table, state) != 0
 
     cdef void outlook(self, const State* state, Outlook* outlook) noexcept nogil:
         cdef trellis_outlook known

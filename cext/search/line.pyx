@@ -82,6 +82,12 @@ cdef class Line(Game):
     cdef int moves(self, const State* state, Move* moves) noexcept nogil:
         return max(1, self.legal(state, moves, self.game.moves(state, moves)))
 
+    cdef int pseudo_moves(self, const State* state, Move* moves) noexcept nogil:
+        return 0 if self.strict else self.game.pseudo_moves(state, moves)
+
+    cdef bint confirm_move(self, const State* state, Move move) noexcept nogil:
+        return self.game.confirm_move(state, move)
+
     cdef int play(self, State* state, Move move) noexcept nogil:
         cdef Place* place = self.place(state)
         advance(self.game, &self.history, place, state, move)
@@ -106,6 +112,9 @@ cdef class Line(Game):
 
     cdef int forcing(self, const State* state, Move* moves) noexcept nogil:
         return self.legal(state, moves, self.game.forcing(state, moves))
+
+    cdef bint must_evade(self, const State* state) noexcept nogil:
+        return self.game.must_evade(state)
 
 
 cdef Game follow(Game game, bint strict):

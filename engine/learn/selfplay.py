@@ -107,6 +107,6 @@ def _searched_game(task: Task, engine: Engine, kind: str, seed: int) -> bytes | 
 
 
 def _is_quiet(core: Game, state: bytes, best: int) -> bool:
-    """Alpha-beta searches forcing moves itself, and asks the net what a position is worth without them."""
+    """Alpha-beta searches evasions and forcing moves itself, and asks the net what a position is worth without them."""
     forcing = core.forcing_of(state)
-    return best not in forcing or len(forcing) == len(core.moves_of(state))
+    return not core.must_evade_in(state) and (best not in forcing or len(forcing) == len(core.moves_of(state)))

@@ -48,10 +48,12 @@ TUNABLES = {
         "internal_reduction": Option(True, "a position without a move in the table is searched a step less deeply"),
         "aspiration": Option(0.25, "a top move's score is first sought within so many logits", low=0, high=100),
         "probcut": Option(0.0, "if not 0: a shallow search so many logits off the window cuts", low=0, high=100),
+        "probcut_depth": Option(4, "the least depth at which that is tried", low=4, high=100),
         "forcing": Option(2.0, "without terms: the weight of being forcing in ordering", low=0, high=100),
         "threats": Option(False, "a step costs no depth for a player who is threatened with a win in one"),
         "second_step": Option(False, "a player who acts again at the horizon gets one more step"),
         "compulsory": Option(False, "at the horizon, a player whose moves are all forcing must make one"),
+        "checks": Option(True, "a player in check gets a step more, and is never judged by the evaluation"),
         "quiescence": Option(4, "forcing steps searched beyond the horizon", low=0, high=20),
     },
 }

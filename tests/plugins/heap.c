@@ -47,6 +47,10 @@ static const char *const teams[] = {"odd", "even", "odd", "even"};
 static int32_t no_moves(GAME, const void *state, trellis_move *moves) { return 0; }
 static trellis_move two(GAME, const void *state) { return 1; }
 static int32_t two_twice(GAME, const void *state, trellis_move *moves) { return moves[0] = moves[1] = HEAP->taken < 6, 2; }
+static int32_t both(GAME, const void *state, trellis_move *moves) { return moves[0] = 0, moves[1] = 1, 2; }
+static int32_t fits(GAME, const void *state, trellis_move move) { return HEAP->taken + move < 7; }
+static int32_t any_fits(GAME, const void *state, trellis_move move) { return 1; }
+static int32_t always(GAME, const void *state) { return 1; }
 static int32_t stranger(GAME, const void *state) { return 2; }
 static trellis_parts parts(GAME, const void *state, trellis_move move) { return (trellis_parts){move, HEAP->taken, -1}; }
 static int32_t reflect(GAME, const void *state, int32_t symmetry, void *image) { return *(Heap *)image = (Heap){symmetry, 0}, 0; }

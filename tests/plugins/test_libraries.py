@@ -69,6 +69,28 @@ def test_the_one_move_that_repetition_tries_first_must_be_legal(heap):
     assert "some_move() returned a move that is not legal" in check(game, games=20).failure.message
 
 
+def test_pseudo_legal_moves_are_searched_once_they_are_confirmed(heap):
+    game = register(heap("t.pseudo_moves = both; t.confirm_move = fits"))
+    assert check(game, games=20).failure is None
+    found = trellis.analyze(trellis.load({"game": game}), engine="alphabeta", depth=7)
+    assert (found.best, found.value, found.exact) == ("1", 1, True)
+
+
+def test_pseudo_legal_moves_need_a_true_test(heap):
+    game = register(heap("t.pseudo_moves = both; t.confirm_move = any_fits"))
+    assert "confirm_move() must pick out just the legal ones" in check(game, games=20).failure.message
+
+
+def test_pseudo_legal_moves_without_a_test_are_refused(heap):
+    with pytest.raises(LibraryError, match="lacks `confirm_move`"):
+        Library(heap("t.pseudo_moves = both"))
+
+
+def test_checks_in_a_row_are_extended_once(heap):
+    start = trellis.load({"game": register(heap("t.must_evade = always"))})
+    assert not trellis.analyze(start, engine="alphabeta:quiescence=0", depth=2).exact
+
+
 def test_a_forcing_move_that_is_listed_twice_proves_nothing(heap):
     lost = trellis.load({"game": register(heap("t.forcing = two_twice")), "moves": "2 2"})
     assert trellis.analyze(lost, engine="alphabeta:compulsory=1", depth=1).value == 0

@@ -24,8 +24,10 @@ cdef struct Pruning:  # The tunables. engine/search/settings.py has their meanin
     bint compulsory
     float continuation
     float probcut
+    int probcut_depth
     bint internal_reduction
     float aspiration
+    bint checks
 
 
 cdef struct Frame:  # What the search keeps for one step of the current line
@@ -35,7 +37,9 @@ cdef struct Frame:  # What the search keeps for one step of the current line
     float* shortfalls  # How far each move's prior lies below the best
     float* order
     double* odds
+    bint pseudo  # Some of the moves may be illegal.
     bint informed  # The priors tell the moves apart.
+    bint evades  # The player is in check.
     bint overtime  # The horizon has been put off for this step.
     Move killers[2]
     Move last  # The step that led here
@@ -77,9 +81,12 @@ cdef class AlphaBeta:
     cdef int search_for(self, int player, int ply, int turn, int depth, int alpha, int beta) noexcept nogil
     cdef int search_late(self, int player, int ply, int turn, int depth, int cut, int alpha, int beta) noexcept nogil
     cdef int reduction(self, int depth, int tried, float shortfall) noexcept nogil
+    cdef int list_moves(self, Frame* frame) noexcept nogil
+    cdef bint is_legal(self, const Frame* frame, int index) noexcept nogil
     cdef int choose(self, int ply, int player, int depth, int alpha, int beta, Move* best_move) noexcept nogil
     cdef int average(self, int ply, int depth, int alpha, int beta) noexcept nogil
     cdef int quiesce(self, int ply, int turn, int depth, int alpha, int beta) noexcept nogil
+    cdef int force(self, int ply, int player, int depth, int alpha, int beta) noexcept nogil
     cdef bint has_no_other_move(self, Frame* frame, int count) noexcept nogil
     cdef int rank(self, int ply, int player, int first, int count) noexcept nogil
     cdef void favour_forcing(self, int ply, int player, int first, int count) noexcept nogil

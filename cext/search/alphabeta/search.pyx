@@ -133,8 +133,12 @@ cdef class AlphaBeta:
         self.proven = True
         if turn == NOBODY:
             return final_score(self.game.result(state), ply)
-        cdef bint at_horizon = depth <= 0 or ply == MAX_PLY
         self.expect_evaluation(ply)
+        cdef bint evades = self.pruning.selective and self.pruning.checks and turn != CHANCE and (
+            self.game.must_evade(state))
+        self.frames[ply].evades = evades
+        depth += evades and depth >= 0 and not self.frames[ply - 1].evades  # Or mutual checks might never end.
+        cdef bint at_horizon = depth <= 0 or ply == MAX_PLY
         cdef uint64_t key = 0, position_hash = self.frames[ply].position_hash
         if not at_horizon:
             key = position_hash if self.game is self.evaluator.game else self.game.hash(state)
@@ -149,7 +153,7 @@ cdef class AlphaBeta:
             return self.quiesce(ply, turn, depth, alpha, beta)
 
         # 2. Evaluate for step 4 while the table's bucket is on its way from memory.
-        cdef bint may_guess = (self.pruning.selective and turn != CHANCE and beta - alpha == 1
+        cdef bint may_guess = (self.pruning.selective and turn != CHANCE and not evades and beta - alpha == 1
                                and not is_sure(alpha) and not is_sure(beta))
         cdef bint may_be_futile = may_guess and depth <= FUTILE_DEPTH
         cdef float logit = self.evaluate(ply) if may_be_futile else 0
@@ -175,7 +179,7 @@ cdef class AlphaBeta:
                 return score
 
         # 5. So far from the window in a shallow search that a deep one will hardly reach it (ProbCut, after Buro).
-        if may_guess and self.pruning.probcut and depth > PROBCUT_STEPS:
+        if may_guess and self.pruning.probcut and depth >= self.pruning.probcut_depth:
             if self.is_out_of_reach(ply, turn, depth, alpha if turn == FIRST else -beta, &score):
                 self.proven = False
                 return score if turn == FIRST else -score
@@ -266,6 +270,19 @@ cdef class AlphaBeta:
                                          and turn == player and not self.frames[ply].overtime)
         return depth - 1 + self.frames[ply + 1].overtime
 
+    cdef int list_moves(self, Frame* frame) noexcept nogil:
+        """In check most of the pseudo-legal moves would be illegal, and their priors would hide the others'."""
+        cdef int count = self.game.pseudo_moves(frame.state, frame.moves) if (
+            self.pruning.selective and not frame.evades) else 0
+        frame.pseudo = count > 0
+        if frame.pseudo:
+            return count
+        return (self.game.candidates(frame.state, frame.moves) if self.pruning.selective
+                else self.game.moves(frame.state, frame.moves))
+
+    cdef bint is_legal(self, const Frame* frame, int index) noexcept nogil:
+        return not frame.pseudo or self.game.confirm_move(frame.state, frame.moves[index])
+
     cdef int choose(self, int ply, int player, int depth, int alpha, int beta, Move* best_move) noexcept nogil:
         """The best score, from the side of the player who chooses. `best_move` comes in as the table's move."""
         cdef Frame* frame = &self.frames[ply]
@@ -276,15 +293,16 @@ cdef class AlphaBeta:
         cdef bint all_proven = True, principal = beta - alpha > 1
 
         # 1. The table's move goes first, before any time is spent on ranking the others.
-        count = (self.game.candidates(frame.state, frame.moves) if self.pruning.selective
-                 else self.game.moves(frame.state, frame.moves))
+        count = self.list_moves(frame)
         if best_move[0] != NO_MOVE:
             for i in range(count):
-                if frame.moves[i] == best_move[0]:
+                if frame.moves[i] == best_move[0] and self.is_legal(frame, i):
                     exchange(frame, 0, i)
                     ranked_from = 1
                     break
         if self.pruning.threats and self.pruning.selective:
+            while count > 1 and not self.is_legal(frame, count - 1):
+                count -= 1
             depth += self.is_threatened(ply, player, frame.moves[count - 1])
 
         i = 0
@@ -301,7 +319,7 @@ cdef class AlphaBeta:
             reduction = 0
             if index:
                 reduction = self.reduction(depth, index, frame.shortfalls[index] if index < serious else HOPELESS)
-                if self.pruning.selective and frame.informed and best >= -ONE and i <= count:
+                if self.pruning.selective and frame.informed and not frame.evades and best >= -ONE and i <= count:
                     if index >= min(serious, self.pruning.width * (2 + depth * depth) * (1 + principal)):
                         all_proven = False
                         i = count
@@ -311,7 +329,14 @@ cdef class AlphaBeta:
                         continue
                 reduction = max(0, min(reduction - principal, depth - 2))
 
-            # 3. Leave a child that another thread is in until the end (ABDADA, after Weill).
+            # 3. Only now is a move worth its test. One that fails gives its place to another.
+            if index >= ranked_from and i <= count and count > 1 and not self.is_legal(frame, index):
+                i, count, serious = index, count - 1, serious - (index < serious)
+                exchange(frame, index, max(index, serious))
+                exchange(frame, max(index, serious), count)
+                continue
+
+            # 4. Leave a child that another thread is in until the end (ABDADA, after Weill).
             turn = self.step(ply, frame.moves[index])
             if self.shared and depth >= SHARED_DEPTH and index and i <= count and waiting < MAX_DEFERRED:
                 if is_claimed(self.table, self.child_key(ply)):
@@ -319,7 +344,7 @@ cdef class AlphaBeta:
                     waiting += 1
                     continue
 
-            # 4. Search it.
+            # 5. Search it.
             left = self.depth_after(ply, player, turn, depth)
             if index:
                 score = self.search_late(player, ply + 1, turn, left, reduction, alpha, beta)
@@ -422,24 +447,35 @@ cdef class AlphaBeta:
         return max(-ONE, min(ONE, <int>known))
 
     cdef int quiesce(self, int ply, int turn, int depth, int alpha, int beta) noexcept nogil:
-        """The evaluation at the horizon, unless the player has a forcing move that does better, or has no other."""
+        """The score at the horizon and beyond."""
+        cdef int score
+        if turn == CHANCE or not self.pruning.selective or depth <= -self.pruning.quiescence or ply == MAX_PLY:
+            score = score_of(win_chance(self.evaluate(ply)))
+        elif turn == FIRST:
+            score = self.force(ply, turn, depth, alpha, beta)
+        else:
+            score = -self.force(ply, turn, depth, -beta, -alpha)
+        self.proven = is_sure(score)
+        return score
+
+    cdef int force(self, int ply, int player, int depth, int alpha, int beta) noexcept nogil:
+        """The evaluation from a player's side, unless a forcing move does better, or the player must make one."""
         cdef Frame* frame = &self.frames[ply]
-        cdef int i, count, best = score_of(win_chance(self.evaluate(ply)))
-        if turn != CHANCE and self.pruning.selective and depth > -self.pruning.quiescence and ply < MAX_PLY:
-            if turn != FIRST:
-                best, alpha, beta = -best, -beta, -alpha
-            count = self.game.forcing(frame.state, frame.moves) if best < beta or self.pruning.compulsory else 0
-            if count and self.pruning.compulsory:
-                best = -INFINITE if self.has_no_other_move(frame, count) else best
-                count = count if best < beta else 0
-            for i in range(count):
-                best = max(best, self.search_for(
-                    turn, ply + 1, self.step(ply, frame.moves[i]), min(depth, 0) - 1, max(alpha, best), beta))
-                if best >= beta or self.counter.stopped:
-                    break
-            if turn != FIRST:
-                best = -best
-        self.proven = is_sure(best)
+        cdef int i, count = 0, best = -INFINITE
+        if frame.evades:
+            count = self.game.moves(frame.state, frame.moves)
+        elif self.pruning.compulsory:
+            count = self.game.forcing(frame.state, frame.moves)
+        if not (frame.evades or count and self.has_no_other_move(frame, count)):
+            best = score_of(win_chance(self.evaluate(ply))) * (1 if player == FIRST else -1)
+            if best >= beta:
+                return best
+            count = count if self.pruning.compulsory else self.game.forcing(frame.state, frame.moves)
+        for i in range(count):
+            best = max(best, self.search_for(
+                player, ply + 1, self.step(ply, frame.moves[i]), min(depth, 0) - 1, max(alpha, best), beta))
+            if best >= beta or self.counter.stopped:
+                break
         return best
 
     cdef bint has_no_other_move(self, Frame* frame, int count) noexcept nogil:

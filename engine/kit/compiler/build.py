@@ -28,7 +28,7 @@ FLAGS = (
     "-fno-stack-protector",
     "-Wno-psabi",
 )
-TUNED_FLAGS = ("-mavx2", "-mbmi", "-mbmi2", "-mpopcnt")
+TUNED_FLAGS = ("-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt")
 _MOST_KEPT = 1000  # Files in the cache
 _LONGEST_BUILD = 300  # Seconds
 

@@ -184,11 +184,14 @@ def _add(t: "Translator", offer: OfferRef, family: Value, targets: Value, weight
                 raise Unsupported(f"over {MOST_FAMILIES} sorts of move; use offer.move() or a numbered choice")
         slot = offer.families.index(one)
         cells = t.code(targets, CELLS, "the cells of a move") if one.has_cells else f"number({t.code(targets, INT)})"
+        start = t.code(origin, CELL, "the origin of a move") if one.verb == "move" else "NOWHERE"
         if one.verb == "move":
             row = sum(other.verb == "move" for other in offer.families[:slot])
-            start = t.code(origin, CELL, "the origin of a move")
             t.fail_if(f"is_too_far({start}, {cells})", TOO_FAR)
             t.emit(f"offer_from(&offers->from[{row}], {start}, {cells});")
+        if not offer.by_chance:
+            lowest = f"first({cells})" if one.has_cells else t.code(targets, INT)
+            t.emit(f"if (only_one && any({cells})) return *only_one = (Offer){{{slot}, {start}, {lowest}}}, 0;")
         t.emit(f"offers->sets[{slot}] |= {cells};")
         if offer.by_chance:
             t.emit(f"offers->weights[{slot}] = {t.code(weight, INT, 'a weight')};")

@@ -35,11 +35,14 @@ typedef struct {
     Origins from[MOST_ROWS];
 } Offers;
 
+typedef struct { int slot, origin, bit; } Offer; /* One offered move; `origin` counts only in a family of pairs. */
+
 /* Each hook returns 0, the number of a fault, or a negative number to refuse a move. */
 typedef struct {
-    int by_chance, slots, sorts, irregular, may_refuse;
+    int by_chance, slots, sorts, irregular;
+    int idle_slot; /* The family in which a move that changes nothing is tried, if the game has checks */
     const Family *families;
-    int (*offer)(const State *board, Offers *offers, int *fuel);
+    int (*offer)(const State *board, Offers *offers, Offer *only_one, int *fuel);
     int (*step)(State *board, Move move, int *fuel);
     int (*skip)(State *board, int *fuel);
     int (*repeated)(State *board, int *fuel);
@@ -71,7 +74,8 @@ INLINE void offer_from(Origins *from, int origin, Set targets) {
     from->targets[from->count++] = targets;
 }
 
-INLINE int gather(const Actor *actor, const State *board, Offers *offers, int *fuel) {
+/* Unless `only_one` is null, the rules stop at their first offer, and write a move of it there. */
+INLINE int gather_until(const Actor *actor, const State *board, Offers *offers, Offer *only_one, int *fuel) {
     UNROLL for (int slot = 0; slot < actor->slots; slot++) {
         offers->sets[slot] = (Set){0};
         offers->weights[slot] = 1;
@@ -80,7 +84,11 @@ INLINE int gather(const Actor *actor, const State *board, Offers *offers, int *f
             offers->from[actor->families[slot].row].count = 0;
         }
     }
-    return actor->offer(board, offers, fuel);
+    return actor->offer(board, offers, only_one, fuel);
+}
+
+INLINE int gather(const Actor *actor, const State *board, Offers *offers, int *fuel) {
+    return gather_until(actor, board, offers, 0, fuel);
 }
 
 /* ---- Numbers, as numbering.py gives them */

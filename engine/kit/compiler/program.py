@@ -21,7 +21,7 @@ from trellis.kit.patience import SETUP_EVENTS
 HINTS = ("prior", "forcing", "irreversible")
 MOST_PLANES = 256
 _PARAMETERS = {
-    "offer": "const State *board, Offers *offers",
+    "offer": "const State *board, Offers *offers, Offer *only_one",
     "step": "State *board, Move move",
     "skip": "State *board",
     "repeated": "State *board",
@@ -62,12 +62,14 @@ class Program:
             self._rules(actor)
             self._hints(actor)
         self.may_refuse = any(isinstance(site.error, Refused) for site in self.unit.sites)
+        self.idle_family = self._idle_family() if self.may_refuse else None
 
     def outline(self) -> Outline:
         first_print = next((f"{place.file}, line {place.line}" for place in self.unit.prints), "")
         kinds = sorted({family.kind for actor in self.actors if not actor.by_chance for family in actor.families})
         families, endings = self.numbering.families, self.layout.endings
-        return Outline(families, endings, self.piece_planes, self.may_refuse, first_print, kinds)
+        idle = families.index(self.idle_family) if self.idle_family else None
+        return Outline(families, endings, self.piece_planes, self.may_refuse, first_print, kinds, idle)
 
     def explain(self, status: int) -> Exception:
         """The error for what a hook returned."""
@@ -77,6 +79,12 @@ class Program:
             if is_site
             else faults.breach(self.game, status)
         )
+
+    def _idle_family(self) -> Family | None:
+        """A plain way to move a piece that all players have."""
+        players = [actor for actor in self.actors if not actor.by_chance]
+        plain = (one for one in self.numbering.families if one.verb in ("move", "step") and one.piece is None)
+        return next((one for one in plain if all(one in actor.families for actor in players)), None)
 
     def _offer(self, actor: Actor) -> None:
         board = BoardRef("board", actor.mover, writable=False)

@@ -85,6 +85,8 @@ def _constants(program: Program) -> dict[str, int | str]:
         "POSITIONAL": bool(rule and rule.positional),
         "MOVES_PIECES": any(family.verb in ("step", "move") for actor in actors for family in actor.families),
         "HAS_CHANCE": layout.has_chance,
+        "MAY_REFUSE": program.may_refuse,
+        "HAS_CHECKS": program.idle_family is not None,
         **{f"HAS_{method.upper()}": game.overrides(method) for method in ("blocked", "repeated", *HINTS)},
         **{f"SLOTS_{number}": len(actor.families) for number, actor in enumerate(actors)},
         **{
@@ -126,6 +128,7 @@ def _geometry(program: Program) -> str:
         "int16_t INDEX_OF[]": [cell.index for cell in grid.at],
         "int16_t BIT_OF[]": [cell.bit for cell in numbering.cells],
         "int16_t IMAGES[][BITS + 1]": images,
+        "Set WHOLE_GRID[]": [unit.bits(grid.all.bits)],
         "Set REACH[]": [unit.bits(cells.bits) for cells in reach],
         "uint64_t REPEATED[]": words,
     }
@@ -147,7 +150,7 @@ def _actors(program: Program) -> str:
             "slots": len(families),
             "sorts": sum({_SORTS.get(family.verb, 8) for family in actor.families}),
             "irregular": int(any(family.way and not family.way.offset for family in actor.families)),
-            "may_refuse": int(program.may_refuse),
+            "idle_slot": actor.families.index(program.idle_family) if program.idle_family in actor.families else 0,
             "families": f"FAMILIES_{number}",
             **actor.functions,
         }

@@ -86,60 +86,92 @@ static __attribute__((noinline, flatten)) int take_step(State *board, int move_n
     AS_ACTOR_OF(board, return decode(actor, move_number, &move) ? actor->step(board, move, fuel) : NOT_A_MOVE)
 }
 
-/* Writes the legal moves and their number. Returns a status. */
-static __attribute__((noinline, flatten)) int list_legal(const State *board, trellis_move *moves, int *found) {
+/* Writes the offered moves and their number. Returns a status. */
+static __attribute__((noinline, flatten)) int list_offered(const State *board, trellis_move *moves, int *found, int *fuel) {
     Offers offers;
-    int fuel = FUEL, status, offered, may_refuse;
-    AS_ACTOR_OF(board, if ((status = gather(actor, board, &offers, &fuel))) return status;
-                may_refuse = actor->may_refuse && !actor->by_chance;
-                offered = list(actor, &offers, moves))
-    if (offered < 0) return TOO_MANY_MOVES;
-    *found = may_refuse ? 0 : offered;
-    for (int at = 0; may_refuse && at < offered; at++) {
-        State trial = *board;
-        if ((status = take_step(&trial, moves[at], &fuel)) > 0) return status;
-        moves[*found] = moves[at];
-        *found += !status;
+    int status;
+    AS_ACTOR_OF(board, if ((status = gather(actor, board, &offers, fuel))) return status;
+                *found = list(actor, &offers, moves))
+    return *found < 0 ? TOO_MANY_MOVES : 0;
+}
+
+/* The status of a move, which is negative if the rules refuse it. */
+INLINE int try_step(const State *board, int move_number, int *fuel) {
+    State trial = *board;
+    return take_step(&trial, move_number, fuel);
+}
+
+/* Drops the refused ones of a player's `*found` moves, until `enough` have been accepted. Returns a status. */
+INLINE int drop_refused(const State *board, trellis_move *moves, int *found, int enough, int *fuel) {
+    int kept = 0;
+    for (int at = 0; at < *found; at++) {
+        int status = kept < enough ? try_step(board, moves[at], fuel) : 0;
+        if (status > 0) return status;
+        moves[kept] = moves[at];
+        kept += !status;
     }
-    return 0;
+    return *found = kept, 0;
+}
+
+/* The first `enough` of the moves are legal. */
+INLINE int32_t list_moves(const trellis_game *game, const State *board, trellis_move *moves, int enough) {
+    int fuel = FUEL, found, status = list_offered(board, moves, &found, &fuel);
+    if (!status && MAY_REFUSE && !board->CHANCE[0]) status = drop_refused(board, moves, &found, enough, &fuel);
+    if (!status && found) return found;
+    fail(game, status ? status : board->CHANCE[0] ? NO_OUTCOMES : NO_MOVES);
+    moves[0] = 0;
+    return 1;
 }
 
 static int32_t moves(const trellis_game *game, const void *state, trellis_move *moves) {
-    int found, status = list_legal(state, moves, &found);
-    if (!status && found) return found;
-    fail(game, status ? status : ((const State *)state)->CHANCE[0] ? NO_OUTCOMES : NO_MOVES);
-    moves[0] = 0;
-    return 1;
+    return list_moves(game, state, moves, TRELLIS_MAX_MOVES);
+}
+
+static int32_t pseudo_moves(const trellis_game *game, const void *state, trellis_move *moves) {
+    return list_moves(game, state, moves, 1);
+}
+
+static int32_t confirm_move(const trellis_game *game, const void *state, trellis_move move) {
+    int fuel = FUEL, status = try_step(state, move, &fuel);
+    if (status > 0) fail(game, status);
+    return status >= 0;
 }
 
 INLINE int number_for(const Actor *actor, Move move) {
     return number_of(actor, move.slot, move.origin, IS(actor, move.slot, INDEX | DICE) ? move.index : move.to);
 }
 
-/* Says whether a player has a legal move, and writes the last one unless `last` is null. Returns a status. */
-INLINE int find_legal(const Actor *actor, const State *board, int *found, trellis_move *last) {
+/* Says whether a player has a legal move, and writes the last one. Returns a status. */
+static __attribute__((noinline, flatten)) int find_last(const State *board, int *found, trellis_move *last) {
     Offers offers;
     Move move;
-    int fuel = FUEL, status = gather(actor, board, &offers, &fuel);
-    if (status) return status;
-    if (!last && !actor->may_refuse) return *found = has_offers(&offers, actor->slots), 0;
-    while ((*found = pick(actor, &offers, UINT64_MAX, &move))) {
-        State trial = *board;
-        if (last) *last = number_for(actor, move);
-        if (!actor->may_refuse || (status = take_step(&trial, number_for(actor, move), &fuel)) >= 0) return status;
-        withdraw(actor, &offers, move);
-    }
+    int fuel = FUEL, status;
+    AS_ACTOR_OF(board, if (actor->by_chance) return 0;
+                if ((status = gather(actor, board, &offers, &fuel))) return status;
+                while ((*found = pick(actor, &offers, UINT64_MAX, &move))) {
+                    *last = number_for(actor, move);
+                    if (!MAY_REFUSE || (status = try_step(board, *last, &fuel)) >= 0) return status;
+                    withdraw(actor, &offers, move);
+                })
     return 0;
 }
 
+/* The same without the move. The first offer nearly always settles it. */
 static __attribute__((noinline, flatten)) int can_move(const State *board, int *found) {
-    AS_ACTOR_OF(board, return actor->by_chance ? 0 : find_legal(actor, board, found, 0))
+    Offers offers;
+    Offer offer = {-1};
+    trellis_move move;
+    int fuel = FUEL, status;
+    AS_ACTOR_OF(board, if (actor->by_chance) return 0;
+                status = gather_until(actor, board, &offers, &offer, &fuel);
+                if (status || !(*found = offer.slot >= 0) || !MAY_REFUSE) return status;
+                move = number_of(actor, offer.slot, offer.origin, offer.bit))
+    return (status = try_step(board, move, &fuel)) >= 0 ? status : find_last(board, found, &move);
 }
 
-FLAT trellis_move some_move(const trellis_game *game, const void *state) {
+static trellis_move some_move(const trellis_game *game, const void *state) {
     trellis_move last = 0;
-    int found = 0, status;
-    AS_ACTOR_OF(state, status = actor->by_chance ? 0 : find_legal(actor, state, &found, &last))
+    int found = 0, status = find_last(state, &found, &last);
     if (status || !found) fail(game, status ? status : NO_MOVES);
     return last;
 }
@@ -210,7 +242,7 @@ INLINE int step_at_random(const Actor *actor, State *board, uint64_t *rng, int *
     int status = gather(actor, board, &offers, fuel);
     if (UNLIKELY(status)) return status;
     while (pick(actor, &offers, draw(actor, &offers, rng, policy), &move)) {
-        if (!actor->may_refuse || actor->by_chance) return record(actor, move, policy), actor->step(board, move, fuel);
+        if (!MAY_REFUSE || actor->by_chance) return record(actor, move, policy), actor->step(board, move, fuel);
         State trial = *board;
         if ((status = actor->step(&trial, move, fuel)) >= 0) return record(actor, move, policy), *board = trial, status;
         withdraw(actor, &offers, move);
@@ -287,11 +319,11 @@ static trellis_parts parts(const trellis_game *game, const void *state, trellis_
 
 typedef int (*Hint)(const State *board, Move move, double *answer, int *fuel);
 
-static double ask(const trellis_game *game, const Actor *actor, Hint hint, const State *board, int move_number) {
+INLINE double ask(const trellis_game *game, const Actor *actor, Hint hint, const State *board, int move_number) {
     Move move;
     double answer = 0;
-    int fuel = FUEL, status;
-    if (hint && decoded(game, actor, move_number, &move) && (status = hint(board, move, &answer, &fuel))) fail(game, status);
+    int fuel = FUEL, status = !hint ? 0 : decode(actor, move_number, &move) ? hint(board, move, &answer, &fuel) : NOT_A_MOVE;
+    if (status) fail(game, status);
     return answer;
 }
 
@@ -353,6 +385,23 @@ static int32_t captures(const trellis_game *game, const void *state, trellis_mov
     return found;
 }
 
+/* Whether the rules would refuse even a move that changes nothing, from a free cell to itself. */
+static __attribute__((noinline, flatten)) int refuses_idling(const State *board, int cell) {
+    State trial = *board;
+    int fuel = FUEL;
+    AS_ACTOR_OF(board, return HAS_CHECKS && !actor->by_chance &&
+                              actor->step(&trial, (Move){actor->idle_slot, 0, cell, cell, on_board(cell), on_board(cell)}, &fuel) < 0)
+}
+
+/* That is a check if it is the other players' pieces that make them refuse. */
+static int32_t must_evade(const trellis_game *game, const void *state) {
+    int cell = first(WHOLE_GRID[0] & ~pieces_against(state, TRELLIS_NOBODY));
+    if (cell == NOWHERE || !refuses_idling(state, cell)) return 0;
+    State alone = *(const State *)state;
+    UNROLL for (int other = 0; other < PLAYER_COUNT; other++) if (other != alone.MOVER[0]) alone.OWNED[other] = (Set){0};
+    return !refuses_idling(&alone, cell);
+}
+
 static int32_t mobility(const trellis_game *game, const void *state, int32_t player) {
     State board = *(const State *)state;
     Offers offers;
@@ -363,9 +412,8 @@ static int32_t mobility(const trellis_game *game, const void *state, int32_t pla
     return total;
 }
 
-static int32_t irreversible(const trellis_game *game, const void *state, trellis_move move) {
-    const Actor *actor = &ACTORS[actor_of(state)];
-    return ask(game, actor, actor->irreversible, state, move) != 0;
+FLAT int32_t irreversible(const trellis_game *game, const void *state, trellis_move move) {
+    AS_ACTOR_OF(state, return ask(game, actor, actor->irreversible, state, move) != 0)
 }
 
 static void terms(const trellis_game *game, const void *state, float *terms) {
@@ -459,7 +507,9 @@ static const trellis_game TABLE = {
     .forcing = HAS_FORCING ? forcing : MOVES_PIECES ? captures : 0,
     .features = features, .stage = stage, .reflect = reflect, .reflect_move = reflect_move,
     .policy_playout = TERM_COUNT || HAS_PRIOR ? 0 : policy_playout, .mobility = TERM_COUNT || HAS_PRIOR ? 0 : mobility,
-    .some_move = REPETITION == TRELLIS_REPETITION_ILLEGAL ? some_move : 0,
+    .some_move = REPETITION == TRELLIS_REPETITION_ILLEGAL ? some_move : 0, .must_evade = HAS_CHECKS ? must_evade : 0,
+    /* An author's `prior` is asked only of legal moves. */
+    .pseudo_moves = MAY_REFUSE && !HAS_PRIOR ? pseudo_moves : 0, .confirm_move = confirm_move,
 };
 
 const trellis_game *trellis_game_table(void) { return &TABLE; }

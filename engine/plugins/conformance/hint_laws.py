@@ -45,6 +45,10 @@ def candidates(trial: Trial, visit: Visit) -> bool:
         raise Fault("priors() wrote a number that is not finite")
     if not moves >= set(core.forcing_of(state)):
         raise Fault("forcing() returned a move that is not legal")
+    pseudo = core.pseudo_moves_of(state)
+    confirmed = {move for move, is_legal in pseudo.items() if is_legal}
+    if pseudo and (confirmed != {*moves, *core.barred_moves(state)} or next(iter(pseudo)) not in confirmed):
+        raise Fault("pseudo_moves() must begin with a legal move, and confirm_move() must pick out just the legal ones")
     if core.repetition and core.some_move_of(state) not in {*moves, *core.barred_moves(state)}:
         raise Fault("some_move() returned a move that is not legal")
     if len(kept) == len(moves) or not trial.is_duel:
