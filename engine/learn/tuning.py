@@ -32,8 +32,14 @@ TUNED = {
 _BOLD = "alphabeta:reduction=0.8,futility=0.25"
 # Where good moves differ by little, the usual exploration follows the priors and hardly heeds the values.
 _SHARP = "mcts:exploration=0.2,widening=0.02,minimax=0.6"
+# For a net whose priors are better than history, and know a good capture
+_TRUSTING = (
+    "alphabeta:reduction=0.9,prior_reduction=0.5,futility=0.2,width=1.3,history=0.7,forcing=0,"
+    "probcut=0.5,probcut_depth=6"
+)
 _ENGINES = (
-    _BOLD, f"{_BOLD},probcut=0.4", f"{_BOLD},threats=1,second_step=1", "alphabeta", _SHARP, "mcts", "mcts:playout=0.5",
+    _BOLD, f"{_BOLD},probcut=0.4", _TRUSTING, f"{_BOLD},threats=1,second_step=1", "alphabeta",
+    _SHARP, "mcts", "mcts:playout=0.5",
 )  # fmt: skip
 _NUDGE = 0.6  # The two sides of a trial lie this far to either side, in natural logarithms.
 _REACH = 20.0  # Over a run, the logarithm of a setting whose higher side scores 51% moves by 2% of this.
