@@ -124,7 +124,7 @@ cdef class Game:
     # Proofs rely on this; a mere guess belongs in `priors`. Returns at least one. Default: `moves`.
     cdef int candidates(self, const State* state, Move* moves) noexcept nogil
     # A player's legal moves among some that are not, where that is far cheaper: a search tries only a few. The first is
-    # legal, and `priors` is asked of all. Default: 0, for no such list.
+    # legal. All differ and are below `action_count`, and `priors` is asked of them. Default: 0, for no such list.
     cdef int pseudo_moves(self, const State* state, Move* moves) noexcept nogil
     # Whether one of those is legal.
     cdef bint confirm_move(self, const State* state, Move move) noexcept nogil

@@ -275,7 +275,7 @@ cdef class Game:
         """Each with whether it is legal, whatever repetition says of it."""
         cdef Move moves[MAX_MOVES]
         cdef int count = self.pseudo_moves(self.view(state), moves) if is_player(self.turn_of(state)) else 0
-        return checked(self, {moves[i]: self.confirm_move(self.view(state), moves[i]) for i in range(count)})
+        return checked(self, [(moves[i], self.confirm_move(self.view(state), moves[i])) for i in range(count)])
 
     def must_evade_in(self, bytes state):
         return checked(self, is_player(self.turn_of(state)) and self.must_evade(self.view(state)))

@@ -84,10 +84,6 @@ cdef class Interpreted(Game):
         with gil:
             return write_moves(self.ask("forcing", state, (), []), moves)
 
-    cdef bint must_evade(self, const State* state) noexcept nogil:
-        with gil:
-            return self.ask("must_evade", state, (), False)
-
     cdef int play(self, State* state, Move move) noexcept nogil:
         with gil:
             write_bytes(self.ask("play", state, (move,), b""), state)

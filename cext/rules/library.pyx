@@ -254,7 +254,8 @@ cdef class Library(Game):
     cdef int pseudo_moves(self, const State* state, Move* moves) noexcept nogil:
         if not self.table.pseudo_moves or self.failure is not None:
             return 0
-        return self.checked_count("pseudo_moves", self.table.pseudo_moves(&self.table, state, moves), moves)
+        cdef int count = self.table.pseudo_moves(&self.table, state, moves)
+        return self.checked_index("pseudo_moves", count, self.max_moves + 1) if self.failure is None else 0
 
     cdef bint confirm_move(self, const State* state, Move move) noexcept nogil:
         return self.failure is not None or self.table.confirm_move(&self.table, state, move) != 0

@@ -4,13 +4,12 @@ It does what table.h does, on the same states and with the same numbers for move
 """
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager
 from typing import Any
 
 from trellis.cext.game import Game
 from trellis.kit import faults, hooks
 from trellis.kit.board import Board, Refused
-from trellis.kit.cells import Cell
 from trellis.kit.compiler.sources import Sources
 from trellis.kit.game import BoardGame
 from trellis.kit.layout import Layout
@@ -18,7 +17,6 @@ from trellis.kit.moves import Move, Offer
 from trellis.kit.numbering import MAX_MOVES, Numbering
 from trellis.kit.outline import Outline
 from trellis.kit.patience import STEP_EVENTS
-from trellis.rules.blame import GameError
 from trellis.rules.repetition import numbered
 
 _LARGEST_LOGIT = 1e6
@@ -102,12 +100,9 @@ class Interpreter:
 
     def refusal(self, board: Board, number: int) -> str | None:
         """Why the rules refuse an offered move, if they do."""
-        return self._refusal_of(board, self.numbering.move(number))
-
-    def _refusal_of(self, board: Board, move: Move) -> str | None:
         with self.running("after"):
             try:
-                self._step(board.copy(), move)
+                self._step(board.copy(), self.numbering.move(number))
             except Refused as refused:
                 return str(refused)
         return None
@@ -162,15 +157,6 @@ class Interpreter:
         numbers = self.moves(state)
         return [number for number, is_so in zip(numbers, self._hints("forcing", state, numbers), strict=True) if is_so]
 
-    def must_evade(self, state: bytes) -> bool:
-        board = self.layout.unpack(state)
-        cell = (self.layout.grid.all - board.mine - board.theirs).first
-        if not cell or not self._refuses_idling(board, cell):
-            return False
-        for other in set(range(len(self.layout.players))) - {board.mover}:
-            board._owned[other] = self.layout.grid.none
-        return not self._refuses_idling(board, cell)
-
     def irreversible(self, state: bytes, number: int) -> bool:
         return bool(self._hints("irreversible", state, [number])[0])
 
@@ -186,13 +172,6 @@ class Interpreter:
             hooks.write_features(self.game, self.layout.unpack(state), planes, levels)
         words = [plane.bits.to_bytes(8 * self.words, "little") for plane in planes]
         return b"".join([*words, *((1 << level).to_bytes(8, "little") for level in levels)])
-
-    def _refuses_idling(self, board: Board, cell: Cell) -> bool:
-        """The rules were not written for a move that changes nothing, so their failing at it is no fault."""
-        if (idle := self.outline.idle_family) is not None and not board._chance:
-            with suppress(GameError):
-                return self._refusal_of(board, Move(self.numbering.families[idle], 0, cell, cell)) is not None
-        return False
 
     def _captures(self, board: Board) -> list[int]:
         """The legal moves that land on another's piece, or step over one, and leave the others fewer."""

@@ -14,7 +14,6 @@ class Outline(NamedTuple):
     may_refuse: bool
     first_print: str  # The place of one that compiled rules leave out, if any
     move_kinds: list[str]  # Those that a player may be offered
-    idle_family: int | None  # The place of the one in which a move that changes nothing is tried, to find a check
 
     def to_json(self, layout: Layout) -> list[Any]:
         families = [

@@ -53,7 +53,7 @@ TUNABLES = {
         "threats": Option(False, "a step costs no depth for a player who is threatened with a win in one"),
         "second_step": Option(False, "a player who acts again at the horizon gets one more step"),
         "compulsory": Option(False, "at the horizon, a player whose moves are all forcing must make one"),
-        "checks": Option(True, "a player in check gets a step more, and is never judged by the evaluation"),
+        "checks": Option(True, "a player in check gets a step more, and must evade beyond the horizon too"),
         "quiescence": Option(4, "forcing steps searched beyond the horizon", low=0, high=20),
     },
 }

@@ -48,6 +48,7 @@ static int32_t no_moves(GAME, const void *state, trellis_move *moves) { return 0
 static trellis_move two(GAME, const void *state) { return 1; }
 static int32_t two_twice(GAME, const void *state, trellis_move *moves) { return moves[0] = moves[1] = HEAP->taken < 6, 2; }
 static int32_t both(GAME, const void *state, trellis_move *moves) { return moves[0] = 0, moves[1] = 1, 2; }
+static int32_t wild(GAME, const void *state, trellis_move *moves) { return moves[0] = 0, moves[1] = 60000, 2; }
 static int32_t fits(GAME, const void *state, trellis_move move) { return HEAP->taken + move < 7; }
 static int32_t any_fits(GAME, const void *state, trellis_move move) { return 1; }
 static int32_t always(GAME, const void *state) { return 1; }

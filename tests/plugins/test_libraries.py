@@ -76,9 +76,17 @@ def test_pseudo_legal_moves_are_searched_once_they_are_confirmed(heap):
     assert (found.best, found.value, found.exact) == ("1", 1, True)
 
 
-def test_pseudo_legal_moves_need_a_true_test(heap):
-    game = register(heap("t.pseudo_moves = both; t.confirm_move = any_fits"))
-    assert "confirm_move() must pick out just the legal ones" in check(game, games=20).failure.message
+@pytest.mark.parametrize(
+    ("listing", "test", "message"),
+    [
+        ("both", "any_fits", "confirm_move() must pick out just the legal ones"),
+        ("wild", "fits", "not below `action_count`"),
+        ("two_twice", "fits", "lists a move twice"),
+    ],
+)
+def test_faulty_pseudo_legal_moves_are_found(heap, listing, test, message):
+    game = register(heap(f"t.pseudo_moves = {listing}; t.confirm_move = {test}"))
+    assert message in check(game, games=20).failure.message
 
 
 def test_pseudo_legal_moves_without_a_test_are_refused(heap):

@@ -4,7 +4,7 @@ import pytest
 
 import trellis
 from tests.support import random_game
-from trellis.kit import COMPASS, BoardGame, SquareGrid
+from trellis.kit import COMPASS, BoardGame, S, SquareGrid
 from trellis.plugins import register
 from trellis.rules.position import unwrap
 
@@ -16,10 +16,9 @@ def chess(**pieces):
     return trellis.load({"game": "losalamos", "setup": setup})
 
 
-def checks_found(position):
-    """By the compiled rules and by the interpreted ones."""
+def is_check(position):
     rules, state = unwrap(position)
-    return {core.must_evade_in(state[: rules.layout.size]) for core in (rules.core, rules.interpreter.core())}
+    return rules.core.must_evade_in(state)
 
 
 class Restless(BoardGame):
@@ -35,9 +34,30 @@ class Restless(BoardGame):
     def after(self, board, move):
         if move.to in move.origin.neighbours() | move.origin:
             board.refuse("that is too short")
+        if move.to in board.theirs.neighbours(COMPASS):
+            board.win()
 
     def blocked(self, board):
         board.lose()
+
+
+class Shy(Restless):
+    def after(self, board, move):
+        if move.to in board.theirs.neighbours():
+            board.refuse("that is too near")
+        if move.to in board.theirs.neighbours(COMPASS):
+            board.win()
+
+
+class Circling(Restless):
+    """An idle move is a check for the first player, and an endless loop for the second."""
+
+    def after(self, board, move):
+        if move.to == move.origin and board.theirs:
+            cell = move.to
+            while board.mover and cell != board.theirs.first:
+                cell = cell.shift(S)
+            board.refuse("that goes nowhere")
 
 
 def test_the_kit_finds_just_the_checks_that_the_rules_know():
@@ -45,13 +65,19 @@ def test_the_kit_finds_just_the_checks_that_the_rules_know():
     for position in random_game("losalamos", 3)[:-1]:
         rules, state = unwrap(position)
         board = rules.layout.unpack(state)
-        assert checks_found(position) == {rules.game.in_check(board, board.mover)}
-        checks += rules.game.in_check(board, board.mover)
+        assert is_check(position) == rules.game.in_check(board, board.mover)
+        checks += is_check(position)
     assert checks > 2
 
 
-def test_a_ban_on_standing_still_is_no_check():
-    assert checks_found(trellis.load({"game": register(Restless)})) == {False}
+@pytest.mark.parametrize("game", [Restless, Shy])
+def test_a_rule_about_the_move_itself_is_no_check(game):
+    assert not any(is_check(position) for seed in range(5) for position in random_game(register(game), seed))
+
+
+def test_rules_that_never_end_at_an_idle_move_are_not_asked_again():
+    start = trellis.load({"game": register(Circling)})
+    assert [is_check(start), is_check(start.play("a1-b1")), is_check(start)] == [True, False, False]
 
 
 def test_a_fork_with_check_is_seen_at_the_horizon():
@@ -76,6 +102,6 @@ def test_a_refused_move_is_never_searched(game, spec):
     for position in random_game(game, 1)[10:60:3]:
         rules, state = unwrap(position)
         if position.result is None:
-            refusals += not all(rules.core.pseudo_moves_of(state).values())
+            refusals += not all(is_legal for _, is_legal in rules.core.pseudo_moves_of(state))
             assert engine.analyze(position, nodes=2000, top=1).best in position.moves()
     assert refusals

@@ -39,7 +39,7 @@ cdef struct Frame:  # What the search keeps for one step of the current line
     double* odds
     bint pseudo  # Some of the moves may be illegal.
     bint informed  # The priors tell the moves apart.
-    bint evades  # The player is in check.
+    bint evades  # The player is in check or, at a chance step, the last one was.
     bint overtime  # The horizon has been put off for this step.
     Move killers[2]
     Move last  # The step that led here

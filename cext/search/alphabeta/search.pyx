@@ -136,7 +136,7 @@ cdef class AlphaBeta:
         self.expect_evaluation(ply)
         cdef bint evades = self.pruning.selective and self.pruning.checks and turn != CHANCE and (
             self.game.must_evade(state))
-        self.frames[ply].evades = evades
+        self.frames[ply].evades = self.frames[ply - 1].evades if turn == CHANCE else evades
         depth += evades and depth >= 0 and not self.frames[ply - 1].evades  # Or mutual checks might never end.
         cdef bint at_horizon = depth <= 0 or ply == MAX_PLY
         cdef uint64_t key = 0, position_hash = self.frames[ply].position_hash

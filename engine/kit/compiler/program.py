@@ -68,8 +68,7 @@ class Program:
         first_print = next((f"{place.file}, line {place.line}" for place in self.unit.prints), "")
         kinds = sorted({family.kind for actor in self.actors if not actor.by_chance for family in actor.families})
         families, endings = self.numbering.families, self.layout.endings
-        idle = families.index(self.idle_family) if self.idle_family else None
-        return Outline(families, endings, self.piece_planes, self.may_refuse, first_print, kinds, idle)
+        return Outline(families, endings, self.piece_planes, self.may_refuse, first_print, kinds)
 
     def explain(self, status: int) -> Exception:
         """The error for what a hook returned."""

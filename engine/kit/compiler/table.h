@@ -5,6 +5,7 @@
 
 enum { NO_MOVES = 1000001, NO_OUTCOMES, TOO_MANY_MOVES, STUCK, NOT_A_MOVE }; /* As in program.py */
 enum { SLOW_WORK = 20000 }; /* After so many rounds of the author's loops, a playout asks whether to go on. */
+enum { IDLE_FUEL = 100000, IDLE_STRIDE = 5 }; /* A check is sought with so many rounds, on one cell in so many. */
 
 #define FLAT static __attribute__((flatten))
 #define COLD static __attribute__((cold, noinline))
@@ -385,21 +386,26 @@ static int32_t captures(const trellis_game *game, const void *state, trellis_mov
     return found;
 }
 
-/* Whether the rules would refuse even a move that changes nothing, from a free cell to itself. */
+/* Whether the rules would refuse even a move that changes nothing, from a free cell to itself. They were not written
+ * for that, so they may fail at it. If they go round in circles, they are not asked again. */
 static __attribute__((noinline, flatten)) int refuses_idling(const State *board, int cell) {
+    static int is_endless;
     State trial = *board;
-    int fuel = FUEL;
-    AS_ACTOR_OF(board, return HAS_CHECKS && !actor->by_chance &&
-                              actor->step(&trial, (Move){actor->idle_slot, 0, cell, cell, on_board(cell), on_board(cell)}, &fuel) < 0)
+    int fuel = IDLE_FUEL, status = 0;
+    AS_ACTOR_OF(board, if (HAS_CHECKS && !actor->by_chance && !__atomic_load_n(&is_endless, __ATOMIC_RELAXED))
+                status = actor->step(&trial, (Move){actor->idle_slot, 0, cell, cell, on_board(cell), on_board(cell)}, &fuel))
+    if (UNLIKELY(fuel <= 0)) __atomic_store_n(&is_endless, 1, __ATOMIC_RELAXED);
+    return status < 0;
 }
 
-/* That is a check if it is the other players' pieces that make them refuse. */
+/* That is a check if it holds all over the board, and it is the other players' pieces that make them refuse. */
 static int32_t must_evade(const trellis_game *game, const void *state) {
-    int cell = first(WHOLE_GRID[0] & ~pieces_against(state, TRELLIS_NOBODY));
-    if (cell == NOWHERE || !refuses_idling(state, cell)) return 0;
+    Set vacant = WHOLE_GRID[0] & ~pieces_against(state, TRELLIS_NOBODY);
+    int seen = 0;
+    FOR_EACH_BIT(cell, vacant) if (seen++ % IDLE_STRIDE == 0 && !refuses_idling(state, cell)) return 0;
     State alone = *(const State *)state;
     UNROLL for (int other = 0; other < PLAYER_COUNT; other++) if (other != alone.MOVER[0]) alone.OWNED[other] = (Set){0};
-    return !refuses_idling(&alone, cell);
+    return seen && !refuses_idling(&alone, first(vacant));
 }
 
 static int32_t mobility(const trellis_game *game, const void *state, int32_t player) {

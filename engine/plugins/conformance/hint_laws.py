@@ -45,10 +45,7 @@ def candidates(trial: Trial, visit: Visit) -> bool:
         raise Fault("priors() wrote a number that is not finite")
     if not moves >= set(core.forcing_of(state)):
         raise Fault("forcing() returned a move that is not legal")
-    pseudo = core.pseudo_moves_of(state)
-    confirmed = {move for move, is_legal in pseudo.items() if is_legal}
-    if pseudo and (confirmed != {*moves, *core.barred_moves(state)} or next(iter(pseudo)) not in confirmed):
-        raise Fault("pseudo_moves() must begin with a legal move, and confirm_move() must pick out just the legal ones")
+    _check_pseudo_moves(trial, state)
     if core.repetition and core.some_move_of(state) not in {*moves, *core.barred_moves(state)}:
         raise Fault("some_move() returned a move that is not legal")
     if len(kept) == len(moves) or not trial.is_duel:
@@ -140,6 +137,17 @@ def playouts(trial: Trial, visit: Visit) -> bool:
         if not 0 <= (score := core.playouts(state, 1, seed, guided=True)[0]) <= 1:
             raise Fault(f"guided_playout() returned the score {score}")
     return True
+
+
+def _check_pseudo_moves(trial: Trial, state: bytes) -> None:
+    core = trial.core
+    if not (listed := core.pseudo_moves_of(state)):
+        return
+    if len(dict(listed)) < len(listed) or max(dict(listed)) >= core.action_count:
+        raise Fault("pseudo_moves() lists a move twice, or one that is not below `action_count`")
+    confirmed = {move for move, is_legal in listed if is_legal}
+    if confirmed != {*core.moves_of(state), *core.barred_moves(state)} or listed[0][0] not in confirmed:
+        raise Fault("pseudo_moves() must begin with a legal move, and confirm_move() must pick out just the legal ones")
 
 
 def _moments(values: Sequence[float]) -> tuple[float, float]:

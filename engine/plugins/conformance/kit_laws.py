@@ -47,7 +47,6 @@ def hints(trial: Trial, visit: Visit) -> bool:
     if rules.game.overrides("prior"):
         _compare(rules, "prior()", lambda core: core.candidates_of(state))
     _compare(rules, "forcing()", lambda core: set(core.forcing_of(state)))
-    _compare(rules, "the test for check", lambda core: core.must_evade_in(state))
     return True
 
 
