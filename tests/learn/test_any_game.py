@@ -270,7 +270,7 @@ def test_the_search_that_weights_came_with_stays_until_it_is_beaten(tmp_path, mo
     monkeypatch.setattr(Tuner, "_pace", lambda self, player: (player.nodes * 1e-6, 10**9))
     run = trellis.train("oware", out=tmp_path, weights=shipped_path(rules), games=2, minutes=10, workers=1)
     assert weights_file.read_header(run.weights).tuning == ({"auto": "alphabeta"} if beaten else earlier)
-    assert len(met) == 6
+    assert len(met) == 7
     assert checkpoint.load(tmp_path, rules)[0].age > 10**7
 
 

@@ -146,7 +146,7 @@ class Truce(PythonGame[int]):
 @pytest.mark.parametrize("top", [1, 2])
 @pytest.mark.parametrize(("correction", "best"), [(0, "on"), (-0.1, "truce")])
 def test_a_proven_draw_beats_an_estimate_that_calibration_puts_below_it(engine, top, correction, best, monkeypatch):
-    monkeypatch.setattr(reporting, "calibrated", lambda evaluator, source, value: value + correction)
+    monkeypatch.setattr(reporting, "calibrated", lambda evaluator, source, value, nodes: value + correction)
     analysis = trellis.analyze(trellis.load({"game": register(Truce)}), engine=engine, nodes=30, top=top, memory=8)
     assert (analysis.best, len(analysis.moves), analysis.exact) == (best, top, False)
     assert analysis.value == analysis.moves[0].value >= 0.5

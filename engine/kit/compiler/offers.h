@@ -74,6 +74,13 @@ INLINE void offer_from(Origins *from, int origin, Set targets) {
     from->targets[from->count++] = targets;
 }
 
+/* The barrier keeps the branch, without which a compiler works out the later offers in any case. */
+INLINE int is_enough(Set offered) {
+    if (any(offered)) return 1;
+    __asm__ volatile("");
+    return 0;
+}
+
 /* Unless `only_one` is null, the rules stop at their first offer, and write a move of it there. */
 INLINE int gather_until(const Actor *actor, const State *board, Offers *offers, Offer *only_one, int *fuel) {
     UNROLL for (int slot = 0; slot < actor->slots; slot++) {

@@ -19,7 +19,7 @@ INLINE Set on_board(int cell) { return (Set)1 << cell; }
 INLINE Set only(int cell) { return (Set)(cell != NOWHERE) << (cell & 63); }
 INLINE int any(Set set) { return set != 0; }
 INLINE int first(Set set) { return set ? __builtin_ctzll(set) : NOWHERE; }
-INLINE int last(Set set) { return (63 - __builtin_clzll(set | 1)) | (NOWHERE & -(set == 0)); }
+INLINE int last(Set set) { return set ? 63 - __builtin_clzll(set) : NOWHERE; }
 INLINE Set up_to_first(Set set) { return set ^ (set - 1); }
 INLINE Set without_first(Set set) { return set & (set - 1); }
 INLINE Set offset(Set set, int bits) { return bits <= -64 || bits >= 64 ? 0 : bits >= 0 ? set << bits : set >> -bits; }

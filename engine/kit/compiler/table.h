@@ -88,10 +88,10 @@ static __attribute__((noinline, flatten)) int take_step(State *board, int move_n
 }
 
 /* Writes the offered moves and their number. Returns a status. */
-static __attribute__((noinline, flatten)) int list_offered(const State *board, trellis_move *moves, int *found, int *fuel) {
+static __attribute__((noinline, flatten)) int list_offered(const State *board, trellis_move *moves, int *found) {
     Offers offers;
-    int status;
-    AS_ACTOR_OF(board, if ((status = gather(actor, board, &offers, fuel))) return status;
+    int fuel = FUEL, status;
+    AS_ACTOR_OF(board, if ((status = gather(actor, board, &offers, &fuel))) return status;
                 *found = list(actor, &offers, moves))
     return *found < 0 ? TOO_MANY_MOVES : 0;
 }
@@ -103,10 +103,10 @@ INLINE int try_step(const State *board, int move_number, int *fuel) {
 }
 
 /* Drops the refused ones of a player's `*found` moves, until `enough` have been accepted. Returns a status. */
-INLINE int drop_refused(const State *board, trellis_move *moves, int *found, int enough, int *fuel) {
-    int kept = 0;
+INLINE int drop_refused(const State *board, trellis_move *moves, int *found, int enough) {
+    int fuel = FUEL, kept = 0;
     for (int at = 0; at < *found; at++) {
-        int status = kept < enough ? try_step(board, moves[at], fuel) : 0;
+        int status = kept < enough ? try_step(board, moves[at], &fuel) : 0;
         if (status > 0) return status;
         moves[kept] = moves[at];
         kept += !status;
@@ -116,8 +116,8 @@ INLINE int drop_refused(const State *board, trellis_move *moves, int *found, int
 
 /* The first `enough` of the moves are legal. */
 INLINE int32_t list_moves(const trellis_game *game, const State *board, trellis_move *moves, int enough) {
-    int fuel = FUEL, found, status = list_offered(board, moves, &found, &fuel);
-    if (!status && MAY_REFUSE && !board->CHANCE[0]) status = drop_refused(board, moves, &found, enough, &fuel);
+    int found, status = list_offered(board, moves, &found);
+    if (!status && MAY_REFUSE && !board->CHANCE[0]) status = drop_refused(board, moves, &found, enough);
     if (!status && found) return found;
     fail(game, status ? status : board->CHANCE[0] ? NO_OUTCOMES : NO_MOVES);
     moves[0] = 0;
