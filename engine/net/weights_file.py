@@ -195,8 +195,7 @@ def require_fit(header: Header, rules: Rules) -> None:
 
 
 def _calibration_nodes(field: Field) -> dict[str, int]:
-    given = {} if field.missing else field.entries(ENGINES)
-    return {engine: nodes.integer(1, 10**12) for engine, nodes in given.items() if not nodes.missing}
+    return {engine: nodes.integer(1, 10**12) for engine, nodes in field.entries(ENGINES).items() if not nodes.missing}
 
 
 def read_correction(correction: Field) -> Correction:

@@ -190,8 +190,8 @@ def _add(t: "Translator", offer: OfferRef, family: Value, targets: Value, weight
             t.fail_if(f"is_too_far({start}, {cells})", TOO_FAR)
             t.emit(f"offer_from(&offers->from[{row}], {start}, {cells});")
         if not offer.by_chance:
-            lowest = f"first({cells})" if one.has_cells else t.code(targets, INT)
-            t.emit(f"if (only_one && is_enough({cells})) return *only_one = (Offer){{{slot}, {start}, {lowest}}}, 0;")
+            found = f"(Offer){{{slot}, {start}, first({cells})}}"
+            t.emit(f"if (only_one && is_enough({cells})) return *only_one = {found}, 0;")
         t.emit(f"offers->sets[{slot}] |= {cells};")
         if offer.by_chance:
             t.emit(f"offers->weights[{slot}] = {t.code(weight, INT, 'a weight')};")
