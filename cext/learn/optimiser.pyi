@@ -15,6 +15,7 @@ class Optimiser:
         keeps_score: bool,
         policy_weight: float,
         epsilon: float,
+        leader: Optimiser | None = None,
     ) -> Optimiser: ...
     @property
     def memory(self) -> memoryview: ...
@@ -30,4 +31,6 @@ class Optimiser:
         rates: tuple[float, float, float, float],
         seed: int,
         limits: Limits | None = None,
+        threads: int = 1,
     ) -> tuple[float, float]: ...
+    def take_batches(self, seed: int) -> tuple[float, int, float, int]: ...

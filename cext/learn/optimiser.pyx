@@ -6,18 +6,23 @@ blocks of parameters that its batch touched. tables.pxd says how the tuples lear
 
 While it learns, a feature that is usually on counts as 0 when on and as -1 when off, and the biases make up for that.
 The net is the same, but far fewer features have a gradient, and they do not all pull the hidden layer one way.
+
+Threads take batches in turn. Each has its own gradient, and moves the shared parameters without a lock (Hogwild, after
+Niu and others). Now and then one's step overwrites another's, which is far less than the noise of the samples.
 """
 
 import math
+from concurrent.futures import ThreadPoolExecutor
 
 from trellis.cext.net.network import table_shapes
 
 cimport cython
+from cpython.memoryview cimport PyMemoryView_GET_BUFFER
 from libc.math cimport expf, isnan, logf, sqrtf
-from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from trellis.cext.bits.atomic cimport prefetch
+from trellis.cext.bits.atomic cimport fetch_add, prefetch
 from trellis.cext.bits.lanes cimport LANES, Lanes, from_floats, to_floats
 from trellis.cext.bits.random cimport Rng, below, seeded
 from trellis.cext.bits.word cimport lowest
@@ -31,6 +36,7 @@ from trellis.cext.net.layout cimport (
 )
 from trellis.cext.net.tuples cimport MAX_TUPLES, Tuples, add_steps, list_move_entries, phase_of, view_tuples
 from trellis.cext.search.limits cimport Limits, NodeCounter, Watcher, may_step, may_visit
+from trellis.cext.search.memory cimport Region
 
 cdef enum:
     BATCH = 512
@@ -38,6 +44,20 @@ cdef enum:
     VECTORS = 8  # Of floats in a block
     CACHE_LINE = 64
     SURVEYED = 255  # Samples, to find which features are usually on
+
+
+cdef struct Lesson:  # What all threads are to learn, and how
+    const char* samples
+    const uint32_t* indices
+    int64_t count, first_new
+    int64_t taken  # Of the indices
+    float rate, table_rate, table_reach, move_table_rate
+    uint64_t usual[MAX_FEATURE_WORDS]
+
+
+cdef struct Losses:
+    double value, policy
+    int64_t values, policies
 
 
 cdef struct Pass:  # One position on its way through the net
@@ -72,131 +92,163 @@ cdef inline void add_scaled(float* sums, float scale, const float* addends, int 
         sums[i] += scale * addends[i]
 
 
+cdef object aligned(Py_ssize_t size):
+    """A view of zeroed bytes that begin on a cache line."""
+    storage = bytearray(size + CACHE_LINE)
+    cdef Py_ssize_t skipped = -<size_t><char*>storage % CACHE_LINE
+    return memoryview(storage)[skipped:skipped + size]
+
+
 @cython.final
 cdef class Optimiser:
-    """Its `memory` is four rows of floats: the parameters, Adam's two moments, and the gradient.
+    """Its `memory` is three rows of floats: the parameters, and Adam's two moments.
 
-    `table_memory` holds the entries of the tables, and then those of the move tables.
+    `table_memory` holds the entries of the tables, and then those of the move tables. One that has a `leader` is
+    another thread's, and shares both.
     """
 
     cdef Game game
     cdef Limits limits
     cdef NodeCounter counter
+    cdef Lesson* lesson
+    cdef Losses losses
     cdef Layout at
-    cdef bytearray storage, touched_storage
+    cdef readonly Py_ssize_t sample_size
+    cdef tuple arguments  # Which keep the tuples alive
+    cdef list helpers
     cdef readonly object memory
     cdef float* parameters
     cdef float* momenta
     cdef float* squares
+    cdef Region scratch
     cdef float* gradient
     cdef char* touched  # For each block before the policy's offsets
-    cdef uint64_t usual[MAX_FEATURE_WORDS]
     cdef float policy_weight  # How much the moves may shape the hidden layer
     cdef float epsilon
-    cdef double value_loss, policy_loss
-    cdef Py_ssize_t value_count, policy_count
-    cdef object description  # Of the tuples
     cdef Tuples tuples
     cdef readonly bytearray table_memory
     cdef ValueEntry* tables
     cdef MoveEntry* move_tables
-    cdef float table_rate, table_reach, move_table_rate
     cdef float unit
     cdef bint keeps_score
 
     def __cinit__(
         self, Game game not None, int width, int rows, tuples, float unit, bint keeps_score, float policy_weight,
-        float epsilon,
+        float epsilon, Optimiser leader=None,
     ):
+        self.arguments, self.helpers = (game, width, rows, tuples, unit, keeps_score, policy_weight, epsilon), []
         self.game, self.unit, self.keeps_score = game, unit, keeps_score
-        self.at = lay_out(game, width, rows)
-        self.description, self.tuples = tuples, view_tuples(game, tuples)
+        self.policy_weight, self.epsilon, self.sample_size = policy_weight, epsilon, sample_size(game)
+        self.at, self.tuples = lay_out(game, width, rows), view_tuples(game, tuples)
         values, priors = map(math.prod, table_shapes(game, tuples).values())
-        self.table_memory = bytearray(values // 2 * sizeof(ValueEntry) + priors * sizeof(MoveEntry))
+        cdef Py_ssize_t stride = (self.at.size + BLOCK - 1) // BLOCK * BLOCK
+        if leader is None:
+            self.memory = aligned(3 * stride * sizeof(float))
+            self.table_memory = bytearray(values // 2 * sizeof(ValueEntry) + priors * sizeof(MoveEntry))
+        else:
+            self.memory, self.table_memory = leader.memory, leader.table_memory
         self.tables = <ValueEntry*><char*>self.table_memory
         self.move_tables = <MoveEntry*>(self.tables + <Py_ssize_t>(values // 2))
-        self.policy_weight, self.epsilon = policy_weight, epsilon
-        cdef Py_ssize_t stride = (self.at.size + BLOCK - 1) // BLOCK * BLOCK
-        self.storage = bytearray(4 * stride * sizeof(float) + CACHE_LINE)
-        cdef char* start = self.storage
-        cdef Py_ssize_t skipped = -<size_t>start % CACHE_LINE
-        self.memory = memoryview(self.storage)[skipped:skipped + 4 * stride * sizeof(float)]
-        self.parameters = <float*>(start + skipped)
+        self.parameters = <float*>PyMemoryView_GET_BUFFER(self.memory).buf
         self.momenta = self.parameters + stride
         self.squares = self.momenta + stride
-        self.gradient = self.squares + stride
-        self.touched_storage = bytearray(stride // BLOCK)
-        self.touched = self.touched_storage
+        self.scratch = Region(stride * sizeof(float) + stride // BLOCK)
+        self.gradient = <float*>self.scratch.start
+        self.touched = <char*>(self.gradient + stride)
 
     def learn(
         self, bytes samples not None, bytes order not None, Py_ssize_t first_new, rates, uint64_t seed,
-        Limits limits=None,
+        Limits limits=None, int threads=1,
     ):
         """Learn the samples whose 32-bit indices are in `order`, each in a random one of its symmetries.
 
         `rates` are those of the net, of one entry of the tables, of all entries of a position at most, and of the move
         tables. Returns the mean loss of the values and of the moves in the samples from `first_new` on, each before
-        the net learned it. The limits may end it after any sample.
+        the net learned it. The limits may end it after any sample. Only with one thread does the seed decide it all.
         """
-        cdef float rate
-        rate, self.table_rate, self.table_reach, self.move_table_rate = rates
-        cdef const char* first = samples
-        cdef const uint32_t* indices = <const uint32_t*><const char*>order
-        cdef Py_ssize_t i, size = sample_size(self.game), count = len(order) // sizeof(uint32_t)
-        cdef Py_ssize_t available = len(samples) // size
-        cdef Rng rng = seeded(seed)
-        cdef Py_ssize_t done = 0
-        cdef Watcher watcher
-        self.limits = Limits(self.game) if limits is None else limits
-        self.counter = self.limits.start_counter(True)
-        for i in range(count):
-            if indices[i] >= available:
+        cdef Lesson lesson
+        lesson.samples, lesson.indices = samples, <const uint32_t*><const char*>order
+        lesson.count, lesson.first_new, lesson.taken = len(order) // sizeof(uint32_t), first_new, 0
+        lesson.rate, lesson.table_rate, lesson.table_reach, lesson.move_table_rate = rates
+        cdef Py_ssize_t i, available = len(samples) // self.sample_size
+        for i in range(lesson.count):
+            if lesson.indices[i] >= available:
                 raise IndexError(f"there are only {available} samples")
-        self.value_loss = self.policy_loss = self.value_count = self.policy_count = 0
+
+        threads = 1 if self.game.interpreted else max(threads, 1)
+        self.helpers += [Optimiser(*self.arguments, self) for _ in range(len(self.helpers), threads - 1)]
+        limits = Limits(self.game) if limits is None else limits
+        team = [self, *self.helpers[:threads - 1]]
+        cdef Optimiser member
+        for member in team:
+            member.lesson, member.limits, member.losses = &lesson, limits, Losses(0, 0, 0, 0)
+            member.counter = limits.start_counter(member is self)
+        with nogil:
+            self.survey()
+        self.shift_biases(1)
+        try:
+            with ThreadPoolExecutor(threads) as pool:
+                others = [pool.submit(team[i].take_batches, seed ^ i) for i in range(1, threads)]
+                parts = [self.take_batches(seed), *[other.result() for other in others]]
+        finally:
+            self.shift_biases(-1)
+        limits.check()
+        value_loss, values, policy_loss, policies = map(sum, zip(*parts))
+        return value_loss / max(values, 1), policy_loss / max(policies, 1)
+
+    def take_batches(self, uint64_t seed):
+        """One thread's part of `learn`. Returns each loss's sum, and the number of samples in it."""
+        cdef Rng rng = seeded(seed)
+        cdef Watcher watcher
+        cdef int64_t first
         with nogil:
             self.limits.watch(&self.counter, &watcher)  # An interpreted game may have to replay a sample's moves.
-            self.survey(first, size, indices, min(count, SURVEYED))
-            self.shift_biases(1)
-            for i in range(count):
-                if i + 1 < count:
-                    prefetch(first + indices[i + 1] * size)
-                    prefetch(first + indices[i + 1] * size + sizeof(Sample) + CACHE_LINE // 2)
-                if not self.backpropagate(<const Sample*>(first + indices[i] * size), indices[i] >= first_new, &rng):
+            while True:
+                first = fetch_add(&self.lesson.taken, BATCH)
+                if first >= self.lesson.count or not self.learn_batch(first, &rng):
                     break
-                done += 1
-                if done % BATCH == 0:
-                    self.step(rate)
-            if done % BATCH:
-                self.step(rate)
-            self.shift_biases(-1)
             set_watch(NULL)
-        self.limits.check()
-        return self.value_loss / max(self.value_count, 1), self.policy_loss / max(self.policy_count, 1)
+        return self.losses.value, self.losses.values, self.losses.policy, self.losses.policies
 
-    @property
-    def sample_size(self):
-        return sample_size(self.game)
+    cdef const Sample* sample_at(self, int64_t place) noexcept nogil:
+        return <const Sample*>(self.lesson.samples + self.lesson.indices[place] * self.sample_size)
 
-    cdef void survey(self, const char* samples, Py_ssize_t size, const uint32_t* indices, int count) noexcept nogil:
-        """Find the features that are on in most of some samples."""
+    cdef bint learn_batch(self, int64_t first, Rng* rng) noexcept nogil:
+        """Return whether there was time for all of it."""
+        cdef int64_t i = first, end = min(first + BATCH, self.lesson.count)
+        while i < end:
+            if i + 1 < end:
+                prefetch(self.sample_at(i + 1))
+                prefetch(<const char*>(self.sample_at(i + 1) + 1) + CACHE_LINE // 2)
+            if not self.backpropagate(self.sample_at(i), self.lesson.indices[i] >= self.lesson.first_new, rng):
+                break
+            i += 1
+        if i > first:
+            self.step(self.lesson.rate)
+        return i == end
+
+    cdef void survey(self) noexcept nogil:
+        """Find the features that are on in most of the first samples."""
         cdef uint64_t words[MAX_FEATURE_WORDS]
         cdef uint8_t seen[MAX_FEATURES]
-        cdef int i, feature
+        cdef Watcher watcher
+        cdef int feature, count = 0
         memset(seen, 0, sizeof(seen))
-        memset(self.usual, 0, sizeof(self.usual))
-        for i in range(count):
-            if not may_step(self.limits, &self.counter):
-                return
-            self.game.features(samples + indices[i] * size + sizeof(Sample), words)
+        memset(self.lesson.usual, 0, sizeof(self.lesson.usual))
+        self.limits.watch(&self.counter, &watcher)
+        while count < min(self.lesson.count, SURVEYED) and may_step(self.limits, &self.counter):
+            self.game.features(self.sample_at(count) + 1, words)
             for feature in range(64 * self.game.feature_words):
                 seen[feature] += words[feature >> 6] >> (feature & 63) & 1
+            count += 1
+        set_watch(NULL)
         for feature in range(64 * self.game.feature_words):
-            self.usual[feature >> 6] |= <uint64_t>(5 * seen[feature] > 3 * count) << (feature & 63)
+            self.lesson.usual[feature >> 6] |= <uint64_t>(5 * seen[feature] > 3 * count) << (feature & 63)
 
     cdef void shift_biases(self, float sign) noexcept nogil:
         cdef int feature, stage, width = self.at.width
         for feature in range(64 * self.game.feature_words):
-            if self.usual[feature >> 6] >> (feature & 63) & 1:
+            if self.lesson.usual[feature >> 6] >> (feature & 63) & 1:
                 for stage in range(self.game.stage_count):
                     add_scaled(self.parameters + self.at.biases + stage * width, sign,
                                self.parameters + feature * width, width)
@@ -241,7 +293,7 @@ cdef class Optimiser:
         cdef int place, block, feature, i, count = 0, width = self.at.width
         self.game.features_and_terms(state, words, work.terms)
         for place in range(self.game.feature_words):
-            word = words[place] ^ self.usual[place]
+            word = words[place] ^ self.lesson.usual[place]
             while word:
                 work.features[count] = 64 * place + lowest(word)
                 work.signs[count] = 2 * <int>(words[place] >> lowest(word) & 1) - 1
@@ -296,14 +348,15 @@ cdef class Optimiser:
         for i in range(term_count):
             errors[0] += self.parameters[scales + i] * work.terms[i]
         self.compare(state, targets, errors)
-        self.value_count += work.is_new
+        self.losses.values += work.is_new
 
         # Where most entries are new, their steps together would overshoot.
-        cdef float rate = self.table_rate / max(1, self.table_rate * found.rate / self.table_reach)
+        cdef float rate = self.lesson.table_rate
+        rate /= max(1, rate * found.rate / self.lesson.table_reach)
         add_scaled(self.gradient + scales, errors[0], work.terms, term_count)
         for head in range(heads):
             row = work.stage * heads + head
-            self.value_loss += work.is_new * errors[head] * errors[head] / heads
+            self.losses.value += work.is_new * errors[head] * errors[head] / heads
             self.gradient[self.at.offsets + row] += errors[head]
             add_scaled(self.claim(self.at.outputs + row * width, width), errors[head], work.hidden, width)
             add_scaled(work.slopes, errors[head], self.parameters + self.at.outputs + row * width, width)
@@ -344,8 +397,8 @@ cdef class Optimiser:
             loss += sample.shares[i] / shares * (top - weights[i])
             weights[i] = expf(weights[i] - top)
             total += weights[i]
-        self.policy_loss += work.is_new * (loss + logf(total))
-        self.policy_count += work.is_new
+        self.losses.policy += work.is_new * (loss + logf(total))
+        self.losses.policies += work.is_new
 
         for i in range(sample.count):
             error = weights[i] / total - sample.shares[i] / shares
@@ -355,7 +408,7 @@ cdef class Optimiser:
             add_scaled(self.claim(policy, BLOCK), error, work.hidden, BLOCK)
             add_scaled(work.slopes, self.policy_weight * error, self.parameters + policy, BLOCK)
             for part in range(entry_counts[i]):
-                move_logit(&self.move_tables[entries[i][part]], -self.move_table_rate * error)
+                move_logit(&self.move_tables[entries[i][part]], -self.lesson.move_table_rate * error)
 
     cdef void backward(self, Pass* work) noexcept nogil:
         cdef float slopes[BLOCK]

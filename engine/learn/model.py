@@ -50,7 +50,7 @@ class Model:
         for table in self._tables:
             table[:, -1] = 1  # The entries' rates
         # The parameters and Adam's moments: with `table_memory`, all that a checkpoint needs
-        self.memory = np.frombuffer(self._optimiser.memory, np.float32).reshape(4, -1)[:3]
+        self.memory = np.frombuffer(self._optimiser.memory, np.float32).reshape(3, -1)
         self._parts: dict[str, NDArray[np.float32]] = {}
         size = 0
         for name, shape in network.shapes(rules.core, width, self.rows).items():
@@ -72,10 +72,11 @@ class Model:
         earlier: bytes = b"",
         pace: float = 1,
         age: int = 0,
+        threads: int = 1,
     ) -> tuple[float, float]:
         """Go once over new samples and `earlier` ones, ever more gently as `progress` nears 1, at a `pace`.
 
-        `age` is the number of positions that the net has learned from.
+        `age` is the number of positions that the net has learned from. With more `threads`, no two calls agree exactly.
         Returns the values' mean squared error and the priors' cross-entropy in the new ones, before each was learned.
         """
         window = earlier + samples
@@ -85,7 +86,8 @@ class Model:
         first_new = len(order) - len(samples) // self.sample_size
         boldness, tuples = gentleness / self._steepness, max(len(self._tuples.starts) // 4, 1)
         rates = rate, boldness * _TABLE_RATE / tuples, boldness * _TABLE_REACH, _MOVE_TABLE_RATE * gentleness
-        losses = self._optimiser.learn(window, order.tobytes(), first_new, rates, seed, cutoff.limits(self._core))
+        limits = cutoff.limits(self._core)
+        losses = self._optimiser.learn(window, order.tobytes(), first_new, rates, seed, limits, threads)
         recalled = math.exp(-len(order) / _RECALL)
         for table in self._tables:
             table[:, -1] /= np.sqrt(recalled + (1 - recalled) * table[:, -1] ** 2)

@@ -26,6 +26,7 @@ from trellis.learn.tuning import tune_for
 from trellis.net.weights_file import ENGINES, Weights
 from trellis.rules.position import Position, unwrap
 from trellis.rules.traits import is_duel
+from trellis.search.engine import usable_cores
 from trellis.workers.executor import Executor, Pending
 
 _GENERATIONS = (6, 24)  # In a whole budget, at least and at most
@@ -33,6 +34,7 @@ _GENERATION_SECONDS = 300
 _ROUND_POSITIONS, _ROUND_BYTES = 32_000, 24 * 2**20  # At most
 _FEWEST_ROUNDS = 100  # In a whole budget, since a result reaches early positions only round by round
 _STORED_EPOCHS = 8
+_MOST_THREADS = 8  # Of the fit. Each one's gradient is stale by the others' steps.
 _SEARCH_NODES = (256, 1024, 4096)  # Self-play takes the next of these when a test shows
 _PLATEAU = 25  # that the net has gained less Elo than this,
 _FEWEST_SEARCHED = 10**7  # and a search has played so many positions. Until then, more samples beat truer ones.
@@ -137,6 +139,11 @@ class Trainer:
         """A small search hardly sees past chance, and a net that came trained gains too slowly for a test to tell."""
         return bool(self.state.nodes) or not (self._rules.has_chance or self.state.inherited)
 
+    @property
+    def _threads(self) -> int:
+        """Of the fit. A run that no clock ends can be repeated, which takes a single one."""
+        return min(self._executor.slots, usable_cores(), _MOST_THREADS) if self._budget.seconds < math.inf else 1
+
     def _left(self, share: float = 1) -> float:
         """The seconds until a share of the budget is spent."""
         return share * self._budget.seconds - self._seconds()
@@ -196,7 +203,7 @@ class Trainer:
         epochs, fresh, pace, _ = self._regime
         seeds = self._seeds("fit", 2)
         earlier = self._replay.draw(epochs - 1, seeds[1])
-        self._losses = self._model.learn(samples, done, seeds[0], cutoff, earlier, pace, self.state.age)
+        self._losses = self._model.learn(samples, done, seeds[0], cutoff, earlier, pace, self.state.age, self._threads)
         self._replay.add(samples, epochs - 1, fresh)
 
     def _learn_stored(self, stored: bytes, before: float, done: float, cutoff: Cutoff) -> None:
@@ -208,7 +215,9 @@ class Trainer:
             count = min(self._round, due - first * self._round)
             drawn = rows[np.random.default_rng(seed).integers(len(rows), size=count)]
             progress = before + (done - before) * first * self._round / due
-            self._model.learn(drawn.tobytes(), progress, seed, cutoff, pace=pace, age=self.state.age)
+            self._model.learn(
+                drawn.tobytes(), progress, seed, cutoff, pace=pace, age=self.state.age, threads=self._threads
+            )
 
     def _order_round(self) -> list[Pending]:
         state, budget = self.state, self._budget

@@ -16,13 +16,11 @@ from tests.net.nets import random_weights, rules_of
 from trellis import PositionError
 from trellis.cext.learn.selfplay import SelfPlay
 from trellis.learn import checkpoint, trials
-from trellis.learn.cutoff import NEVER, Cutoff
 from trellis.learn.model import Model
 from trellis.learn.replay import Replay
 from trellis.learn.samples import Step, pack
 from trellis.learn.selfplay import Task, play_games
 from trellis.learn.stored import read_samples
-from trellis.learn.tuning import Tuner
 from trellis.net import weights_file
 from trellis.net.correction import Correction
 from trellis.net.weights import shipped_path
@@ -235,9 +233,9 @@ def test_a_seasoned_net_meets_no_rival_and_learns_a_sample_once(seasoned, tmp_pa
         ways.add((arguments[2], arguments[5]))
         return SelfPlay(*arguments)
 
-    def noting_learn(model, samples, progress, seed, cutoff, earlier, pace, age):
+    def noting_learn(model, samples, progress, seed, cutoff, earlier, pace, age, threads):
         fits.add((bool(earlier), pace))
-        return learn(model, samples, progress, seed, cutoff, earlier, pace, age)
+        return learn(model, samples, progress, seed, cutoff, earlier, pace, age, threads)
 
     monkeypatch.setattr("trellis.learn.selfplay.SelfPlay", noting_selfplay)
     monkeypatch.setattr(Model, "learn", noting_learn)
@@ -246,32 +244,6 @@ def test_a_seasoned_net_meets_no_rival_and_learns_a_sample_once(seasoned, tmp_pa
     assert ways == {(0.88, 0) if seasoned else (0.7, 0.5)}
     assert fits == ({(False, 0.3)} if seasoned else {(False, 1), (True, 1)})
     assert [checkpoint.TrainingState(0, 2, positions=n).is_seasoned for n in (10**7 - 1, 10**7)] == [False, True]
-
-
-@pytest.mark.parametrize(("scores", "tuning"), [((0, 1), {"auto": "alphabeta"}), ((1, 0), {"mcts": "playout=0.5"})])
-def test_the_engine_that_wins_is_chosen(monkeypatch, scores, tuning):
-    monkeypatch.setattr(trials, "play", lambda *arguments: [trials.Outcome(score, []) for score in scores * 20])
-    monkeypatch.setattr(Tuner, "_pace", lambda self, player: (player.nodes * 1e-6, 10**6))
-    assert Tuner(InlineExecutor(), trellis.load({"game": "hex"}), None, 0, Cutoff(600)).tune().items() >= tuning.items()
-
-
-@pytest.mark.parametrize("beaten", [False, True])
-def test_the_search_that_weights_came_with_stays_until_it_is_beaten(tmp_path, monkeypatch, beaten):
-    rules, met = rules_of("oware"), []
-    earlier = weights_file.read_header(shipped_path(rules)).tuning
-    assert "probcut" in earlier["alphabeta"]
-
-    def beats(self, challenger, best, pairs, share):
-        met.append(challenger.engine)
-        assert not challenger.weights.header.tuning
-        return beaten and challenger.engine == "alphabeta"
-
-    monkeypatch.setattr(Tuner, "_beats", beats)
-    monkeypatch.setattr(Tuner, "_pace", lambda self, player: (player.nodes * 1e-6, 10**9))
-    run = trellis.train("oware", out=tmp_path, weights=shipped_path(rules), games=2, minutes=10, workers=1)
-    assert weights_file.read_header(run.weights).tuning == ({"auto": "alphabeta"} if beaten else earlier)
-    assert len(met) == 7
-    assert checkpoint.load(tmp_path, rules)[0].age > 10**7
 
 
 def test_an_older_net_learns_more_gently():
@@ -286,8 +258,11 @@ def test_an_older_net_learns_more_gently():
     assert moved[0] == moved[10**6] == pytest.approx(10 * moved[10**8], rel=0.01)
 
 
-def test_spsa_mends_a_bad_setting():
-    start = trellis.load({"game": "connect4"})
-    tuner = Tuner(InlineExecutor(), start, None, 0, NEVER)
-    *_, tuned = tuner.spsa(trials.Player("mcts:proof=0,exploration=8", 100, None), 300)
-    assert float(tuned.engine.split("exploration=")[1].split(",")[0]) < 6
+@pytest.mark.parametrize(("minutes", "threads"), [(None, 1), (0.5, 3)])
+def test_only_a_run_that_cannot_be_repeated_anyway_fits_on_threads(tmp_path, monkeypatch, minutes, threads):
+    asked = set()
+    monkeypatch.setattr(InlineExecutor, "slots", 4)
+    monkeypatch.setattr("trellis.learn.trainer.usable_cores", lambda: 3)
+    monkeypatch.setattr(Model, "learn", lambda *arguments: asked.add(arguments[-1]) or (0, 0))
+    trellis.train("connect4", out=tmp_path, games=8, minutes=minutes, workers=1)
+    assert asked == {threads}

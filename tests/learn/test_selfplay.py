@@ -191,3 +191,22 @@ def test_self_play_approaches_the_exact_values_and_moves_of_a_game_with_dice():
     (error_before, loss_before), (error, loss) = faults(untrained), faults(model.weights(header))
     assert error < min(0.03, error_before / 2)
     assert loss < loss_before / 2
+
+
+@pytest.mark.parametrize("game", ["connect4", "othello"])
+def test_threads_fit_as_well_as_one(game):
+    rules = rules_of(game)
+    untrained = Model(rules, 64, 0).weights(weights_file.new_header(rules, ""))
+    samples = b"".join(play_games(Task(trellis.load({"game": game}), untrained, 1, [*range(200)], math.inf)))
+
+    def losses(threads):
+        """Of the untrained net, and of the trained one. At a pace of 0 it learns nothing."""
+        model = Model(rules, 64, 0)
+        before = model.learn(samples, 0, 0, pace=0, threads=threads)
+        for seed in range(8):
+            model.learn(samples, seed / 8, seed, threads=threads)
+        return before[0], model.learn(samples, 0, 0, pace=0)[0]
+
+    (before, after), together = losses(1), losses(3)
+    assert together[0] == pytest.approx(before, rel=1e-4)  # Each sample is met once.
+    assert together[1] - after < 0.1 * (before - after)
