@@ -4,7 +4,8 @@ Nets travel with the task, unlike a tournament's agents, so workers need no shar
 """
 
 import random
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ _MAX_STEPS, _MAX_STEPS_FOR_POINTS = 1000, 8000  # A game that is still going by 
 _NODES_A_SIMULATION = 5  # MCTS evaluates several positions in each.
 _MEMORY = 8  # MB
 _OPENINGS_PER_TASK = 5
+_LEVEL, _TRIES_FOR_LEVEL = 0.15, 8  # An opening is level if its value is so near to a half.
 
 
 class Player(NamedTuple):
@@ -51,6 +53,7 @@ class Outcome(NamedTuple):
     score: float
     values: list[float]  # Those that the searches gave and did not prove
     actions: int = 0
+    seconds: Sequence[float] = ()  # The processor's, for each of the watched side's searches that proved nothing
 
 
 class Task(NamedTuple):
@@ -117,16 +120,37 @@ def play_openings(task: Task) -> list[Outcome]:
     return outcomes
 
 
+def level_seed(start: Position, judge: Engine, seed: int, cutoff: Cutoff) -> int:
+    """In a duel, a seed whose opening is level, or the nearest of a few. A lopsided one tells little of the players."""
+    rng, gaps = random.Random(seed), {}
+    for tried in (rng.getrandbits(63) for _ in range(_TRIES_FOR_LEVEL)):
+        cutoff.check()
+        game = _opened(start, random.Random(tried))
+        judge.reset(tried)
+        gaps[tried] = abs(judge.search(game.rules, game.state, stop=cutoff.alarm).value - 0.5)
+        if gaps[tried] < _LEVEL:
+            break
+    return min(gaps, key=gaps.__getitem__)
+
+
 def play_trial(start: Position, engines: list[Engine], seed: int, cutoff: Cutoff = NEVER, watched: int = 0) -> Outcome:
     cutoff.check()
-    game, rng = _TrialGame(start), random.Random(seed)
-    for move in random_steps(start, rng.randint(*_OPENING_ACTIONS), rng):
-        game.play(move)
+    rng = random.Random(seed)
+    game = _opened(start, rng)
     values: list[float] = []
     agents = [_RecordingAgent(engine, cutoff, values) for engine in engines]
     last_step = len(game.tokens) + longest_game(game.rules)
     played = play_game(game, agents, [seed] * len(agents), lambda: rng, last_step, poll=cutoff.check)
-    return Outcome(by_side(game.rules, played.returns)[watched], values, sum(agent.actions for agent in agents))
+    seconds = [each for seat in list(sides_of(game.rules).values())[watched] for each in agents[seat].seconds]
+    score = by_side(game.rules, played.returns)[watched]
+    return Outcome(score, values, sum(agent.actions for agent in agents), seconds)
+
+
+def _opened(start: Position, rng: random.Random) -> LiveGame:
+    game = _TrialGame(start)
+    for move in random_steps(start, rng.randint(*_OPENING_ACTIONS), rng):
+        game.play(move)
+    return game
 
 
 class _TrialGame(LiveGame):
@@ -143,14 +167,17 @@ class _RecordingAgent(Agent):
         super().__init__(0)
         self._engine, self._cutoff, self._values = engine, cutoff, values
         self.actions = 0
+        self.seconds: list[float] = []
 
     def new_game(self, rules: Rules, seed: int) -> None:
         self._engine.reset(seed)
 
     def pick(self, game: LiveGame, limits: Limits) -> int:
+        began = time.thread_time()
         found = self._engine.search(game.rules, game.state, stop=self._cutoff.alarm)
         self._cutoff.check()
         self.actions += 1
         if not found.exact:
             self._values.append(found.value)
+            self.seconds.append(time.thread_time() - began)
         return found.lines[0].moves[0]

@@ -6,16 +6,16 @@ measured to visit in the time of a move.
 
 import math
 import random
-import time
-from collections.abc import Iterator, Mapping
+import statistics
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from typing import Any, NamedTuple
 
-from trellis.arena.ratings import Results, difference
 from trellis.base.fields import Field
 from trellis.learn import trials
 from trellis.learn.cutoff import Cutoff, Overdue
-from trellis.learn.trials import Player
+from trellis.learn.race import Race
+from trellis.learn.trials import Outcome, Player
 from trellis.net.weights_file import Weights
 from trellis.rules.position import Position, unwrap
 from trellis.rules.traits import is_duel
@@ -44,18 +44,34 @@ _ENGINES = (
 _NUDGE = 0.6  # The two sides of a trial lie this far to either side, in natural logarithms.
 _REACH = 20.0  # Over a run, the logarithm of a setting whose higher side scores 51% moves by 2% of this.
 _PAIRS_A_TRIAL = 2
-_PAIRS_A_MATCH = 50  # Where time is short, the time of a move gives way before this does,
+_RACED_PAIRS = 300  # Where time is short, the time of a move gives way before this does,
 _MOVE_SECONDS = (0.0005, 0.02)  # within these bounds.
-_FEWEST_SPSA_PAIRS = 400  # With fewer it would only follow the noise.
+_SPSA_PAIRS = 600  # At least, with the race that tests its result. With fewer it would only follow the noise.
+_SPARING_SECONDS = 0.002  # The choice of engine spares time for that only if its moves may still take so long.
 _FIRST_NODES = 200
+_JUDGE_THRIFT = 4  # An opening is judged with so many times fewer nodes than a move gets.
 
 
 class _Trial(NamedTuple):
-    start: Position
-    players: list[Player]
-    seeds: list[int]
-    cutoff: Cutoff
-    signs: Mapping[str, int] = {}  # Where the first player's settings are the higher
+    task: trials.Task
+    label: Any  # Comes back with the outcomes
+
+
+class _Paced:
+    """A player, and what its nodes have been seen to cost."""
+
+    def __init__(self, player: Player) -> None:
+        self._player, self._nodes, self._seconds = player, 0, 0.0
+
+    def note(self, nodes: int, outcome: Outcome) -> None:
+        """Take in a game that it played as the watched side, with so many nodes a move."""
+        self._nodes += nodes * len(outcome.seconds)
+        self._seconds += sum(outcome.seconds)
+
+    def at(self, seconds: float) -> Player:
+        if not self._seconds:
+            return self._player
+        return self._player._replace(nodes=max(1, round(seconds * self._nodes / self._seconds)))
 
 
 def tune_for(weights: Weights, executor: Executor, start: Position, seed: int, cutoff: Cutoff) -> dict[str, str]:
@@ -70,26 +86,18 @@ class Tuner:
         self._executor, self._start, self._weights, self._cutoff = executor, start, weights, cutoff
         self._rules, self._rng = unwrap(start)[0], random.Random(seed)
         self._tuning = {**self._rules.tuning, **(weights.header.tuning if weights else {})}
+        self._lengths: list[int] = []  # The actions of each game so far
 
     def tune(self, earlier: Mapping[str, str] = {}) -> dict[str, str]:
         """The time goes to the choice of engine, and any more to its settings."""
-        engines = self._candidates(earlier)
-        _, actions = self._pace(Player(engines[0], _FIRST_NODES, self._weights))
-        affordable = self._cutoff.seconds * max(self._executor.slots, 1) / (2 * actions)  # Seconds a move, in all pairs
-        wanted = len(_ENGINES) * _PAIRS_A_MATCH
-        if affordable > 2 * (wanted + 2 * _FEWEST_SPSA_PAIRS) * _MOVE_SECONDS[0]:
-            wanted += 2 * _FEWEST_SPSA_PAIRS
-        seconds = min(max(affordable / wanted / 1.25, _MOVE_SECONDS[0]), _MOVE_SECONDS[1])
-
-        best = self.at_time(engines[0], seconds)
-        for index, engine in enumerate(engines[1:]):
-            challenger = self.at_time(engine, seconds)
-            if self._beats(challenger, best, _PAIRS_A_MATCH, 1 / (len(engines) - 1 - index)):
-                best = challenger
-        pairs = int(self._cutoff.seconds * max(self._executor.slots, 1) / (2 * actions * seconds))
-        if pairs > 1.5 * _FEWEST_SPSA_PAIRS:
-            *_, tuned = self.spsa(best, pairs * 2 // 3)
-            best = tuned if self._beats(tuned, best, pairs // 3, 1) else best
+        field = [self._paced(Player(engine, _FIRST_NODES, self._weights)) for engine in self._candidates(earlier)]
+        paced = self._race(field, _RACED_PAIRS, _SPSA_PAIRS)
+        seconds = self._move_seconds(_SPSA_PAIRS)
+        pairs = round(self._affordable() / seconds)
+        if pairs >= _SPSA_PAIRS:
+            *_, tuned = self.spsa(paced.at(seconds), pairs * 2 // 3)
+            paced = self._race([paced, _Paced(tuned)], pairs // 3)
+        best = paced.at(seconds)
         kind = best.engine.partition(":")[0]
         known = self._named(kind) | read_spec(Field(best.engine)).settings
         settings = _written({name: known[name] for name in TUNABLES[kind] if name in known})
@@ -108,10 +116,8 @@ class Tuner:
 
     def at_time(self, engine: str, seconds: float) -> Player:
         """A player with the nodes that take it so much of the processor's time for a move."""
-        player = Player(engine, _FIRST_NODES, self._weights)
-        for _ in range(2):  # A move has a cost of its own, so the first guess is too low.
-            player = player._replace(nodes=max(1, round(player.nodes * seconds / self._pace(player)[0])))
-        return player
+        guess = self._paced(Player(engine, _FIRST_NODES, self._weights)).at(seconds)
+        return self._paced(guess).at(seconds)  # A move has a cost of its own, so the guess was too low.
 
     def spsa(self, player: Player, pairs: int) -> Iterator[Player]:
         """Moves all settings at once by Spall's simultaneous perturbation. Yields the player as it changes."""
@@ -133,34 +139,58 @@ class Tuner:
             for _ in range(rounds):
                 signs = {name: self._rng.choice((-1, 1)) for name in logs}
                 sides = [shifted({name: side * _NUDGE * sign for name, sign in signs.items()}) for side in (1, -1)]
-                yield _Trial(self._start, sides, self._seeds(_PAIRS_A_TRIAL), self._cutoff, signs)
+                yield self._trial(sides, _PAIRS_A_TRIAL, signs)
 
         yield player
-        with suppress(Overdue), closing(self._cutoff.watch(self._executor).map(_lead_in, each_trial())) as leads:
-            for signs, lead in leads:
-                for name, sign in signs.items():
-                    logs[name] += _REACH / rounds * sign * lead
-                yield shifted({})
+        for signs, outcomes in self._play(each_trial()):
+            for name, sign in signs.items():
+                logs[name] += _REACH / rounds * sign * _lead(outcomes)
+            yield shifted({})
+
+    def _race(self, field: Sequence[_Paced], pairs: int, later: int = 0) -> _Paced:
+        """The winner after some pairs of games, which may spare time for `later` ones. The first holds the title."""
+        race = Race(len(field), self._seeds(1)[0])
+
+        def each_trial() -> Iterator[_Trial]:
+            for _ in range(pairs if len(field) > 1 else 0):
+                left = pairs - race.pairs
+                spares = self._affordable() > (left + later) * _SPARING_SECONDS
+                seconds = self._move_seconds(left + spares * later)
+                pairing = {index: field[index].at(seconds) for index in race.pairing()}
+                yield self._trial([*pairing.values()], 1, pairing)
+
+        for pairing, outcomes in self._play(each_trial()):
+            race.note(*pairing, lead=_lead(outcomes))
+            for (index, player), outcome in zip(pairing.items(), outcomes, strict=True):
+                field[index].note(player.nodes, outcome)
+        return field[race.winner()]
+
+    def _affordable(self) -> float:
+        """The seconds that a move could take if all the time that is left went to one pair of games."""
+        return self._cutoff.seconds * max(self._executor.slots, 1) / (2 * max(statistics.fmean(self._lengths), 1))
+
+    def _move_seconds(self, pairs: int) -> float:
+        return min(max(self._affordable() / pairs, _MOVE_SECONDS[0]), _MOVE_SECONDS[1])
+
+    def _paced(self, player: Player) -> _Paced:
+        """After a game against itself."""
+        task, paced = self._trial([player], 1, None).task, _Paced(player)
+        outcome = self._cutoff.watch(self._executor).submit(_play_alone, task).result()
+        self._lengths.append(outcome.actions)
+        paced.note(player.nodes, outcome)
+        return paced
+
+    def _play(self, wanted: Iterable[_Trial]) -> Iterator[tuple[Any, list[Outcome]]]:
+        """The label and the outcomes of each trial, until the cutoff."""
+        with suppress(Overdue), closing(self._cutoff.watch(self._executor).map(_play_level, wanted)) as results:
+            for label, outcomes in results:
                 self._cutoff.check()
+                self._lengths += [outcome.actions for outcome in outcomes]
+                if outcomes:
+                    yield label, outcomes
 
-    def _beats(self, challenger: Player, best: Player, pairs: int, share: float) -> bool:
-        """Whether it leads by a standard error after some pairs, or after a share of the time that is left."""
-        until = (1 - share) * self._cutoff.seconds
-        outcomes = trials.play(
-            self._executor,
-            self._start,
-            [challenger, best],
-            self._seeds(pairs),
-            lambda: self._cutoff.seconds < until,
-            self._cutoff,
-        )
-        lead = difference(Results(trials.pentanomial(outcomes)))
-        return lead.elo > (lead.elo - lead.low) / 2
-
-    def _pace(self, player: Player) -> tuple[float, int]:
-        task = _Trial(self._start, [player], self._seeds(1), self._cutoff)
-        pace: tuple[float, int] = self._cutoff.watch(self._executor).submit(_pace_in, task).result()
-        return pace
+    def _trial(self, players: list[Player], pairs: int, label: object) -> _Trial:
+        return _Trial(trials.Task(self._start, players, self._seeds(pairs), self._cutoff), label)
 
     def _named(self, kind: str) -> dict[str, Any]:
         return read_spec(Field(f"{kind}:{self._tuning.get(kind, '')}")).settings
@@ -173,17 +203,24 @@ def _written(settings: Mapping[str, object]) -> str:
     return ",".join(f"{name}={value}" for name, value in settings.items())
 
 
-def _pace_in(trial: _Trial) -> tuple[float, int]:
-    """The processor's seconds for a move, and the moves of a game."""
-    rules, _ = unwrap(trial.start)
-    engines = [trial.players[0].engine_for(rules)] * len(rules.players)
-    began = time.thread_time()
-    actions = max(trials.play_trial(trial.start, engines, trial.seeds[0], trial.cutoff).actions, 1)
-    return max(time.thread_time() - began, 1e-6) / actions, actions
+def _lead(outcomes: Sequence[Outcome]) -> float:
+    """The first player's mean score less the second's."""
+    return statistics.fmean(
+        ours.score - theirs.score for ours, theirs in zip(outcomes[::2], outcomes[1::2], strict=True)
+    )
 
 
-def _lead_in(trial: _Trial) -> tuple[Mapping[str, int], float]:
-    """The trial's signs, and the first player's points less the second's, for each pair."""
-    outcomes = trials.play_openings(trials.Task(*trial[:4]))
-    pairs = zip(outcomes[::2], outcomes[1::2], strict=True)
-    return trial.signs, sum(ours.score - theirs.score for ours, theirs in pairs) / len(trial.seeds)
+def _play_alone(task: trials.Task) -> Outcome:
+    rules, _ = unwrap(task.start)
+    engines = [task.players[0].engine_for(rules)] * len(rules.players)
+    return trials.play_trial(task.start, engines, task.seeds[0], task.cutoff)
+
+
+def _play_level(trial: _Trial) -> tuple[Any, list[Outcome]]:
+    task, label = trial
+    rules, _ = unwrap(task.start)
+    if is_duel(rules):
+        first = task.players[0]
+        judge = first._replace(nodes=math.ceil(first.nodes / _JUDGE_THRIFT)).engine_for(rules)
+        task = task._replace(seeds=[trials.level_seed(task.start, judge, seed, task.cutoff) for seed in task.seeds])
+    return label, trials.play_openings(task)
