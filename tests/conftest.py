@@ -14,10 +14,11 @@ settings.load_profile("trellis")
 
 
 @pytest.fixture(scope="session", autouse=True)
-def private_cache(tmp_path_factory):
-    """Keep solved tables out of the user's own cache folder."""
+def private_cache(tmp_path_factory, worker_id):
+    """Keep solved tables and compiled rules out of the user's own cache folder. The workers of a run share theirs."""
+    folder = tmp_path_factory.getbasetemp()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("TRELLIS_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("TRELLIS_CACHE", str((folder if worker_id == "master" else folder.parent) / "cache"))
         yield
 
 
