@@ -38,7 +38,7 @@ _TRUSTING = (
     "probcut=0.5,probcut_depth=6"
 )
 _ENGINES = (
-    _BOLD, f"{_BOLD},probcut=0.4", _TRUSTING, f"{_BOLD},threats=1,second_step=1", "alphabeta",
+    _BOLD, f"{_BOLD},probcut=0.4", _TRUSTING, f"{_BOLD},threats=1", "alphabeta",
     _SHARP, "mcts", "mcts:playout=0.5",
 )  # fmt: skip
 _NUDGE = 0.6  # The two sides of a trial lie this far to either side, in natural logarithms.

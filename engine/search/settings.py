@@ -51,8 +51,6 @@ TUNABLES = {
         "probcut_depth": Option(4, "the least depth at which that is tried", low=4, high=100),
         "forcing": Option(2.0, "without terms: the weight of being forcing in ordering", low=0, high=100),
         "threats": Option(False, "a step costs no depth for a player who is threatened with a win in one"),
-        "second_step": Option(False, "a player who acts again at the horizon gets one more step"),
-        "compulsory": Option(False, "at the horizon, a player whose moves are all forcing must make one"),
         "checks": Option(True, "a player in check gets a step more, and must evade beyond the horizon too"),
         "quiescence": Option(4, "forcing steps searched beyond the horizon", low=0, high=20),
     },

@@ -1,7 +1,6 @@
 """What quick games say of a game without hints: which search suits it, and an evaluation for alpha-beta."""
 
 import random
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -56,39 +55,25 @@ def _survey(rules: Rules) -> Plan | None:
     *weights, mobility = _fit(survey.products(), stages)
     # Long games would be too few to teach more than noise.
     evaluations = _EVALUATIONS if survey.steps_to_the_end < _SHORT else 0
-    by_mobility = mobility > _TELLING  # Which says little in the middle of a turn
-    evaluator = survey.refine([*weights, mobility * by_mobility], evaluations)
+    evaluator = survey.refine([*weights, mobility * (mobility > _TELLING)], evaluations)
     if evaluator is None:
         return None
-    steps = list(_random_walk(rules))
     is_sudden = survey.steps_to_the_end <= _SUDDEN  # Threats decide then, of which the evaluation knows nothing.
-    futility = _NEVER_FUTILE if is_sudden else round(max(_mean_swing(steps, evaluator), _LEAST_SWING), 2)
-    settings = {"second_step": by_mobility, "threats": is_sudden, "futility": futility}
-    return Plan(evaluator, settings | {"compulsory": _must_force(rules, steps)})
+    futility = _NEVER_FUTILE if is_sudden else round(max(_mean_swing(rules, evaluator), _LEAST_SWING), 2)
+    return Plan(evaluator, {"threats": is_sudden, "futility": futility})
 
 
-def _random_walk(rules: Rules) -> Iterator[tuple[bytes, bytes]]:
-    """The states before and after each random step, without the steps that end a game."""
-    core, rng, state = rules.core, random.Random(0), rules.start()
+def _mean_swing(rules: Rules, evaluator: Evaluator) -> float:
+    """By how many logits a random step changes the evaluation. One that ends a game counts as 0."""
+    core, rng, state, swings = rules.core, random.Random(0), rules.start(), 0.0
     for _ in range(_SWING_STEPS):
         child = core.after(state, rng.choice(core.moves_of(state)))
         if core.turn_of(child) == NOBODY:
             child = rules.start()
         else:
-            yield state, child
+            swings += abs(evaluator.logit_of(child) - evaluator.logit_of(state))
         state = child
-
-
-def _mean_swing(steps: list[tuple[bytes, bytes]], evaluator: Evaluator) -> float:
-    """By how many logits a step changes the evaluation."""
-    return sum(abs(evaluator.logit_of(after) - evaluator.logit_of(before)) for before, after in steps) / _SWING_STEPS
-
-
-def _must_force(rules: Rules, steps: list[tuple[bytes, bytes]]) -> bool:
-    """Whether a player who has a forcing move has no other, and most have none, so that a search finds a quiet end."""
-    core = rules.core
-    forced = [len(moves) == len(core.moves_of(state)) for state, _ in steps if (moves := core.forcing_of(state))]
-    return 0 < len(forced) < len(steps) / 2 and all(forced)
+    return swings / _SWING_STEPS
 
 
 def _means(products: list[list[float]], stages: range) -> list[float]:

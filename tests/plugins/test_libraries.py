@@ -99,11 +99,6 @@ def test_checks_in_a_row_are_extended_once(heap):
     assert not trellis.analyze(start, engine="alphabeta:quiescence=0", depth=2).exact
 
 
-def test_a_forcing_move_that_is_listed_twice_proves_nothing(heap):
-    lost = trellis.load({"game": register(heap("t.forcing = two_twice")), "moves": "2 2"})
-    assert trellis.analyze(lost, engine="alphabeta:compulsory=1", depth=1).value == 0
-
-
 def test_entries_beyond_the_size_of_the_table_are_not_read(heap):
     game = Library(heap("t.playout = playout; t.table_size = (char *)&t.playout - (char *)&t"))
     assert game.playouts(bytes(2), 3)[1] <= 7

@@ -3,8 +3,6 @@ import random
 import pytest
 
 import trellis
-from trellis.kit import STRAIGHT, BoardGame, SquareGrid
-from trellis.plugins import register
 from trellis.rules.position import unwrap
 from trellis.search.survey import plan_for_alphabeta
 
@@ -75,37 +73,11 @@ def test_captures_are_forcing_where_a_game_names_nothing(game):
     assert seen > 10
 
 
-def test_the_survey_sees_compulsory_captures_and_sudden_ends():
+def test_the_survey_sees_sudden_ends():
     plans = {
         game: plan_for_alphabeta(unwrap(start_of(game))[0]).settings for game in ("checkers", "losalamos", "yavalath")
     }
-    assert [game for game, settings in plans.items() if settings["compulsory"]] == ["checkers"]
     assert [game for game, settings in plans.items() if settings["futility"] > 10] == ["yavalath"]
-
-
-class Clobber(BoardGame):
-    grid = SquareGrid(6)
-
-    def start(self, board):
-        for cell in self.grid.all:
-            board.put(cell, owner=(cell.column + cell.row) % 2)
-
-    def moves(self, board, offer):
-        offer.step(board.mine, STRAIGHT, onto=board.theirs)
-
-    def blocked(self, board):
-        board.lose()
-
-
-def test_where_every_move_captures_the_search_may_still_stop():
-    assert not plan_for_alphabeta(unwrap(start_of(register(Clobber)))[0]).settings["compulsory"]
-
-
-def test_a_compulsory_capture_is_made_beyond_the_horizon():
-    """After e3-d4 black must take, and loses its last man."""
-    position = trellis.load({"game": "checkers", "setup": {"pieces": {"white man": "e3 f2 g1", "black man": "c5"}}})
-    blind, seeing = (trellis.analyze(position, engine=f"alphabeta:compulsory={on}", depth=1, top=1) for on in (0, 1))
-    assert (blind.exact, seeing.exact, seeing.value) == (False, True, 1)
 
 
 @pytest.mark.parametrize("spec", ["auto", "mcts", "alphabeta"])

@@ -161,15 +161,14 @@ cdef class Deepener:
         cdef int score, reduction, alpha = -INFINITE, turn = self.search.step(0, move.line[0])
         if depth > 1 and (index < self.top or is_lost(&self.ranking[self.top - 1])):
             self.vet(move, turn)  # It is reported even if its search is cut short.
-        cdef int left = self.search.depth_after(0, self.player, turn, depth)
         if index < self.top:
-            score = self.search_near(move.score, turn, left)
+            score = self.search_near(move.score, turn, depth - 1)
         elif may_defer and is_claimed(self.search.table, self.search.child_key(0)):
             return
         else:
             alpha = self.ranking[self.top - 1].score
             reduction = max(0, min(self.search.reduction(depth, index - self.top, move.shortfall) - 1, depth - 2))
-            score = self.search.search_late(self.player, 1, turn, left, reduction, alpha, INFINITE)
+            score = self.search.search_late(self.player, 1, turn, depth - 1, reduction, alpha, INFINITE)
         move.nodes += self.search.nodes - nodes
         if self.search.counter.stopped:
             return

@@ -19,9 +19,7 @@ cdef struct Pruning:  # The tunables. engine/search/settings.py has their meanin
     float history
     int quiescence
     float forcing
-    bint second_step
     bint threats
-    bint compulsory
     float continuation
     float probcut
     int probcut_depth
@@ -40,7 +38,6 @@ cdef struct Frame:  # What the search keeps for one step of the current line
     bint pseudo  # Some of the moves may be illegal.
     bint informed  # The priors tell the moves apart.
     bint evades  # The player is in check or, at a chance step, the last one was.
-    bint overtime  # The horizon has been put off for this step.
     Move killers[2]
     Move last  # The step that led here
 
@@ -87,10 +84,8 @@ cdef class AlphaBeta:
     cdef int average(self, int ply, int depth, int alpha, int beta) noexcept nogil
     cdef int quiesce(self, int ply, int turn, int depth, int alpha, int beta) noexcept nogil
     cdef int force(self, int ply, int player, int depth, int alpha, int beta) noexcept nogil
-    cdef bint has_no_other_move(self, Frame* frame, int count) noexcept nogil
     cdef int rank(self, int ply, int player, int first, int count) noexcept nogil
     cdef void favour_forcing(self, int ply, int player, int first, int count) noexcept nogil
     cdef bint is_threatened(self, int ply, int player, Move any_move) noexcept nogil
-    cdef int depth_after(self, int ply, int player, int turn, int depth) noexcept nogil
     cdef void reward(self, int ply, int player, int depth, Move move, const Move* failed, int count) noexcept nogil
     cdef uint64_t child_key(self, int ply) noexcept nogil

@@ -264,12 +264,6 @@ cdef class AlphaBeta:
         return ply + 2 <= MAX_PLY and self.step(ply, any_move) == 1 - player and wins_at_once(
             self.game, self.frames[ply + 1].state, 1 - player, self.frames[ply + 2].state, self.limits, &self.counter)
 
-    cdef int depth_after(self, int ply, int player, int turn, int depth) noexcept nogil:
-        """The depth that is left after a player's step, when `turn` acts next."""
-        self.frames[ply + 1].overtime = (self.pruning.second_step and self.pruning.selective and depth == 1
-                                         and turn == player and not self.frames[ply].overtime)
-        return depth - 1 + self.frames[ply + 1].overtime
-
     cdef int list_moves(self, Frame* frame) noexcept nogil:
         """In check most of the pseudo-legal moves would be illegal, and their priors would hide the others'."""
         cdef int count = self.game.pseudo_moves(frame.state, frame.moves) if (
@@ -288,7 +282,7 @@ cdef class AlphaBeta:
         cdef Frame* frame = &self.frames[ply]
         cdef int deferred[MAX_DEFERRED]
         cdef Move failed[MAX_FAILED]
-        cdef int left, failures = 0
+        cdef int failures = 0
         cdef int i, index, turn, score, reduction, count, waiting = 0, best = -INFINITE, ranked_from = 0, serious = 0
         cdef bint all_proven = True, principal = beta - alpha > 1
 
@@ -345,11 +339,10 @@ cdef class AlphaBeta:
                     continue
 
             # 5. Search it.
-            left = self.depth_after(ply, player, turn, depth)
             if index:
-                score = self.search_late(player, ply + 1, turn, left, reduction, alpha, beta)
+                score = self.search_late(player, ply + 1, turn, depth - 1, reduction, alpha, beta)
             else:
-                score = self.search_for(player, ply + 1, turn, left, alpha, beta)
+                score = self.search_for(player, ply + 1, turn, depth - 1, alpha, beta)
             if self.counter.stopped:
                 return 0
             all_proven &= self.proven
@@ -459,32 +452,22 @@ cdef class AlphaBeta:
         return score
 
     cdef int force(self, int ply, int player, int depth, int alpha, int beta) noexcept nogil:
-        """The evaluation from a player's side, unless a forcing move does better, or the player must make one."""
+        """The evaluation from a player's side, unless a forcing move does better, or the player is in check."""
         cdef Frame* frame = &self.frames[ply]
-        cdef int i, count = 0, best = -INFINITE
+        cdef int i, count, best = -INFINITE
         if frame.evades:
             count = self.game.moves(frame.state, frame.moves)
-        elif self.pruning.compulsory:
-            count = self.game.forcing(frame.state, frame.moves)
-        if not (frame.evades or count and self.has_no_other_move(frame, count)):
+        else:
             best = score_of(win_chance(self.evaluate(ply))) * (1 if player == FIRST else -1)
             if best >= beta:
                 return best
-            count = count if self.pruning.compulsory else self.game.forcing(frame.state, frame.moves)
+            count = self.game.forcing(frame.state, frame.moves)
         for i in range(count):
             best = max(best, self.search_for(
                 player, ply + 1, self.step(ply, frame.moves[i]), min(depth, 0) - 1, max(alpha, best), beta))
             if best >= beta or self.counter.stopped:
                 break
         return best
-
-    cdef bint has_no_other_move(self, Frame* frame, int count) noexcept nogil:
-        """Beside the forcing ones. The legal moves then take their place, since a proof may not rest on that hint."""
-        cdef Move moves[MAX_MOVES]
-        if self.game.moves(frame.state, moves) != count:
-            return False
-        memcpy(frame.moves, moves, count * sizeof(Move))
-        return True
 
 
 cdef inline int child_limit(double limit) noexcept nogil:
