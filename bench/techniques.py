@@ -45,6 +45,11 @@ def main(game, engine, settings, seconds, elo, minutes, out):
     out.parent.mkdir(parents=True, exist_ok=True)
     with out.open("a+", buffering=1) as record:
         record.seek(0)
+        match = json.dumps([game, engine, settings, seconds]) + "\n"
+        if not (first := record.readline()):
+            record.write(match)
+        elif first != match:
+            raise click.ClickException(f"{out}: holds another match, {first.strip()}")
         pairs = [json.loads(line) for line in record]
         for pair in pairs:
             count(*pair)

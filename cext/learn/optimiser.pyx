@@ -46,13 +46,17 @@ cdef enum:
     SURVEYED = 255  # Samples, to find which features are usually on
 
 
-cdef struct Lesson:  # What all threads are to learn, and how
-    const char* samples
-    const uint32_t* indices
-    int64_t count, first_new
-    int64_t taken  # Of the indices
-    float rate, table_rate, table_reach, move_table_rate
-    uint64_t usual[MAX_FEATURE_WORDS]
+@cython.final
+cdef class Lesson:
+    """What all threads are to learn, and how. Each holds it, since Ctrl-C may end the wait for them."""
+
+    cdef tuple owners  # Of the two arrays
+    cdef const char* samples
+    cdef const uint32_t* indices
+    cdef int64_t count, first_new
+    cdef int64_t taken  # Of the indices
+    cdef float rate, table_rate, table_reach, move_table_rate
+    cdef uint64_t usual[MAX_FEATURE_WORDS]
 
 
 cdef struct Losses:
@@ -110,7 +114,7 @@ cdef class Optimiser:
     cdef Game game
     cdef Limits limits
     cdef NodeCounter counter
-    cdef Lesson* lesson
+    cdef Lesson lesson
     cdef Losses losses
     cdef Layout at
     cdef readonly Py_ssize_t sample_size
@@ -166,9 +170,10 @@ cdef class Optimiser:
         tables. Returns the mean loss of the values and of the moves in the samples from `first_new` on, each before
         the net learned it. The limits may end it after any sample. Only with one thread does the seed decide it all.
         """
-        cdef Lesson lesson
+        cdef Lesson lesson = Lesson()
+        lesson.owners = samples, order
         lesson.samples, lesson.indices = samples, <const uint32_t*><const char*>order
-        lesson.count, lesson.first_new, lesson.taken = len(order) // sizeof(uint32_t), first_new, 0
+        lesson.count, lesson.first_new = len(order) // sizeof(uint32_t), first_new
         lesson.rate, lesson.table_rate, lesson.table_reach, lesson.move_table_rate = rates
         cdef Py_ssize_t i, available = len(samples) // self.sample_size
         for i in range(lesson.count):
@@ -181,17 +186,22 @@ cdef class Optimiser:
         team = [self, *self.helpers[:threads - 1]]
         cdef Optimiser member
         for member in team:
-            member.lesson, member.limits, member.losses = &lesson, limits, Losses(0, 0, 0, 0)
+            member.lesson, member.limits, member.losses = lesson, limits, Losses(0, 0, 0, 0)
             member.counter = limits.start_counter(member is self)
         with nogil:
             self.survey()
         self.shift_biases(1)
+        pool = ThreadPoolExecutor(threads)
         try:
-            with ThreadPoolExecutor(threads) as pool:
-                others = [pool.submit(team[i].take_batches, seed ^ i) for i in range(1, threads)]
-                parts = [self.take_batches(seed), *[other.result() for other in others]]
+            others = [pool.submit(team[i].take_batches, seed ^ i) for i in range(1, threads)]
+            parts = [self.take_batches(seed), *[other.result() for other in others]]
+        except BaseException:
+            limits.halt()
+            raise
         finally:
+            pool.shutdown()
             self.shift_biases(-1)
+        lesson.owners = None
         limits.check()
         value_loss, values, policy_loss, policies = map(sum, zip(*parts))
         return value_loss / max(values, 1), policy_loss / max(policies, 1)
@@ -231,10 +241,10 @@ cdef class Optimiser:
         """Find the features that are on in most of the first samples."""
         cdef uint64_t words[MAX_FEATURE_WORDS]
         cdef uint8_t seen[MAX_FEATURES]
+        cdef uint64_t* usual = self.lesson.usual
         cdef Watcher watcher
         cdef int feature, count = 0
         memset(seen, 0, sizeof(seen))
-        memset(self.lesson.usual, 0, sizeof(self.lesson.usual))
         self.limits.watch(&self.counter, &watcher)
         while count < min(self.lesson.count, SURVEYED) and may_step(self.limits, &self.counter):
             self.game.features(self.sample_at(count) + 1, words)
@@ -243,7 +253,7 @@ cdef class Optimiser:
             count += 1
         set_watch(NULL)
         for feature in range(64 * self.game.feature_words):
-            self.lesson.usual[feature >> 6] |= <uint64_t>(5 * seen[feature] > 3 * count) << (feature & 63)
+            usual[feature >> 6] |= <uint64_t>(5 * seen[feature] > 3 * count) << (feature & 63)
 
     cdef void shift_biases(self, float sign) noexcept nogil:
         cdef int feature, stage, width = self.at.width

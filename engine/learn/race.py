@@ -1,9 +1,12 @@
 """Which of several players is the strongest, from as few games as may be."""
 
+from statistics import NormalDist
+
 import numpy as np
 from numpy.typing import NDArray
 
 _SPREAD = 0.5  # Of the ratings, before any game. A lead of 0.1 is about 35 Elo.
+_RISK = 0.2  # At most, that a player who is no better takes the title
 
 
 class Race:
@@ -36,10 +39,11 @@ class Race:
         return first, int(draws[1].argmax())
 
     def winner(self) -> int:
-        """The holder, unless another leads it by more than a standard error."""
+        """The holder, unless another clearly leads it. The more others there are, the more clearly (Bonferroni)."""
         means, covariance = self._ratings()
         errors = np.sqrt(covariance.diagonal() + covariance[0, 0] - 2 * covariance[0])
-        return int((means - errors).argmax())
+        margin = NormalDist().inv_cdf(1 - _RISK / max(len(means) - 1, 1))
+        return int((means - margin * errors).argmax())
 
     def _ratings(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """Their means and their covariance."""

@@ -23,7 +23,7 @@ from trellis.workers.executor import Executor
 
 _OPENING_ACTIONS = (4, 9)  # At least and at most. With few, many games would be alike.
 _MAX_STEPS, _MAX_STEPS_FOR_POINTS = 1000, 8000  # A game that is still going by then counts as a draw.
-_NODES_A_SIMULATION = 5  # MCTS evaluates several positions in each.
+NODES_A_SIMULATION = 5  # MCTS evaluates several positions in each.
 _MEMORY = 8  # MB
 _OPENINGS_PER_TASK = 5
 _LEVEL, _TRIES_FOR_LEVEL = 0.15, 8  # An opening is level if its value is so near to a half.
@@ -38,7 +38,7 @@ class Player(NamedTuple):
     def of(cls, rules: Rules, nodes: int, weights: Weights) -> "Player":
         """The search that suits a net as far as is known, with the effort of so many nodes of alpha-beta."""
         engine = {**rules.tuning, **weights.header.tuning}.get("auto", "alphabeta" if is_duel(rules) else "mcts")
-        return cls(engine, nodes // _NODES_A_SIMULATION if engine == "mcts" else nodes, weights)
+        return cls(engine, nodes // NODES_A_SIMULATION if engine == "mcts" else nodes, weights)
 
     def engine_for(self, rules: Rules) -> Engine:
         spec = f"{self.engine}{',' if ':' in self.engine else ':'}nodes={self.nodes},table=0"

@@ -90,7 +90,7 @@ class Tuner:
 
     def tune(self, earlier: Mapping[str, str] = {}) -> dict[str, str]:
         """The time goes to the choice of engine, and any more to its settings."""
-        field = [self._paced(Player(engine, _FIRST_NODES, self._weights)) for engine in self._candidates(earlier)]
+        field = self._paced([self._hasty(engine) for engine in self._candidates(earlier)])
         paced = self._race(field, _RACED_PAIRS, _SPSA_PAIRS)
         seconds = self._move_seconds(_SPSA_PAIRS)
         pairs = round(self._affordable() / seconds)
@@ -116,8 +116,10 @@ class Tuner:
 
     def at_time(self, engine: str, seconds: float) -> Player:
         """A player with the nodes that take it so much of the processor's time for a move."""
-        guess = self._paced(Player(engine, _FIRST_NODES, self._weights)).at(seconds)
-        return self._paced(guess).at(seconds)  # A move has a cost of its own, so the guess was too low.
+        player = self._hasty(engine)
+        for _ in range(2):  # A move has a cost of its own, so the first guess is too low.
+            player = self._paced([player])[0].at(seconds)
+        return player
 
     def spsa(self, player: Player, pairs: int) -> Iterator[Player]:
         """Moves all settings at once by Spall's simultaneous perturbation. Yields the player as it changes."""
@@ -172,13 +174,18 @@ class Tuner:
     def _move_seconds(self, pairs: int) -> float:
         return min(max(self._affordable() / pairs, _MOVE_SECONDS[0]), _MOVE_SECONDS[1])
 
-    def _paced(self, player: Player) -> _Paced:
-        """After a game against itself."""
-        task, paced = self._trial([player], 1, None).task, _Paced(player)
-        outcome = self._cutoff.watch(self._executor).submit(_play_alone, task).result()
-        self._lengths.append(outcome.actions)
-        paced.note(player.nodes, outcome)
-        return paced
+    def _hasty(self, engine: str) -> Player:
+        thrift = trials.NODES_A_SIMULATION if engine.startswith("mcts") else 1
+        return Player(engine, _FIRST_NODES // thrift, self._weights)
+
+    def _paced(self, players: Sequence[Player]) -> list[_Paced]:
+        """Each after a game against itself."""
+        field, tasks = [*map(_Paced, players)], [self._trial([player], 1, None).task for player in players]
+        outcomes = self._cutoff.watch(self._executor).map(_play_alone, tasks)
+        for paced, player, outcome in zip(field, players, outcomes, strict=True):
+            self._lengths.append(outcome.actions)
+            paced.note(player.nodes, outcome)
+        return field
 
     def _play(self, wanted: Iterable[_Trial]) -> Iterator[tuple[Any, list[Outcome]]]:
         """The label and the outcomes of each trial, until the cutoff."""

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import threading
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from trellis.cext.learn.selfplay import SelfPlay
 from trellis.cext.net.network import UNIT
 from trellis.cext.search.evaluator import Evaluator
 from trellis.exact import build_table
+from trellis.learn.cutoff import Cutoff
 from trellis.learn.model import Model
 from trellis.learn.selfplay import Task, play_games
 from trellis.net import weights_file
@@ -210,3 +212,20 @@ def test_threads_fit_as_well_as_one(game):
     (before, after), together = losses(1), losses(3)
     assert together[0] == pytest.approx(before, rel=1e-4)  # Each sample is met once.
     assert together[1] - after < 0.1 * (before - after)
+
+
+def test_a_fit_uses_its_threads_and_ends_them_when_it_is_stopped():
+    rules = rules_of("connect4")
+    model, alone, counts = Model(rules, 64, 0), threading.active_count(), []
+    samples = b"".join(play_games(Task(trellis.load({"game": "connect4"}), random_weights(rules), 1, [1], math.inf)))
+
+    class Interrupt(threading.Event):
+        def is_set(self):
+            if (count := threading.active_count()) > alone:
+                counts.append(count)
+                raise KeyboardInterrupt
+            return False
+
+    with pytest.raises(KeyboardInterrupt):
+        model.learn(samples * 20_000, 0, 0, Cutoff(stop=Interrupt()), threads=3)
+    assert (counts[0], threading.active_count()) == (alone + 2, alone)

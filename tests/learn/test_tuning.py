@@ -37,21 +37,22 @@ def test_a_race_finds_the_best_player_and_spends_little_on_the_hopeless():
 
 def test_the_holder_keeps_the_title_without_evidence():
     assert Race(8, 0).winner() == 0
-    assert sum(run_race([0, 0], 100, seed)[0] == 0 for seed in range(40)) >= 30
+    for players in (2, 8):
+        assert sum(run_race([0] * players, 60, seed)[0] == 0 for seed in range(40)) >= 30
 
 
 @pytest.fixture
 def rig(monkeypatch):
     """Replaces the games. The favourite wins all of its own, the rest are drawn, and a node of MCTS costs the most."""
 
-    def rig(is_favourite):
+    def rig(is_favourite, actions=10**9):
         met = {}
 
         def outcome(player, other):
             met[player.engine] = player
             cost = 1e-5 if player.engine.startswith("mcts") else 1e-6
             score = (1 + is_favourite(player.engine) - is_favourite(other.engine)) / 2
-            return Outcome(score, [], 10**9, [1e-4 + cost * player.nodes])
+            return Outcome(score, [], actions, [1e-4 + cost * player.nodes])
 
         def play(trial):
             first, second = trial.task.players
@@ -91,6 +92,16 @@ def test_the_search_that_weights_came_with_stays_until_it_is_beaten(tmp_path, ri
     assert len(met) == 8
     assert not any(player.weights.header.tuning for player in met.values())
     assert checkpoint.load(tmp_path, rules)[0].age > 10**7
+
+
+@pytest.mark.parametrize("document", [{"game": "hex"}, {"game": "pig", "options": {"players": 3}}])
+def test_with_time_to_spare_the_settings_are_moved_too(rig, document):
+    def explores_much(engine):
+        return read_spec(Field(engine)).settings.get("exploration", 0) > 0.8
+
+    rig(explores_much, actions=5)
+    tuned = Tuner(InlineExecutor(), trellis.load(document), None, 0, Cutoff(30)).tune({"auto": "mcts"})
+    assert explores_much(f"mcts:{tuned['mcts']}")
 
 
 def test_a_level_opening_is_nearer_to_even_than_any_other():
