@@ -45,7 +45,7 @@ class Race:
         margin = NormalDist().inv_cdf(1 - _RISK / max(len(means) - 1, 1))
         return int((means - margin * errors).argmax())
 
-    def _ratings(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    def _ratings(self) -> tuple[NDArray[np.floating], NDArray[np.floating]]:
         """Their means and their covariance."""
         noise = (self._squares + 1) / (self.pairs + 1)  # One imagined pair keeps it from 0.
         covariance = np.linalg.inv(self._meetings / noise + np.eye(len(self._leads)) / _SPREAD**2)

@@ -162,7 +162,8 @@ class Tuner:
                 yield self._trial([*pairing.values()], 1, pairing)
 
         for pairing, outcomes in self._play(each_trial()):
-            race.note(*pairing, lead=_lead(outcomes))
+            first, second = pairing
+            race.note(first, second, _lead(outcomes))
             for (index, player), outcome in zip(pairing.items(), outcomes, strict=True):
                 field[index].note(player.nodes, outcome)
         return field[race.winner()]

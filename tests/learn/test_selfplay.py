@@ -216,16 +216,16 @@ def test_threads_fit_as_well_as_one(game):
 
 def test_a_fit_uses_its_threads_and_ends_them_when_it_is_stopped():
     rules = rules_of("connect4")
-    model, alone, counts = Model(rules, 64, 0), threading.active_count(), []
+    model, earlier, helpers = Model(rules, 64, 0), set(threading.enumerate()), set()
     samples = b"".join(play_games(Task(trellis.load({"game": "connect4"}), random_weights(rules), 1, [1], math.inf)))
 
     class Interrupt(threading.Event):
         def is_set(self):
-            if (count := threading.active_count()) > alone:
-                counts.append(count)
+            helpers.update(set(threading.enumerate()) - earlier)
+            if helpers:
                 raise KeyboardInterrupt
             return False
 
     with pytest.raises(KeyboardInterrupt):
         model.learn(samples * 20_000, 0, 0, Cutoff(stop=Interrupt()), threads=3)
-    assert (counts[0], threading.active_count()) == (alone + 2, alone)
+    assert [helper.is_alive() for helper in helpers] == [False, False]
