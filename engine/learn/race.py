@@ -38,11 +38,14 @@ class Race:
         draws[1, first] = -np.inf
         return first, int(draws[1].argmax())
 
-    def winner(self) -> int:
-        """The holder, unless another clearly leads it. The more others there are, the more clearly (Bonferroni)."""
+    def winner(self, earned: bool) -> int:
+        """The holder, unless another clearly leads it.
+
+        A title that was `earned`, and is no mere guess, runs its risk against all others together (Bonferroni).
+        """
         means, covariance = self._ratings()
         errors = np.sqrt(covariance.diagonal() + covariance[0, 0] - 2 * covariance[0])
-        margin = NormalDist().inv_cdf(1 - _RISK / max(len(means) - 1, 1))
+        margin = NormalDist().inv_cdf(1 - _RISK / (max(len(means) - 1, 1) if earned else 1))
         return int((means - margin * errors).argmax())
 
     def _ratings(self) -> tuple[NDArray[np.floating], NDArray[np.floating]]:

@@ -91,7 +91,7 @@ class Tuner:
     def tune(self, earlier: Mapping[str, str] = {}) -> dict[str, str]:
         """The time goes to the choice of engine, and any more to its settings."""
         field = self._paced([self._hasty(engine) for engine in self._candidates(earlier)])
-        paced = self._race(field, _RACED_PAIRS, _SPSA_PAIRS)
+        paced = self._race(field, _RACED_PAIRS, _SPSA_PAIRS, earned="auto" in {**self._tuning, **earlier})
         seconds = self._move_seconds(_SPSA_PAIRS)
         pairs = round(self._affordable() / seconds)
         if pairs >= _SPSA_PAIRS:
@@ -149,7 +149,7 @@ class Tuner:
                 logs[name] += _REACH / rounds * sign * _lead(outcomes)
             yield shifted({})
 
-    def _race(self, field: Sequence[_Paced], pairs: int, later: int = 0) -> _Paced:
+    def _race(self, field: Sequence[_Paced], pairs: int, later: int = 0, earned: bool = True) -> _Paced:
         """The winner after some pairs of games, which may spare time for `later` ones. The first holds the title."""
         race = Race(len(field), self._seeds(1)[0])
 
@@ -166,7 +166,7 @@ class Tuner:
             race.note(first, second, _lead(outcomes))
             for (index, player), outcome in zip(pairing.items(), outcomes, strict=True):
                 field[index].note(player.nodes, outcome)
-        return field[race.winner()]
+        return field[race.winner(earned)]
 
     def _affordable(self) -> float:
         """The seconds that a move could take if all the time that is left went to one pair of games."""

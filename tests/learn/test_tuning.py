@@ -26,7 +26,7 @@ def run_race(elos, pairs, seed):
         race.note(first, second, (rng.random() < odds) + (rng.random() < odds) - 1)
         played[first] += 1
         played[second] += 1
-    return race.winner(), played
+    return race.winner(earned=True), played
 
 
 def test_a_race_finds_the_best_player_and_spends_little_on_the_hopeless():
@@ -36,9 +36,16 @@ def test_a_race_finds_the_best_player_and_spends_little_on_the_hopeless():
 
 
 def test_the_holder_keeps_the_title_without_evidence():
-    assert Race(8, 0).winner() == 0
+    assert Race(8, 0).winner(earned=False) == 0
     for players in (2, 8):
         assert sum(run_race([0] * players, 60, seed)[0] == 0 for seed in range(40)) >= 30
+
+
+def test_a_guess_yields_to_a_lead_that_an_earned_title_withstands():
+    race = Race(8, 0)
+    for lead in [1] * 25 + [-1] * 15:
+        race.note(3, 0, lead)
+    assert (race.winner(earned=False), race.winner(earned=True)) == (3, 0)
 
 
 @pytest.fixture
