@@ -18,8 +18,9 @@ SANITIZED := -m pytest -q -p no:benchmark --capture=sys -m "not slow"
 demo: .venv/core
 	$(BIN)/analyze examples/centerpede.json
 
+# Many tests wait for a browser or a process, so there is a worker more than there are cores.
 test: .venv/core .venv/tools
-	$(BIN)/pytest -q -n auto --dist worksteal
+	$(BIN)/pytest -q --dist worksteal -n $$($(BIN)/python -c "from trellis.search.engine import usable_cores; print(usable_cores() + 1)")
 
 # mypy and import-linter need a folder named like the package, which only a build has.
 lint: .venv/core .venv/tools

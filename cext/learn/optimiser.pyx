@@ -47,6 +47,7 @@ cdef enum:
 
 
 @cython.final
+@cython.internal
 cdef class Lesson:
     """What all threads are to learn, and how. Each holds it, since Ctrl-C may end the wait for them."""
 
